@@ -1,0 +1,1 @@
+"""Wire Rail: live wire rails, ball channel colliders and track along any curve."""

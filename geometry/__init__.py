@@ -1,0 +1,1 @@
+"""Specs in, mesh arrays and problems out. Needs numpy only, and works in rail units."""

@@ -1,0 +1,114 @@
+"""Meshes as the flat arrays that Blender stores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from .problems import Problem, RefusedError
+from .vectors import Bools, Floats, Ints
+
+MAX_VERTICES = 5_000_000
+
+
+def check_vertex_budget(vertices: float, settings: str) -> None:
+    """Call before allocating; `settings` names what the artist can lower."""
+    if vertices > MAX_VERTICES:
+        raise RefusedError(
+            f"This would take {vertices:,.0f} vertices, and the limit is {MAX_VERTICES:,}. "
+            f"Lower {settings}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Topology:
+    """Everything but positions and UVs. Index arrays are contiguous int32.
+
+    Builders cache these, so a mesh whose topology *is* the last one needs only new positions.
+    """
+
+    vertex_count: int
+    face_starts: Ints  # (faces,): each face's first corner
+    corner_verts: Ints  # (corners,)
+    corner_edges: Ints  # (corners,): the edge from this corner to the face's next
+    edge_verts: Ints  # (edges, 2)
+    sharp_edges: Bools | None = None  # (edges,); None shades the whole mesh flat
+    materials: Ints | None = None  # (faces,); None puts every face in slot 0
+
+    @classmethod
+    def from_faces(cls, vertex_count: int, faces: Ints) -> "Topology":
+        """Finds the edges of flat-shaded faces, given as (faces, corners per face)."""
+        following = np.roll(faces, -1, axis=1)
+        low, high = np.minimum(faces, following).astype(np.int64), np.maximum(faces, following)
+        keys, corner_edges = np.unique((low * vertex_count + high).ravel(), return_inverse=True)
+        return cls(
+            vertex_count,
+            np.arange(0, faces.size, faces.shape[1], dtype=np.int32),
+            faces.astype(np.int32).ravel(),
+            corner_edges.astype(np.int32),
+            np.stack(np.divmod(keys, max(vertex_count, 1)), axis=1).astype(np.int32),
+        )
+
+    @property
+    def triangle_count(self) -> int:
+        return len(self.corner_verts) - 2 * len(self.face_starts)
+
+    @cached_property
+    def triangles(self) -> Ints:
+        """(triangles, 3): every face as a fan, which suits convex faces."""
+        fan_sizes = np.diff(self.face_starts, append=len(self.corner_verts)) - 2
+        face = np.repeat(np.arange(len(fan_sizes)), fan_sizes)
+        second = np.arange(len(face)) + 2 * face + 1
+        return self.corner_verts[np.stack([self.face_starts[face], second, second + 1], axis=1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    positions: Floats  # (vertices, 3), float32
+    topology: Topology
+    uvs: Floats | None = None  # (corners, 2), float32
+
+
+EMPTY = Mesh(np.empty((0, 3), np.float32), Topology.from_faces(0, np.empty((0, 3), np.int32)))
+
+
+@dataclass(frozen=True)
+class Part:
+    """One generated mesh, with what its build found."""
+
+    mesh: Mesh = EMPTY
+    problems: tuple[Problem, ...] = ()
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    """One mesh from many. They must all have UVs or all lack them, and shade alike."""
+    meshes = [mesh for mesh in meshes if len(mesh.positions)]
+    if len(meshes) < 2:
+        return meshes[0] if meshes else EMPTY
+    uvs = [mesh.uvs for mesh in meshes if mesh.uvs is not None]
+    return Mesh(
+        np.concatenate([mesh.positions for mesh in meshes]),
+        _join_topologies(tuple(mesh.topology for mesh in meshes)),
+        np.concatenate(uvs) if uvs else None,
+    )
+
+
+@lru_cache(maxsize=8)
+def _join_topologies(parts: tuple[Topology, ...]) -> Topology:
+    def shifted(arrays: list[Ints], sizes: list[int]) -> Ints:
+        starts = np.cumsum([0, *sizes[:-1]]).tolist()
+        return np.concatenate([array + start for array, start in zip(arrays, starts, strict=True)])
+
+    vertices = [part.vertex_count for part in parts]
+    sharp_edges = [part.sharp_edges for part in parts if part.sharp_edges is not None]
+    materials = [part.materials for part in parts if part.materials is not None]
+    return Topology(
+        sum(vertices),
+        shifted([p.face_starts for p in parts], [len(p.corner_verts) for p in parts]),
+        shifted([p.corner_verts for p in parts], vertices),
+        shifted([p.corner_edges for p in parts], [len(p.edge_verts) for p in parts]),
+        shifted([p.edge_verts for p in parts], vertices),
+        np.concatenate(sharp_edges) if sharp_edges else None,
+        np.concatenate(materials) if materials else None,
+    )

@@ -1,0 +1,35 @@
+"""What a build tells the artist."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Level(IntEnum):
+    NOTE = 0
+    WARNING = 1
+    ERROR = 2
+
+
+@dataclass(frozen=True)
+class Problem:
+    level: Level
+    cause: str
+    fix: str = ""
+    stretch: tuple[float, float] | None = None  # Distances along the route.
+    route: int = 0  # Index into the model's routes.
+    fixture: int | None = None  # Index into the rail's fixtures.
+
+    @property
+    def place(self) -> str:
+        if self.stretch is None:
+            return ""
+        start, end = (f"{distance:.0f}" for distance in self.stretch)
+        return f"At {start}" if start == end else f"From {start} to {end}"
+
+    def __str__(self) -> str:
+        sentences = f"{self.cause} {self.fix}".strip()
+        return f"{self.place}: {sentences}" if self.place else sentences
+
+
+class RefusedError(ValueError):
+    """The input is past a limit, so nothing was built. The message names the setting."""
