@@ -1,0 +1,64 @@
+"""What the operators share: their poll, and reporting in plain words."""
+
+from collections.abc import Iterable
+
+from bpy.types import Context, Object, Operator
+
+from ..geometry.problems import Level, Problem, RefusedError
+from ..scene.rails import active_rail
+
+
+class ReportingOperator(Operator):
+    """Subclasses define `run`. Raising `RefusedError` there cancels with its message."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def run(self, context: Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> set[str]:
+        try:
+            self.run(context)
+        except RefusedError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def report_problems(self, problems: Iterable[Problem]) -> None:
+        """Reports errors and warnings. Notes stay in the panel."""
+        for problem in problems:
+            if problem.level > Level.NOTE:
+                self.report({problem.level.name}, str(problem))
+
+
+class RailOperator(ReportingOperator):
+    """Acts on the active rail. Subclasses define `run_on`."""
+
+    rail_kind: str | None = None  # "WIRE" or "TRACK" where only that kind will do.
+    edits_rail = True  # False allows a rail that comes from a library.
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        objection = cls.objection(active_rail(context))
+        if objection:
+            cls.poll_message_set(objection)
+        return not objection
+
+    @classmethod
+    def objection(cls, rail: Object | None) -> str:
+        """Why the operator cannot run; empty if it can."""
+        if rail is None:
+            return "The active object is not a rail"
+        if cls.rail_kind not in (None, rail.wire_rail.kind):
+            return (
+                f"The active object is not a {'wire rail' if cls.rail_kind == 'WIRE' else 'track'}"
+            )
+        if cls.edits_rail and (rail.library or rail.override_library):
+            return "The rail comes from a library. Make it local first"
+        return ""
+
+    def run_on(self, context: Context, rail: Object) -> None:
+        raise NotImplementedError
+
+    def run(self, context: Context) -> None:
+        self.run_on(context, active_rail(context))

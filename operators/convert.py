@@ -1,0 +1,81 @@
+"""Convert: makes rails of the selected curves."""
+
+from bpy.props import EnumProperty
+from bpy.types import Context, Object
+
+from ..scene.build import make_current
+from ..scene.create import make_rail
+from ..scene.kinds import PRESETS
+from .add import BallSizeOperator
+
+
+def _curves(context: Context) -> list[Object]:
+    """The selected curves, or failing those the active one."""
+    for candidates in (context.selected_objects, [context.active_object]):
+        curves = [obj for obj in candidates if obj and obj.type == "CURVE"]
+        if curves:
+            return [obj for obj in curves if not (obj.library or obj.override_library)]
+    return []
+
+
+def _has_surface(curve: Object) -> bool:
+    data = curve.data
+    filled = data.dimensions == "2D" and data.fill_mode != "NONE"
+    closed = any(spline.use_cyclic_u for spline in data.splines)
+    return bool(data.bevel_depth or data.extrude or data.bevel_object or (filled and closed))
+
+
+def _remove_surface(curve: Object) -> None:
+    """The curve's own bevel or fill would run through the ball's way."""
+    if curve.data.users > 1 or curve.data.library:
+        curve.data = curve.data.copy()
+    data = curve.data
+    data.bevel_depth = data.extrude = 0.0
+    data.bevel_object = None
+    if data.dimensions == "2D":
+        data.fill_mode = "NONE"
+
+
+class WIRE_RAIL_OT_convert(BallSizeOperator):
+    """Build along the selected curves"""
+
+    bl_idname = "wire_rail.convert"
+    bl_label = "Convert to Rail"
+
+    preset: EnumProperty(
+        name="Preset",
+        description="What to build",
+        items=[(key, preset.label, preset.description) for key, preset in PRESETS.items()],
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Select a curve that does not come from a library")
+        return bool(_curves(context))
+
+    def draw(self, _context: Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.prop(self, "preset")
+        if PRESETS[self.preset].unit_size is None:
+            self.layout.prop(self, "ball_size")
+
+    def run(self, context: Context) -> None:
+        preset, curves = PRESETS[self.preset], _curves(context)
+        resize = self.properties.is_property_set("ball_size")
+        unit_size = preset.unit_size or self.take_unit_size(context)
+        for curve in curves:
+            if _has_surface(curve):
+                _remove_surface(curve)
+                self.report({"INFO"}, f'Turned off the bevel and fill of "{curve.name}"')
+            # A rail of this kind, live or frozen, keeps its size unless another was asked for.
+            settings = curve.wire_rail
+            sized = settings.is_property_set("unit_length") and settings.kind == preset.kind
+            size = settings.unit_size if sized and not resize else unit_size
+            make_rail(context, curve, preset=self.preset, unit_size=size)
+        for curve in curves:
+            for problem in make_current(curve).errors:
+                self.report({"WARNING"}, f"{curve.name}: {problem}")
+
+
+classes = (WIRE_RAIL_OT_convert,)

@@ -1,0 +1,31 @@
+"""Freeze to Mesh."""
+
+from bpy.types import Context, Object
+
+from ..scene.build import make_current
+from ..scene.freeze import freeze
+from ..scene.rails import selected_rails
+from .add import leave_edit_mode
+from .base import RailOperator
+
+
+class WIRE_RAIL_OT_freeze(RailOperator):
+    """Turn the selected rails into ordinary meshes that need no add-on. Their curves are kept"""
+
+    bl_idname = "wire_rail.freeze"
+    bl_label = "Freeze to Mesh"
+
+    def run_on(self, context: Context, rail: Object) -> None:
+        leave_edit_mode(context)
+        for each in dict.fromkeys([rail, *selected_rails(context)]):
+            if self.objection(each):
+                continue
+            state = make_current(each)
+            if len(state.render.mesh.positions):
+                freeze(context, each)
+            else:
+                reason = state.errors[0] if state.errors else "Its route has no length."
+                self.report({"ERROR"}, f'"{each.name}" has no mesh to freeze. {reason}')
+
+
+classes = (WIRE_RAIL_OT_freeze,)

@@ -1,0 +1,36 @@
+"""Rebuild Render Geometry and Rebuild Collider."""
+
+from bpy.types import Context, Object
+
+from ..scene.build import make_current
+from ..scene.rails import Role
+from .base import RailOperator
+
+
+class RebuildOperator(RailOperator):
+    edits_rail = False
+    roles: tuple[Role, ...]
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        state = make_current(rail, force=self.roles)
+        built = (problem for role in self.roles for problem in getattr(state, role).problems)
+        self.report_problems(dict.fromkeys((*state.scene_problems, *built)))
+
+
+class WIRE_RAIL_OT_rebuild_render(RebuildOperator):
+    """Build the visible mesh afresh"""
+
+    bl_idname = "wire_rail.rebuild_render"
+    bl_label = "Rebuild Render Geometry"
+    roles = ("render",)
+
+
+class WIRE_RAIL_OT_rebuild_collider(RebuildOperator):
+    """Build the collider afresh, and check that the ball gets through"""
+
+    bl_idname = "wire_rail.rebuild_collider"
+    bl_label = "Rebuild Collider"
+    roles = ("collider", "impact")
+
+
+classes = (WIRE_RAIL_OT_rebuild_render, WIRE_RAIL_OT_rebuild_collider)

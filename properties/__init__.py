@@ -1,0 +1,1 @@
+"""The PropertyGroups: all that a .blend stores."""

@@ -1,0 +1,165 @@
+"""Brings one rail's meshes up to date, doing only what its changes call for."""
+
+import logging
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import bpy
+from bpy.types import Depsgraph, Object
+
+from ..geometry.mesh import Part
+from ..geometry.problems import Level, Problem, RefusedError
+from ..properties.rail import FORMAT_VERSION
+from .children import add_child, follow_name, own_child, pin, remove_child, replace_mesh
+from .following import follow_switches
+from .hand_work import is_in_hand, is_worked_on, set_aside
+from .kinds import KINDS
+from .materials import adopt_curve_material, adopt_materials, give_materials
+from .modifiers import modifier_problems
+from .rails import ROLES, Role, child_of, role_of
+from .space import own_scale, unscaling
+from .splines import read_route
+from .state import RailState, state_of, watch
+from .writer import write_mesh
+
+after_refresh: list[Callable[[Object, RailState, Depsgraph], None]] = []
+"""Called whenever a rail may have changed or moved. Modules add to it in their `register()`."""
+
+logger = logging.getLogger(__name__)
+
+
+def make_current(rail: Object, *, force: Iterable[Role] = ()) -> RailState:
+    """Builds whatever is out of date, at once. The roles in `force` are written afresh."""
+    state = state_of(rail)
+    for role in force:
+        state.written.pop(role, None)
+    refresh(rail, bpy.context.evaluated_depsgraph_get())
+    bpy.context.view_layer.update()  # Places new objects, and evaluates the meshes.
+    return state
+
+
+def refresh(rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False) -> None:
+    """The same, for a handler: `depsgraph` is evaluated already, and is not updated again."""
+    state, settings = state_of(rail), rail.wire_rail
+    if settings.format_version > FORMAT_VERSION:
+        cause = "This rail was saved by a later release of Wire Rail, so it is left as it is."
+        state.input_problems = (Problem(Level.ERROR, cause, "Update the add-on."),)
+        return
+    source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
+    refusals = _attempt(partial(_read_inputs, rail, source, state, depsgraph)).problems
+    if refusals and (state.model is not None or not state.parts):
+        state.inputs = state.model = None
+        state.outdated.update(ROLES)
+    deferred = defer_collider and not settings.show_collider_preview
+    for role in ("render",) if deferred else ROLES:
+        if role in state.outdated:
+            _build(state, role, wanted=role == "render" or settings.use_collider)
+    _update_children(rail, source, state)
+    state.input_problems = refusals + modifier_problems(rail)
+    for listener in after_refresh:
+        listener(rail, state, depsgraph)
+
+
+def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Depsgraph) -> Part:
+    settings = source.wire_rail
+    kind = KINDS[settings.kind]
+    watch(rail, kind.watched(rail.wire_rail))
+    scale = own_scale(source)
+    if 0.0 in scale[:] and any(scale):
+        raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
+    splines, spec = read_route(source, depsgraph), kind.read_spec(source, depsgraph)
+    inputs = (splines, spec, settings.use_collider)
+    if inputs != state.inputs:
+        state.model, state.inputs = kind.model(splines, spec), inputs
+        state.outdated.update(ROLES)
+    return Part()
+
+
+def _build(state: RailState, role: Role, *, wanted: bool) -> None:
+    can_build = wanted and state.model is not None
+    state.parts[role] = _attempt(partial(getattr, state.model, role)) if can_build else Part()
+    state.outdated.discard(role)
+    state.revise()
+
+
+def _attempt(build: Callable[[], Part]) -> Part:
+    """A failed build gives no mesh, since the last one would be a lie, and stops no other rail."""
+    try:
+        return build()
+    except RefusedError as error:
+        return Part(problems=(Problem(Level.ERROR, str(error)),))
+    except Exception as error:
+        logger.exception("Wire Rail could not build a mesh")
+        cause = f"The build failed inside Wire Rail ({error!r})."
+        return Part(problems=(Problem(Level.ERROR, cause, "Please report it, with this file."),))
+
+
+def _update_children(rail: Object, source: Object, state: RailState) -> None:
+    settings = rail.wire_rail
+    holders = KINDS[settings.kind].material_holders(settings)
+    parent_inverse = unscaling(source)
+    for role in ROLES:
+        child = _child_for(rail, state, role)
+        if child is None:
+            state.written.pop(role, None)
+            continue
+        pin(rail, child, parent_inverse)
+        follow_name(rail, child)
+        if role == "render":
+            follow_switches(source, child)
+            if not rail.library:
+                adopt_materials(child, holders)
+                adopt_curve_material(rail)
+        if not is_in_hand(child):
+            _write(rail, child, state, role)
+        give_materials(child, [holder.material for holder in holders])
+
+
+def _child_for(rail: Object, state: RailState, role: Role) -> Object | None:
+    """Adds or removes the object, as the rail needs one or not."""
+    child = own_child(rail, role)
+    if rail.library:
+        return child
+    if role == "impact":
+        needed = len(state.impact.mesh.positions) > 0
+    else:
+        needed = role == "render" or rail.wire_rail.use_collider
+    if needed:
+        return child or add_child(rail, role)
+    if child is not None:
+        if is_worked_on(child):
+            set_aside(rail, child)
+        remove_child(child)
+    elif child_of(rail, role) is not None:
+        setattr(rail.wire_rail, f"{role}_object", None)
+    return None
+
+
+def _write(rail: Object, child: Object, state: RailState, role: Role) -> None:
+    mesh, unit_length = state.parts.get(role, Part()).mesh, rail.wire_rail.unit_length
+    target, last = child.data, state.written.get(role)
+    if last and (last.mesh_uid, last.fingerprint) != (
+        target.session_uid,
+        target.wire_rail_fingerprint,
+    ):
+        last = None  # Undo, or the artist, has swapped the mesh.
+    if last and last.mesh is mesh and last.unit_length == unit_length:
+        return
+    if (last is None or role in state.touched) and is_worked_on(child):
+        set_aside(rail, child)
+        last = None
+    elif last is None and _is_borrowed(child):
+        replace_mesh(child)
+    state.written[role] = write_mesh(child.data, mesh, unit_length, last)
+    state.touched.discard(role)
+    state.revise()
+
+
+def _is_borrowed(child: Object) -> bool:
+    """Whether the mesh is another rail's too, as it is after Alt+D or in a library override."""
+    mesh = child.data
+    if mesh.library:
+        return not child.library
+    return mesh.users > 1 and any(
+        other.data == mesh and other != child and role_of(other) for other in bpy.data.objects
+    )

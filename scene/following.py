@@ -1,0 +1,85 @@
+"""The generated objects follow their rail's collections, visibility and local view."""
+
+from collections.abc import Iterable, Sequence
+
+import bpy
+from bpy.types import ID, Collection, Object, PropertyGroup, SpaceView3D, ViewLayer
+
+
+def is_editable(data: ID) -> bool:
+    return data.library is None
+
+
+def can_link_into(collection: Collection) -> bool:
+    return not (collection.library or collection.override_library)
+
+
+def follow_collections(
+    child: Object, wanted: Sequence[Collection], current: Sequence[Collection]
+) -> None:
+    """Moves the child from the `current` collections to the `wanted` ones."""
+    for collection in wanted:
+        if collection not in current and can_link_into(collection):
+            collection.objects.link(child)
+    if wanted and not current and not any(map(can_link_into, wanted)):
+        bpy.context.scene.collection.objects.link(child)
+    for collection in current:
+        if collection not in wanted and _is_home(collection) and _has_room(wanted):
+            collection.objects.unlink(child)
+
+
+def _has_room(wanted: Sequence[Collection]) -> bool:
+    return not wanted or any(map(can_link_into, wanted))
+
+
+def _is_home(collection: Collection) -> bool:
+    """False for collections outside every scene, such as those of rigid bodies and light links."""
+    return can_link_into(collection) and any(
+        collection == scene.collection or collection in scene.collection.children_recursive
+        for scene in bpy.data.scenes
+    )
+
+
+def follow_visibility(rail: Object, child: Object, view_layer: ViewLayer) -> None:
+    """Hiding the rail hides its tubes. The artist may still hide the tubes alone."""
+    mark = child.wire_rail_child
+    if mark.role != "render":
+        return
+    follow_switches(rail, child)
+    hidden = rail.hide_get(view_layer=view_layer)
+    follows = _must_follow(mark, "hid_in_layer", hidden, child.hide_get(view_layer=view_layer))
+    if follows and child.name in view_layer.objects:
+        child.hide_set(hidden, view_layer=view_layer)
+
+
+def follow_switches(rail: Object, tubes: Object) -> None:
+    """The part of visibility that can be animated."""
+    mark = tubes.wire_rail_child
+    if _must_follow(mark, "hid_viewport", rail.hide_viewport, tubes.hide_viewport):
+        tubes.hide_viewport = rail.hide_viewport
+    if _must_follow(mark, "hid_render", rail.hide_render, tubes.hide_render):
+        tubes.hide_render = rail.hide_render
+
+
+def _must_follow(mark: PropertyGroup, memory: str, rail_hidden: bool, child_hidden: bool) -> bool:
+    was_hidden = getattr(mark, memory)
+    if was_hidden != rail_hidden:
+        setattr(mark, memory, rail_hidden)
+    return rail_hidden != child_hidden and (rail_hidden or was_hidden)
+
+
+def local_views(view_layer: ViewLayer) -> list[SpaceView3D]:
+    return [
+        area.spaces.active
+        for window in bpy.context.window_manager.windows
+        if window.view_layer == view_layer
+        for area in window.screen.areas
+        if area.type == "VIEW_3D" and area.spaces.active.local_view
+    ]
+
+
+def follow_local_views(rail: Object, tubes: Object, views: Iterable[SpaceView3D]) -> None:
+    for view in views:
+        inside = rail.local_view_get(view)
+        if tubes.local_view_get(view) != inside:
+            tubes.local_view_set(view, inside)

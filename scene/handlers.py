@@ -1,0 +1,131 @@
+"""Listens to the depsgraph, and looks only at the rails that it names."""
+
+from dataclasses import dataclass, field
+from threading import Lock
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Collection, Depsgraph, DepsgraphUpdate, Object, Scene
+
+from .build import refresh
+from .children import follow_name
+from .dragging import is_dragging
+from .picking import check_selection_soon
+from .rails import all_rails, children_of, has_rail_settings, owner_of, role_of
+from .state import known_states, state_of, watchers_of
+from .upkeep import follow_all_visibility, put_in_order
+
+_DRAG_POLL_SECONDS = 0.05
+_busy = Lock()  # Against re-entry, and against the render thread.
+
+
+@dataclass
+class _Changes:
+    """What one depsgraph update means for rails."""
+
+    rails: set[Object] = field(default_factory=set)
+    watchers: set[int] = field(default_factory=set)
+    scene: bool = False  # Perhaps selection or visibility.
+    structure: bool = False  # Objects may have come, gone or changed collection or parent.
+
+    def note(self, update: DepsgraphUpdate) -> None:
+        changed = update.id
+        if isinstance(changed, Object):
+            self._note_object(changed.original, update)
+        elif isinstance(changed, Scene):
+            self.scene = True
+        elif isinstance(changed, Collection):
+            self.structure = True
+
+    def _note_object(self, obj: Object, update: DepsgraphUpdate) -> None:
+        reshaped = update.is_updated_geometry
+        # Without either flag it was renamed, or listed only because some other object came or went.
+        changed = reshaped or update.is_updated_transform
+        if changed:
+            self.watchers.update(watchers_of(obj))
+        if has_rail_settings(obj):
+            if obj.type != "CURVE":
+                self.structure = True
+            elif changed or obj.session_uid not in known_states():
+                self.rails.add(obj)
+            else:
+                _follow_rename(obj)
+        elif changed and (role := role_of(obj)):
+            rail = owner_of(obj)
+            if rail is None:
+                self.structure = True
+                return
+            self.rails.add(rail)
+            if reshaped:
+                state_of(rail).touched.add(role)
+
+
+def _follow_rename(rail: Object) -> None:
+    for child in children_of(rail).values():
+        if child.parent == rail:
+            follow_name(rail, child)
+
+
+def _refresh_changed(depsgraph: Depsgraph, *, may_drag: bool) -> tuple[_Changes, bool]:
+    changes = _Changes()
+    for update in depsgraph.updates:
+        changes.note(update)
+    if changes.watchers:
+        changes.rails.update(rail for rail in all_rails() if rail.session_uid in changes.watchers)
+    dragging = may_drag and bool(changes.rails or changes.scene) and is_dragging()
+    for rail in changes.rails:
+        refresh(rail, depsgraph, defer_collider=dragging)
+    return changes, dragging
+
+
+@persistent
+def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+    if not _busy.acquire(blocking=False):
+        return
+    try:
+        changes, dragging = _refresh_changed(depsgraph, may_drag=True)
+        if dragging:
+            if not bpy.app.timers.is_registered(_finish_drag):
+                bpy.app.timers.register(_finish_drag, first_interval=_DRAG_POLL_SECONDS)
+            return
+        if changes.structure:
+            put_in_order(depsgraph)
+        if changes.scene or changes.structure:
+            follow_all_visibility(depsgraph)
+            check_selection_soon()
+    finally:
+        _busy.release()
+
+
+@persistent
+def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
+    with _busy:
+        _refresh_changed(depsgraph, may_drag=False)
+
+
+def _finish_drag() -> float | None:
+    """Blender does not report the end of a drag, so this timer waits for it."""
+    if is_dragging():
+        return _DRAG_POLL_SECONDS
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    for rail in all_rails():
+        if state_of(rail).collider_pending:
+            refresh(rail, depsgraph)
+    put_in_order(depsgraph)
+    follow_all_visibility(depsgraph)
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+    return None
+
+
+def register() -> None:
+    bpy.app.handlers.depsgraph_update_post.append(_on_depsgraph_update)
+    bpy.app.handlers.frame_change_post.append(_on_frame_change)
+
+
+def unregister() -> None:
+    bpy.app.handlers.depsgraph_update_post.remove(_on_depsgraph_update)
+    bpy.app.handlers.frame_change_post.remove(_on_frame_change)
+    if bpy.app.timers.is_registered(_finish_drag):
+        bpy.app.timers.unregister(_finish_drag)

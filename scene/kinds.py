@@ -1,0 +1,54 @@
+"""What can be built along a route, and the presets that Convert offers. One row each."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bpy.types import Depsgraph, Object, PropertyGroup
+
+from ..geometry.model import Model
+from ..geometry.rail import RailModel
+from ..geometry.spec import RailSpec
+from ..geometry.spline import Spline
+from .materials import chrome_material
+from .reading import read
+
+
+@dataclass(frozen=True)
+class Kind:
+    # Gets the rail, evaluated if it is animated. A rail is rebuilt when this or its route changes.
+    read_spec: Callable[[Object, Depsgraph], Hashable]
+    model: Callable[[tuple[Spline, ...], Any], Model]
+    # From the rail's settings: one group with a `material` for each material slot.
+    material_holders: Callable[[PropertyGroup], Sequence[PropertyGroup]]
+    # From the rail's settings: the other objects that `read_spec` looks at.
+    watched: Callable[[PropertyGroup], Iterable[Object]] = lambda _settings: ()
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    description: str
+    kind: str
+    set_up: Callable[[PropertyGroup], None]
+    unit_size: float | None = None  # None takes it from Ball Size.
+
+
+def _read_rail_spec(rail: Object, _depsgraph: Depsgraph) -> RailSpec:
+    return read(RailSpec, rail.wire_rail)
+
+
+def _set_up_wires(settings: PropertyGroup) -> None:
+    if not settings.layouts:
+        settings.add_layout()
+    if settings.material is None:
+        settings.material = chrome_material()
+
+
+KINDS = {
+    "WIRE": Kind(_read_rail_spec, RailModel, lambda settings: (settings,)),
+}
+
+PRESETS = {
+    "WIRE": Preset("Wire Rail", "Wires that carry a ball", "WIRE", _set_up_wires),
+}

@@ -1,0 +1,76 @@
+"""Which objects are rails, and which were generated for one."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import bpy
+from bpy.types import Context, Object
+
+Role = Literal["render", "collider", "impact"]
+"""A generated mesh: its name on a model and, with `_object`, on a rail's settings."""
+
+ROLES: tuple[Role, ...] = ("render", "collider", "impact")
+
+
+def has_rail_settings(obj: Object) -> bool:
+    # Asking first keeps Blender from storing an empty group on every object that is looked at.
+    return obj.is_property_set("wire_rail") and obj.wire_rail.format_version > 0
+
+
+def is_rail(obj: Object | None) -> bool:
+    """True for a wire rail and for a track."""
+    return obj is not None and obj.type == "CURVE" and has_rail_settings(obj)
+
+
+def is_wire_rail(obj: Object | None) -> bool:
+    return obj is not None and is_rail(obj) and obj.wire_rail.kind == "WIRE"
+
+
+def role_of(obj: Object) -> Role | None:
+    """What a generated object was made as; None for an ordinary one."""
+    return (obj.is_property_set("wire_rail_child") and obj.wire_rail_child.role) or None
+
+
+def child_of(rail: Object, role: Role) -> Object | None:
+    return getattr(rail.wire_rail, f"{role}_object")
+
+
+def children_of(rail: Object) -> dict[Role, Object]:
+    return {role: child for role in ROLES if (child := child_of(rail, role)) is not None}
+
+
+def owner_of(child: Object) -> Object | None:
+    """The rail that `child` was generated for, and still belongs to."""
+    role, parent = role_of(child), child.parent
+    return parent if role and is_rail(parent) and child_of(parent, role) == child else None
+
+
+def rail_of(obj: Object | None) -> Object | None:
+    """The rail that `obj` is, or is a generated part of."""
+    return obj if obj is None or is_rail(obj) else owner_of(obj)
+
+
+def rails_among(objects: Iterable[Object]) -> list[Object]:
+    return list(dict.fromkeys(rail for obj in objects if (rail := rail_of(obj)) is not None))
+
+
+def active_rail(context: Context) -> Object | None:
+    return rail_of(context.active_object)
+
+
+def selected_rails(context: Context) -> list[Object]:
+    return rails_among(context.selected_objects)
+
+
+def all_rails() -> list[Object]:
+    """Looks at every object in the file, so keep it off the drag path."""
+    return [obj for obj in bpy.data.objects if obj.type == "CURVE" and has_rail_settings(obj)]
+
+
+def select_only(context: Context, objects: list[Object]) -> None:
+    """Selects `objects` alone, and makes the last one active."""
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    for obj in objects:
+        obj.select_set(True)
+        context.view_layer.objects.active = obj

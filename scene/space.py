@@ -1,0 +1,33 @@
+"""From a curve's points to rail units, and from rail units to the world.
+
+A rail's own scale stretches its route and nothing else, so it is applied to the points that are
+read, and left out of the matrix of the meshes.
+"""
+
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+
+def own_scale(rail: Object) -> Vector:
+    return rail.scale * rail.delta_scale
+
+
+def curve_to_rail(rail: Object) -> Vector:
+    """The factor for each axis that turns the curve's coordinates into rail units."""
+    return own_scale(rail) / rail.wire_rail.unit_length
+
+
+def unscaling(rail: Object) -> Matrix:
+    """Undoes the rail's own scale, on every axis where that can be done."""
+    x, y, z = (1.0 / factor if factor else 1.0 for factor in own_scale(rail))
+    return Matrix.Diagonal((x, y, z, 1.0))
+
+
+def mesh_to_world(rail: Object) -> Matrix:
+    """The world matrix of the generated objects, whose meshes are in Blender units."""
+    return rail.matrix_world @ unscaling(rail)
+
+
+def rail_to_world(rail: Object) -> Matrix:
+    """Takes what the geometry gives, in rail units, to the world."""
+    return mesh_to_world(rail) @ Matrix.Scale(rail.wire_rail.unit_length, 4)

@@ -1,0 +1,125 @@
+"""What is known about each rail between updates. None of it is saved.
+
+States are keyed by `session_uid` and hold no Blender data, which undo would invalidate.
+"""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TYPE_CHECKING
+
+from bpy.types import Object
+
+from ..geometry.mesh import Mesh, Part
+from ..geometry.problems import Level, Problem
+from .rails import Role
+
+if TYPE_CHECKING:
+    from ..geometry.model import Model
+
+
+@dataclass(frozen=True)
+class Written:
+    """What a Blender mesh was last given."""
+
+    mesh: Mesh
+    unit_length: float
+    mesh_uid: int
+    fingerprint: str
+
+
+@dataclass
+class RailState:
+    inputs: Hashable = None
+    model: "Model | None" = None  # None while the route or the settings are refused.
+    parts: dict[Role, Part] = field(default_factory=dict)
+    outdated: set[Role] = field(default_factory=set)  # Parts from an earlier model.
+    written: dict[Role, Written] = field(default_factory=dict)
+    touched: set[Role] = field(default_factory=set)  # Meshes that something else has updated.
+    watched: frozenset[int] = frozenset()  # Other objects that the spec was read from.
+    input_problems: tuple[Problem, ...] = ()
+    hand_work: tuple[Problem, ...] = ()
+    revision: int = 0  # Changes whenever the model or a mesh does, and never repeats.
+
+    @property
+    def render(self) -> Part:
+        return self.parts.get("render", Part())
+
+    @property
+    def collider(self) -> Part:
+        return self.parts.get("collider", Part())
+
+    @property
+    def impact(self) -> Part:
+        return self.parts.get("impact", Part())
+
+    @property
+    def collider_pending(self) -> bool:
+        return "collider" in self.outdated
+
+    @property
+    def scene_problems(self) -> tuple[Problem, ...]:
+        """Problems with the objects, which belong to neither mesh."""
+        return self.input_problems + self.hand_work
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """Every problem once, the worst first."""
+        current = (part for role, part in self.parts.items() if role not in self.outdated)
+        found = (*self.scene_problems, *(problem for part in current for problem in part.problems))
+        return tuple(sorted(dict.fromkeys(found), key=lambda problem: -problem.level))
+
+    @property
+    def errors(self) -> tuple[Problem, ...]:
+        return tuple(problem for problem in self.problems if problem.level == Level.ERROR)
+
+    def revise(self) -> None:
+        self.revision = next(_revisions)
+
+
+_revisions = count(1)
+_states: dict[int, RailState] = {}
+_watchers: dict[int, set[int]] = {}
+
+
+def state_of(rail: Object) -> RailState:
+    """A rail that has not been built yet has an empty state, with no model."""
+    uid = rail.session_uid
+    if uid not in _states:
+        _states[uid] = RailState()
+    return _states[uid]
+
+
+def known_states() -> dict[int, RailState]:
+    """The states by their rails' `session_uid`. Do not change it."""
+    return _states
+
+
+def watch(rail: Object, others: Iterable[Object]) -> None:
+    """Has the rail looked at again whenever one of `others` moves or changes shape."""
+    _set_watched(rail.session_uid, frozenset(other.session_uid for other in others))
+
+
+def watchers_of(obj: Object) -> Iterable[int]:
+    return _watchers.get(obj.session_uid, ())
+
+
+def forget(uids: Iterable[int]) -> None:
+    for uid in set(uids) & _states.keys():
+        _set_watched(uid, frozenset())
+        del _states[uid]
+
+
+def _set_watched(uid: int, watched: frozenset[int]) -> None:
+    state = _states[uid]
+    for other in state.watched - watched:
+        _watchers[other].discard(uid)
+        if not _watchers[other]:
+            del _watchers[other]
+    for other in watched - state.watched:
+        _watchers.setdefault(other, set()).add(uid)
+    state.watched = watched
+
+
+def unregister() -> None:
+    forget(_states)

@@ -1,0 +1,82 @@
+"""Puts the generated objects in order after objects were added, deleted, moved about or hidden.
+
+Blender reports these only as "the scene changed", so they take a pass over the file. Drags and
+edits of settings never come here.
+"""
+
+from collections import defaultdict
+
+import bpy
+from bpy.types import Collection, Depsgraph, Object
+
+from .build import refresh
+from .children import is_pinned, own_child, release, remove_child
+from .following import follow_collections, follow_local_views, follow_visibility, local_views
+from .freeze import freeze
+from .hand_work import is_worked_on
+from .rails import all_rails, children_of, has_rail_settings, owner_of, role_of
+from .state import forget, known_states, state_of
+
+
+def follow_all_visibility(depsgraph: Depsgraph) -> None:
+    view_layer = depsgraph.view_layer
+    views = local_views(view_layer)
+    for rail in all_rails():
+        tubes = own_child(rail, "render")
+        if tubes is not None:
+            follow_visibility(rail, tubes, view_layer)
+            if views and rail.name in view_layer.objects and tubes.name in view_layer.objects:
+                follow_local_views(rail, tubes, views)
+
+
+def put_in_order(depsgraph: Depsgraph) -> None:
+    stored = [obj for obj in bpy.data.objects if has_rail_settings(obj)]
+    rails = [obj for obj in stored if obj.type == "CURVE"]
+    forget(known_states().keys() - {rail.session_uid for rail in rails})
+    for obj in stored:
+        if obj.type != "CURVE" and not obj.library:  # Blender's Convert has been used on a rail.
+            freeze(bpy.context, obj)
+    for rail in rails:
+        if not _has_its_children(rail):
+            refresh(rail, depsgraph)
+    homes = _homes()
+    for obj in [obj for obj in bpy.data.objects if role_of(obj)]:
+        rail = owner_of(obj)
+        if rail is None:
+            _dispose_of(obj)
+        elif homes[obj] != homes[rail]:
+            follow_collections(obj, homes[rail], homes[obj])
+    _remove_unused_meshes()
+
+
+def _has_its_children(rail: Object) -> bool:
+    children, written = children_of(rail), state_of(rail).written
+    pinned = all(is_pinned(rail, child) for child in children.values())
+    return bool(written) and written.keys() == children.keys() and pinned
+
+
+def _homes() -> dict[Object, list[Collection]]:
+    homes = defaultdict(list)
+    for collection in (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)):
+        for obj in collection.objects:
+            homes[obj].append(collection)
+    return homes
+
+
+def _dispose_of(obj: Object) -> None:
+    """An object that no rail owns is left from a deleted rail, or is the artist's copy."""
+    if obj.library:
+        return
+    if obj.type != "MESH":
+        obj.property_unset("wire_rail_child")
+    elif obj.parent is not None or is_worked_on(obj):
+        release(obj)
+        obj.hide_viewport = obj.hide_select = False
+    else:
+        remove_child(obj)
+
+
+def _remove_unused_meshes() -> None:
+    for mesh in [mesh for mesh in bpy.data.meshes if not mesh.users]:
+        if mesh.is_property_set("wire_rail_fingerprint") and not mesh.library:
+            bpy.data.meshes.remove(mesh)

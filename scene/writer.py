@@ -1,0 +1,85 @@
+"""The one mesh writer: geometry's arrays go straight into a Blender mesh's attributes."""
+
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry.mesh import Mesh, Topology
+from .fingerprint import UV_MAP, fingerprint
+from .state import Written
+
+
+def write_mesh(
+    target: bpy.types.Mesh, mesh: Mesh, unit_length: float, last: Written | None = None
+) -> Written:
+    """Writes `mesh`, scaled to Blender units. Pass `last` only if `target` still holds it."""
+    positions = np.multiply(mesh.positions, unit_length, dtype=np.float32)
+    uvs = None if mesh.uvs is None else np.asarray(mesh.uvs, np.float32)
+    if target.library:
+        _write_linked(target, mesh.topology, positions, uvs)
+    else:
+        if last is None or last.mesh.topology is not mesh.topology:
+            _write_topology(target, mesh.topology)
+        _write_coordinates(target, positions, uvs)
+    mark = target.wire_rail_fingerprint = fingerprint(positions, uvs, mesh.topology)
+    return Written(mesh, unit_length, target.session_uid, mark)
+
+
+def _write_topology(target: bpy.types.Mesh, topology: Topology) -> None:
+    target.clear_geometry()
+    if not topology.vertex_count:
+        return
+    target.vertices.add(topology.vertex_count)
+    target.edges.add(len(topology.edge_verts))
+    target.loops.add(len(topology.corner_verts))
+    target.polygons.add(len(topology.face_starts))
+    target.polygons.foreach_set("loop_start", topology.face_starts)
+    _set(target, ".edge_verts", "INT32_2D", "EDGE", topology.edge_verts)
+    _set(target, ".corner_vert", "INT", "CORNER", topology.corner_verts)
+    _set(target, ".corner_edge", "INT", "CORNER", topology.corner_edges)
+    if topology.sharp_edges is None:
+        target.shade_flat()
+    else:
+        _set(target, "sharp_edge", "BOOLEAN", "EDGE", topology.sharp_edges)
+    if topology.materials is not None:
+        _set(target, "material_index", "INT", "FACE", topology.materials)
+
+
+def _write_coordinates(
+    target: bpy.types.Mesh, positions: NDArray[np.float32], uvs: NDArray[np.float32] | None
+) -> None:
+    if len(positions):
+        _set(target, "position", "FLOAT_VECTOR", "POINT", positions)
+        # Only a write through a vertex drops Blender's cached bounds and triangles.
+        target.vertices[0].co = positions[0].tolist()
+        if uvs is not None:
+            if UV_MAP not in target.attributes:
+                target.uv_layers.new(name=UV_MAP, do_init=False)
+            _set(target, UV_MAP, "FLOAT2", "CORNER", uvs)
+    target.update()
+
+
+def _set(target: bpy.types.Mesh, name: str, kind: str, domain: str, values: NDArray[Any]) -> None:
+    attribute = target.attributes.get(name) or target.attributes.new(name, kind, domain)
+    attribute.data.foreach_set("vector" if kind.startswith("FLOAT") else "value", values.ravel())
+
+
+def _write_linked(
+    target: bpy.types.Mesh,
+    topology: Topology,
+    positions: NDArray[np.float32],
+    uvs: NDArray[np.float32] | None,
+) -> None:
+    """Blender crashes when a linked mesh is resized, but lets a BMesh replace it."""
+    staging, carrier = bpy.data.meshes.new("Wire Rail Staging"), bmesh.new()
+    try:
+        _write_topology(staging, topology)
+        _write_coordinates(staging, positions, uvs)
+        carrier.from_mesh(staging)
+        carrier.to_mesh(target)
+    finally:
+        carrier.free()
+        bpy.data.meshes.remove(staging)
