@@ -1,0 +1,1 @@
+"""Rails out to game engines, and in from Visual Pinball tables."""

@@ -1,0 +1,94 @@
+"""What each engine expects of a file. A new target is one more row."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+VPX_UNIT = 0.00053975
+"""Metres in one Visual Pinball unit: the ball, 1 1/16 inches across, is 50."""
+
+# Names that an engine's importer takes as an order, such as "make this a convex collider".
+_GODOT_HINTS = (
+    r"[-_](col|colonly|convcol|convcolonly|navmesh|noimp|occ|occonly|rigid|vehicle|wheel)[\d\s._]*$"
+)
+_UNITY_HINTS = r"_LOD\d+$"
+_UNREAL_HINTS = r"^(UBX|UCP|UCX|USP|MCDCX|SOCKET|LOD)_"
+
+
+@dataclass(frozen=True)
+class Target:
+    number: int  # Saved in .blend files, so it never changes.
+    label: str
+    description: str
+    suffix: Literal[".glb", ".fbx", ".obj"]
+    forward: str = "-Z"  # Where Blender's +Y and +Z point in the file.
+    up: str = "Y"
+    file_unit: float = 1.0  # Metres.
+    rail_unit: float | None = None  # Metres, where the engine fixes it whatever the Unit Size.
+    two_sided: bool = False
+    physics_extension: bool = False
+    collider_hint: str = ""
+    reserved_names: str | None = None
+    min_face_area: float = 0.0  # Square file units.
+
+    @property
+    def has_nodes(self) -> bool:
+        return self.suffix != ".obj"
+
+
+TARGETS = {
+    "GLTF": Target(
+        0,
+        "glTF",
+        "A .glb whose colliders use KHR_physics_rigid_bodies",
+        ".glb",
+        physics_extension=True,
+        reserved_names=_GODOT_HINTS,
+    ),
+    "GODOT": Target(
+        1,
+        "Godot",
+        "A .glb whose colliders Godot 4 turns into static bodies",
+        ".glb",
+        collider_hint="-colonly",
+        reserved_names=_GODOT_HINTS,
+    ),
+    "UNITY": Target(
+        2,
+        "Unity",
+        "An .fbx with a child mesh for a Mesh Collider",
+        ".fbx",
+        reserved_names=_UNITY_HINTS,
+    ),
+    "VPE": Target(
+        3,
+        "Visual Pinball Engine",
+        "An .fbx at pinball size, with a child mesh for a Primitive Collider",
+        ".fbx",
+        forward="Z",
+        rail_unit=VPX_UNIT,
+        two_sided=True,
+        reserved_names=_UNITY_HINTS,
+    ),
+    "UNREAL": Target(
+        4,
+        "Unreal",
+        "An .fbx in centimetres, with a second mesh for complex collision",
+        ".fbx",
+        forward="Y",
+        up="Z",
+        file_unit=0.01,
+        reserved_names=_UNREAL_HINTS,
+    ),
+    "VPX": Target(
+        5,
+        "Visual Pinball X",
+        "An .obj for the tubes and one for each collider, in table units",
+        ".obj",
+        forward="-Y",
+        up="-Z",
+        file_unit=VPX_UNIT,
+        rail_unit=VPX_UNIT,
+        two_sided=True,
+        min_face_area=0.05,
+    ),
+}

@@ -1,0 +1,1 @@
+"""Wire ramps from a Visual Pinball X table."""

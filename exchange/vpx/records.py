@@ -1,0 +1,75 @@
+"""The tagged records that make up each stream of a table."""
+
+import math
+import struct
+from dataclasses import dataclass, field
+
+
+class TableError(ValueError):
+    """The file cannot be read as a table. The message says why."""
+
+
+@dataclass
+class Records:
+    """One object's payloads by tag, and the control points nested in it."""
+
+    payloads: dict[bytes, bytes] = field(default_factory=dict)
+    points: list["Records"] = field(default_factory=list)
+
+    def numbers(self, tag: bytes, layout: str) -> tuple[float, ...]:
+        payload = self.payloads.get(tag, b"")
+        if len(payload) < struct.calcsize(layout):
+            raise TableError(f"its {tag.decode()} record is missing or too short")
+        values = struct.unpack_from(layout, payload)
+        if not all(map(math.isfinite, values)):
+            raise TableError(f"its {tag.decode()} record is not a number")
+        return values
+
+    def real(self, tag: bytes, default: float) -> float:
+        return self.numbers(tag, "<f")[0] if tag in self.payloads else default
+
+    def integer(self, tag: bytes, default: int) -> int:
+        return int(self.numbers(tag, "<i")[0]) if tag in self.payloads else default
+
+    def flag(self, tag: bytes, *, default: bool) -> bool:
+        return bool(self.integer(tag, default))
+
+    def text(self, tag: bytes, encoding: str = "cp1252") -> str:
+        if tag not in self.payloads:
+            return ""
+        return decode(_counted(self.payloads[tag], 0), encoding)
+
+
+def decode(text: bytes, encoding: str = "cp1252") -> str:
+    return text.decode(encoding, "replace").partition("\0")[0]
+
+
+def parse(stream: bytes, position: int = 0) -> Records:
+    """The object that starts at `position`."""
+    current = outer = Records()
+    while True:
+        record = _counted(stream, position)
+        if len(record) < 4:
+            raise TableError("a record is too short to hold its tag")
+        position += 4 + len(record)
+        tag = record[:4]
+        if tag == b"ENDB":
+            if current is outer:
+                return outer
+            current = outer
+        elif tag == b"DPNT":
+            current = Records()
+            outer.points.append(current)
+        elif tag == b"CODE":  # The script lies after its record, with a count of its own.
+            position += 4 + len(_counted(stream, position))
+        else:
+            current.payloads[tag] = record[4:]
+
+
+def _counted(data: bytes, position: int) -> bytes:
+    """The bytes that follow a 32-bit count of them."""
+    start = position + 4
+    end = start + int.from_bytes(data[position:start], "little")
+    if end > len(data):
+        raise TableError("a record runs past the end of its data")
+    return data[start:end]
