@@ -1,0 +1,1 @@
+"""The Wire Rail tab of the sidebar, and the menu entries."""

@@ -1,0 +1,94 @@
+"""Pieces of interface that several panels draw."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import blf
+from bpy.types import Context, PropertyGroup, UILayout
+
+from ..geometry.problems import Level, Problem
+
+_ICONS = {Level.NOTE: "INFO", Level.WARNING: "ERROR", Level.ERROR: "CANCEL"}
+
+# Widths in pixels at an interface scale of 1.
+_MARGINS = 72  # The tab strip, and the padding of a sub-panel and a box.
+_ICON_WIDTH = 22
+
+
+def wrap(text: str, width: float, measure: Callable[[str], float]) -> Iterator[str]:
+    """Lines no wider than `width`. Only a word that is wider than a line is cut."""
+    line = ""
+    for word in text.split():
+        if line and measure(f"{line} {word}") > width:
+            yield line
+            line = ""
+        line = f"{line} {word}".lstrip()
+        while len(line) > 1 and measure(line) > width:
+            cut = next((n for n in range(len(line) - 1, 1, -1) if measure(line[:n]) <= width), 1)
+            yield line[:cut]
+            line = line[cut:]
+    if line:
+        yield line
+
+
+def draw_message(
+    layout: UILayout, context: Context, text: str, icon: str = "NONE", alert: bool = False
+) -> None:
+    """Text wrapped to the sidebar's width, in red if `alert`."""
+    scale = context.preferences.system.ui_scale
+    view = context.region.view2d  # The sidebar can be zoomed, which leaves less room.
+    width = view.region_to_view(context.region.width, 0)[0] - view.region_to_view(0, 0)[0]
+    width -= (_MARGINS + (icon != "NONE") * _ICON_WIDTH) * scale
+    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+
+    column = layout.column(align=True)
+    column.alert = alert
+    column.scale_y = 0.8
+    for line in wrap(text, width, lambda words: blf.dimensions(0, words)[0]):
+        column.label(text=line, icon=icon, translate=False)
+        icon = "NONE" if icon == "NONE" else "BLANK1"
+
+
+def draw_problems(layout: UILayout, context: Context, problems: Iterable[Problem]) -> None:
+    """A box for each problem, the gravest first. Its place is a button that frames it."""
+    for problem in sorted(problems, key=lambda problem: -problem.level):
+        column = layout.box().column()
+        text, icon = f"{problem.cause} {problem.fix}", _ICONS[problem.level]
+        is_error = problem.level == Level.ERROR
+        if problem.stretch is not None:
+            row = column.row()
+            row.alert = is_error
+            button = row.operator("wire_rail.frame_stretch", text=problem.place, icon=icon)
+            button.route, (button.start, button.end) = problem.route, problem.stretch
+            icon = "NONE"
+        draw_message(column, context, text, icon, alert=is_error)
+
+
+def draw_list(
+    layout: UILayout, list_type: str, settings: PropertyGroup, collection: str, active_index: str
+) -> UILayout:
+    """Draws a list, and returns the column beside it for its buttons."""
+    row = layout.row()
+    row.template_list(list_type, "", settings, collection, settings, active_index, rows=4)
+    return row.column(align=True)
+
+
+def labelled_row(layout: UILayout, label: str) -> UILayout:
+    """A row that lines up with split properties, for what is not a property."""
+    split = layout.split(factor=0.4)
+    left = split.row()
+    left.alignment = "RIGHT"
+    left.label(text=label)
+    row = split.row(align=True)
+    row.use_property_split = False
+    return row
+
+
+def draw_place(layout: UILayout, item: PropertyGroup) -> None:
+    """The `distance` and `from_end` of a layout or a support. Changing end keeps its place."""
+    layout.prop(item, "distance")
+    row = labelled_row(layout, "From")
+    for text, from_end in (("Start", False), ("End", True)):
+        button = row.operator(
+            "wire_rail.measure_from", text=text, depress=item.from_end == from_end
+        )
+        button.item, button.from_end = item.path_from_id(), from_end

@@ -1,0 +1,1 @@
+"""What is drawn and dragged in the 3D viewport."""
