@@ -1,0 +1,40 @@
+"""Switches for the viewport's guides and tools: `window_manager.wire_rail`."""
+
+import bpy
+from bpy.props import BoolProperty, PointerProperty
+from bpy.types import Context, PropertyGroup
+
+
+def _redraw(_settings: PropertyGroup, context: Context) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
+class EditingSettings(PropertyGroup):
+    show_guides: BoolProperty(
+        name="Wire Rail Guides",
+        description="Show the active rail's direction, wires, layouts, problems and handles",
+        default=True,
+        update=_redraw,
+    )
+    edit_section: BoolProperty(
+        name="Edit Section",
+        description="Drag the chosen layout's wires in the viewport, round the seated ball",
+        update=_redraw,
+    )
+    mirror: BoolProperty(
+        name="Mirror",
+        description="Dragging a wire moves its partner on the other side of the centre too",
+    )
+
+
+classes = (EditingSettings,)
+
+
+def register() -> None:
+    bpy.types.WindowManager.wire_rail = PointerProperty(type=EditingSettings)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.wire_rail

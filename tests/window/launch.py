@@ -1,0 +1,50 @@
+"""Plays a scenario in a real Blender window, on a virtual screen.
+
+    python tests/window/launch.py BLENDER SCENARIO.py [FOLDER_FOR_SCREENSHOTS]
+
+A scenario defines the generator `play(user)`; see `user.py`. Needs `xvfb-run`, and ImageMagick
+for screenshots.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+WIDTH, HEIGHT = 1400, 1100
+TIME_LIMIT = 300  # Seconds.
+
+
+def play(blender, scenario, pictures=None):
+    """The finished process, with all that Blender printed in `stdout`."""
+    with tempfile.TemporaryDirectory() as folder:
+        screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -fbdir {folder}"
+        command = [
+            *("xvfb-run", "--auto-servernum", "--server-args", screen),
+            *("timeout", TIME_LIMIT, blender, "--factory-startup", "--enable-event-simulate"),
+            *("--window-geometry", 0, 0, WIDTH, HEIGHT),
+            *("--python", HERE / "player.py", "--", Path(scenario).resolve(), folder),
+        ]
+        result = subprocess.run(
+            [str(word) for word in command],
+            cwd=HERE.parents[1],
+            env={**os.environ, "BLENDER_USER_RESOURCES": folder},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        for shot in Path(folder).glob("*.ppm") if pictures else ():
+            png = Path(pictures, shot.name).with_suffix(".png")
+            subprocess.run(
+                ["convert", shot, "+dither", "-colors", "255", "-strip", png], check=True
+            )
+        return result
+
+
+if __name__ == "__main__":
+    result = play(*sys.argv[1:])
+    print(result.stdout)
+    sys.exit(result.returncode)

@@ -1,0 +1,155 @@
+"""Lines, surfaces and text in the viewport, and when they are shown.
+
+Shapes are in rail units and take the rail's matrix as they are drawn, so moving the view or the
+rail builds nothing.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import blf
+import bpy
+import gpu
+import numpy as np
+from bpy.types import Context, Object
+from gpu_extras.batch import batch_for_shader
+
+from ..geometry.vectors import Floats, Ints
+from ..scene.rails import active_rail
+from ..scene.space import rail_to_world
+from ..scene.state import known_states
+from .projection import to_pixels
+
+Colour = tuple[float, float, float, float]
+Drawn = TypeVar("Drawn")
+
+
+@dataclass(frozen=True)
+class Shape:
+    shader: gpu.types.GPUShader
+    batch: gpu.types.GPUBatch
+    colour: Colour | None  # None where the batch has one for each vertex.
+    width: float = 0.0  # Pixels at an interface scale of 1; 0 for a surface.
+    in_front: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    point: Floats
+    colour: Colour
+    shift: tuple[float, float] = (0.0, 0.0)  # Of the text's centre, in pixels at a scale of 1.
+
+
+def _floats(values: Floats) -> Floats:
+    return np.ascontiguousarray(values, np.float32)  # The GPU silently draws nothing from float64.
+
+
+def surface(positions: Floats, triangles: Ints, colour: Colour) -> Shape:
+    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+    indices = np.ascontiguousarray(triangles, np.int32)
+    batch = batch_for_shader(shader, "TRIS", {"pos": _floats(positions)}, indices=indices)
+    return Shape(shader, batch, colour)
+
+
+def lines(segments: Floats, colour: Colour | Floats, width: float, in_front: bool = True) -> Shape:
+    """`segments` is (n, 2, 3), and `colour` is one colour or an (n, 2, 4) array."""
+    content = {"pos": _floats(segments).reshape(-1, 3)}
+    if isinstance(colour, tuple):
+        shader, uniform = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR"), colour
+    else:
+        shader, uniform = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR"), None
+        content["color"] = _floats(colour).reshape(-1, 4)
+    return Shape(shader, batch_for_shader(shader, "LINES", content), uniform, width, in_front)
+
+
+def segments_of(polyline: Floats) -> Floats:
+    """(…, n, k) points as (segments, 2, k) pairs of neighbours."""
+    pairs = np.stack([polyline[..., :-1, :], polyline[..., 1:, :]], axis=-2)
+    return pairs.reshape(-1, 2, polyline.shape[-1])
+
+
+def draw_shapes(context: Context, rail: Object, shapes: Iterable[Shape]) -> None:
+    scale = context.preferences.system.ui_scale
+    gpu.state.blend_set("ALPHA")
+    with gpu.matrix.push_pop():
+        gpu.matrix.multiply_matrix(rail_to_world(rail))
+        for shape in shapes:
+            gpu.state.depth_test_set("NONE" if shape.in_front else "LESS_EQUAL")
+            shape.shader.bind()
+            if shape.colour is not None:
+                shape.shader.uniform_float("color", shape.colour)
+            if shape.width:
+                shape.shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+                shape.shader.uniform_float("lineWidth", shape.width * scale)
+            shape.batch.draw(shape.shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def draw_labels(context: Context, rail: Object, labels: list[Label]) -> None:
+    """For a POST_PIXEL handler."""
+    if not labels:
+        return
+    scale = context.preferences.system.ui_scale
+    blf.size(0, (context.preferences.ui_styles[0].widget.points + 1) * scale)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 6, 0.0, 0.0, 0.0, 1.0)  # 6 is an outline.
+    blf.shadow_offset(0, 0, 0)
+    pixels = to_pixels(context, rail, np.array([label.point for label in labels]))
+    for label, pixel in zip(labels, pixels, strict=True):
+        if np.isfinite(pixel).all():
+            corner = pixel + np.multiply(label.shift, scale)
+            corner -= np.divide(blf.dimensions(0, label.text), 2)
+            blf.position(0, *corner.round(), 0)
+            blf.color(0, *label.colour)
+            blf.draw(0, label.text)
+    blf.disable(0, blf.SHADOW)
+
+
+def shows_overlay(context: Context, rail: Object) -> bool:
+    """Obeys the overlay switch, local view and hiding."""
+    view = context.space_data
+    return view.overlay.show_overlays and rail.visible_get(viewport=view)
+
+
+def overlaid_rail(context: Context) -> Object | None:
+    """The active rail, if it is selected and this viewport shows overlays for it."""
+    rail = active_rail(context)
+    if rail is None or not (rail.select_get() or rail.mode == "EDIT"):
+        return None
+    return rail if shows_overlay(context, rail) else None
+
+
+class RailCache(Generic[Drawn]):
+    """What was last built for each rail, kept for as long as its key stays equal."""
+
+    def __init__(self) -> None:
+        self._entries: dict[int, tuple[Hashable, Drawn]] = {}
+
+    def get(self, rail: Object, key: Hashable, build: Callable[[], Drawn]) -> Drawn:
+        entry = self._entries.get(rail.session_uid)
+        if entry is None or entry[0] != key:
+            for deleted in self._entries.keys() - known_states().keys():
+                del self._entries[deleted]
+            entry = self._entries[rail.session_uid] = (key, build())
+        return entry[1]
+
+    def clear(self) -> None:
+        self._entries.clear()
+
+
+class DrawHandler:
+    """Calls `draw(context)` in every 3D viewport, between `add` and `remove`."""
+
+    def __init__(self, draw: Callable[[Context], None], stage: str = "POST_VIEW") -> None:
+        self._draw, self._stage, self._handle = draw, stage, None
+
+    def add(self) -> None:
+        self._handle = bpy.types.SpaceView3D.draw_handler_add(
+            lambda: self._draw(bpy.context), (), "WINDOW", self._stage
+        )
+
+    def remove(self) -> None:
+        bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
