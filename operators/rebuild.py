@@ -4,6 +4,7 @@ from bpy.types import Context, Object
 
 from ..scene.build import make_current
 from ..scene.rails import Role
+from ..scene.state import state_of
 from .base import RailOperator
 
 
@@ -12,9 +13,12 @@ class RebuildOperator(RailOperator):
     roles: tuple[Role, ...]
 
     def run_on(self, _context: Context, rail: Object) -> None:
+        earlier = state_of(rail).hand_work
         state = make_current(rail, force=self.roles)
         built = (problem for role in self.roles for problem in getattr(state, role).problems)
         self.report_problems(dict.fromkeys((*state.scene_problems, *built)))
+        if state.hand_work is earlier:
+            state.hand_work = ()  # It has been seen.
 
 
 class WIRE_RAIL_OT_rebuild_render(RebuildOperator):

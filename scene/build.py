@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 def make_current(rail: Object, *, force: Iterable[Role] = ()) -> RailState:
     """Builds whatever is out of date, at once. The roles in `force` are written afresh."""
     state = state_of(rail)
+    state.touched.update(ROLES)  # Blender reports no edits of hidden meshes.
     for role in force:
         state.written.pop(role, None)
     refresh(rail, bpy.context.evaluated_depsgraph_get())
@@ -98,6 +99,7 @@ def _update_children(rail: Object, source: Object, state: RailState) -> None:
     settings = rail.wire_rail
     holders = KINDS[settings.kind].material_holders(settings)
     parent_inverse = unscaling(source)
+    state.placement = source.matrix_world @ parent_inverse
     for role in ROLES:
         child = _child_for(rail, state, role)
         if child is None:

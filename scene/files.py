@@ -7,7 +7,7 @@ from bpy.types import Object
 from .build import refresh
 from .children import own_child
 from .hand_work import is_in_hand, is_worked_on, set_aside
-from .rails import all_rails
+from .rails import ROLES, all_rails
 from .state import forget, known_states, state_of
 from .upkeep import put_in_order
 
@@ -18,6 +18,7 @@ def refresh_all() -> None:
     if rails:
         depsgraph = bpy.context.evaluated_depsgraph_get()
         for rail in rails:
+            state_of(rail).touched.update(ROLES)
             refresh(rail, depsgraph)
 
 

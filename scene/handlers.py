@@ -66,16 +66,13 @@ def _follow_rename(rail: Object) -> None:
             follow_name(rail, child)
 
 
-def _refresh_changed(depsgraph: Depsgraph, *, may_drag: bool) -> tuple[_Changes, bool]:
+def _read_changes(depsgraph: Depsgraph) -> _Changes:
     changes = _Changes()
     for update in depsgraph.updates:
         changes.note(update)
     if changes.watchers:
         changes.rails.update(rail for rail in all_rails() if rail.session_uid in changes.watchers)
-    dragging = may_drag and bool(changes.rails or changes.scene) and is_dragging()
-    for rail in changes.rails:
-        refresh(rail, depsgraph, defer_collider=dragging)
-    return changes, dragging
+    return changes
 
 
 @persistent
@@ -83,7 +80,10 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
     if not _busy.acquire(blocking=False):
         return
     try:
-        changes, dragging = _refresh_changed(depsgraph, may_drag=True)
+        changes = _read_changes(depsgraph)
+        dragging = bool(changes.rails or changes.scene) and is_dragging()
+        for rail in changes.rails:
+            refresh(rail, depsgraph, defer_collider=dragging)
         if dragging:
             if not bpy.app.timers.is_registered(_finish_drag):
                 bpy.app.timers.register(_finish_drag, first_interval=_DRAG_POLL_SECONDS)
@@ -98,9 +98,15 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 @persistent
-def _on_frame_change(_scene: Scene, depsgraph: Depsgraph) -> None:
+def _on_frame_change(scene: Scene, depsgraph: Depsgraph) -> None:
     with _busy:
-        _refresh_changed(depsgraph, may_drag=False)
+        for rail in _read_changes(depsgraph).rails:
+            state = state_of(rail)
+            before = state.model
+            refresh(rail, depsgraph)
+            if before not in (None, state.model) and not scene.render.use_lock_interface:
+                # Otherwise a render and the viewport, at different frames, fight over the mesh.
+                scene.original.render.use_lock_interface = True
 
 
 def _finish_drag() -> float | None:

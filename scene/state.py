@@ -9,6 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from bpy.types import Object
+from mathutils import Matrix
 
 from ..geometry.mesh import Mesh, Part
 from ..geometry.problems import Level, Problem
@@ -37,6 +38,7 @@ class RailState:
     written: dict[Role, Written] = field(default_factory=dict)
     touched: set[Role] = field(default_factory=set)  # Meshes that something else has updated.
     watched: frozenset[int] = frozenset()  # Other objects that the spec was read from.
+    placement: Matrix = field(default_factory=Matrix)  # Where the meshes last stood.
     input_problems: tuple[Problem, ...] = ()
     hand_work: tuple[Problem, ...] = ()
     revision: int = 0  # Changes whenever the model or a mesh does, and never repeats.

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import bpy
 from bpy.types import Collection, Depsgraph, Object
+from mathutils import Matrix
 
 from .build import refresh
 from .children import is_pinned, own_child, release, remove_child
@@ -32,7 +33,7 @@ def follow_all_visibility(depsgraph: Depsgraph) -> None:
 def put_in_order(depsgraph: Depsgraph) -> None:
     stored = [obj for obj in bpy.data.objects if has_rail_settings(obj)]
     rails = [obj for obj in stored if obj.type == "CURVE"]
-    forget(known_states().keys() - {rail.session_uid for rail in rails})
+    placements = _forget_deleted(rails)
     for obj in stored:
         if obj.type != "CURVE" and not obj.library:  # Blender's Convert has been used on a rail.
             freeze(bpy.context, obj)
@@ -43,10 +44,23 @@ def put_in_order(depsgraph: Depsgraph) -> None:
     for obj in [obj for obj in bpy.data.objects if role_of(obj)]:
         rail = owner_of(obj)
         if rail is None:
-            _dispose_of(obj)
+            _dispose_of(obj, placements)
         elif homes[obj] != homes[rail]:
             follow_collections(obj, homes[rail], homes[obj])
     _remove_unused_meshes()
+
+
+def _forget_deleted(rails: list[Object]) -> dict[int, Matrix]:
+    """Returns where the deleted rails' meshes stood, by their uids: their objects have jumped."""
+    states = known_states()
+    deleted = states.keys() - {rail.session_uid for rail in rails}
+    placements = {
+        written.mesh_uid: states[uid].placement
+        for uid in deleted
+        for written in states[uid].written.values()
+    }
+    forget(deleted)
+    return placements
 
 
 def _has_its_children(rail: Object) -> bool:
@@ -63,7 +77,7 @@ def _homes() -> dict[Object, list[Collection]]:
     return homes
 
 
-def _dispose_of(obj: Object) -> None:
+def _dispose_of(obj: Object, placements: dict[int, Matrix]) -> None:
     """An object that no rail owns is left from a deleted rail, or is the artist's copy."""
     if obj.library:
         return
@@ -71,6 +85,7 @@ def _dispose_of(obj: Object) -> None:
         obj.property_unset("wire_rail_child")
     elif obj.parent is not None or is_worked_on(obj):
         release(obj)
+        obj.matrix_basis = placements.get(obj.data.session_uid, obj.matrix_basis)
         obj.hide_viewport = obj.hide_select = False
     else:
         remove_child(obj)

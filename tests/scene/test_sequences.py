@@ -1,0 +1,149 @@
+"""Long runs of edits end with the meshes that a fresh build gives, and leave nothing behind."""
+
+import gc
+import random
+import tracemalloc
+
+import bpy
+import pytest
+
+from wire_rail.scene import handlers
+from wire_rail.scene.rails import all_rails
+from wire_rail.scene.state import known_states
+from wire_rail.tests.scene.looking import (
+    assert_fresh,
+    assert_tidy,
+    load,
+    push_undo,
+    save,
+    select,
+    set_length,
+    tubes,
+    update,
+)
+
+
+class Artist:
+    """Each step returns once Blender would have taken its undo step."""
+
+    STEPS = (
+        *("add", "drag", "drag", "set", "set", "place", "rename", "material", "edit_mode"),
+        *("duplicate", "duplicate", "delete", "delete_tubes", "hide"),
+        *("undo", "undo", "undo", "redo", "save", "load"),
+    )
+
+    def __init__(self, seed, path):
+        self.random, self.path = random.Random(seed), path
+        push_undo()
+
+    def work(self):
+        step = self.random.choice(self.STEPS)
+        if step in ("undo", "redo"):
+            operator = getattr(bpy.ops.ed, step)
+            if operator.poll():
+                operator()
+        elif step in ("save", "load"):
+            getattr(self, step)()
+        elif step == "add" or not all_rails():
+            bpy.ops.wire_rail.add()
+            push_undo()
+        else:
+            rail = self.random.choice(all_rails())
+            rail.hide_set(False)
+            update()
+            select(rail)
+            getattr(self, step)(rail)
+            push_undo()
+        update()
+
+    def drag(self, rail):
+        knot = self.random.choice(rail.data.splines[0].bezier_points)
+        knot.co.x += self.random.uniform(-0.03, 0.03)
+
+    def edit_mode(self, rail):
+        bpy.ops.object.mode_set(mode="EDIT")
+        self.drag(rail)
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+    def set(self, rail):
+        name, values = self.random.choice(
+            [("rails", range(1, 7)), ("tube_sides", range(6, 9)), ("keep_meshes", (False, True))]
+        )
+        setattr(rail.wire_rail, name, self.random.choice(values))
+
+    def place(self, rail):
+        rail.location.z, rail.scale.y = self.random.random(), self.random.uniform(1, 2)
+
+    def rename(self, rail):
+        rail.name = self.random.choice(["Left", "Right", "Rail"])
+
+    def material(self, rail):
+        rail.wire_rail.material = bpy.data.materials.new("Paint")
+
+    def duplicate(self, rail):
+        tubes(rail).select_set(self.random.random() < 0.5)
+        bpy.ops.object.duplicate(linked=self.random.random() < 0.5)
+
+    def delete(self, rail):
+        tubes(rail).select_set(self.random.random() < 0.5)
+        bpy.ops.object.delete()
+
+    def delete_tubes(self, rail):
+        select(tubes(rail))
+        bpy.ops.object.delete()
+
+    def hide(self, rail):
+        rail.hide_set(True)
+
+    def save(self):
+        save(self.path)
+
+    def load(self):
+        if self.path.exists():
+            load(self.path)
+            push_undo()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_work_leaves_fresh_meshes_and_no_orphans(scene, tmp_path, seed):
+    artist = Artist(seed, tmp_path / "table.blend")
+    for _ in range(40):
+        artist.work()
+        assert_tidy()
+        assert len(known_states()) == len(all_rails())
+        for rail in all_rails():
+            assert_fresh(rail)
+            assert tubes(rail).active_material == rail.wire_rail.material
+            assert tubes(rail).visible_get() == rail.visible_get()
+
+
+def test_a_thousand_edits_leave_memory_flat(rail):
+    knot = rail.data.splines[0].bezier_points[1]
+
+    def memory_after(edits):
+        for edit in edits:
+            knot.co.x = 0.05 + 1e-5 * edit
+            update()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        warm, later = memory_after(range(200)), memory_after(range(200, 1000))
+    finally:
+        tracemalloc.stop()
+    assert later - warm < 500_000
+    assert_tidy()
+
+
+def test_a_drag_looks_at_no_other_object(scene, rail, monkeypatch):
+    bpy.ops.wire_rail.add()
+    bpy.ops.mesh.primitive_cube_add()
+    cube, calls = bpy.context.active_object, []
+    for name in ("refresh", "put_in_order", "follow_all_visibility", "all_rails"):
+        monkeypatch.setattr(handlers, name, lambda *given, **_: calls.append(given[:1]))
+    cube.location.x = 1
+    update()
+    set_length(rail, 800)
+    update()
+    assert calls == [(rail,)]
