@@ -7,6 +7,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..scene.physics import effective_physics
+from ..scene.rails import Role
 from .base import RailOperator
 
 
@@ -27,7 +28,7 @@ class WIRE_RAIL_OT_physics_material_new(RailOperator):
     )
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        role = "collider" if self.slot == "physics_material" else "impact"
+        role: Role = "collider" if self.slot == "physics_material" else "impact"
         material = bpy.data.materials.new("Physics" if role == "collider" else "Impact Physics")
         material.use_fake_user = True  # A named set of values outlives its last rail.
         material.wire_rail.is_physics = True

@@ -17,6 +17,7 @@ from .kinds import KINDS
 from .materials import adopt_curve_material, adopt_materials, give_materials
 from .modifiers import modifier_problems
 from .rails import ROLES, Role, child_of, role_of
+from .reading import check_finite
 from .space import own_scale, unscaling
 from .splines import read_route
 from .state import RailState, state_of, watch
@@ -49,7 +50,7 @@ def refresh(rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False)
     source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
     refusals = _attempt(partial(_read_inputs, rail, source, state, depsgraph)).problems
     if refusals and (state.model is not None or not state.parts):
-        state.inputs = state.model = None
+        state.spec = state.model = None
         state.outdated.update(ROLES)
     deferred = defer_collider and not settings.show_collider_preview
     for role in ("render",) if deferred else ROLES:
@@ -69,9 +70,14 @@ def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Deps
     if 0.0 in scale[:] and any(scale):
         raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
     splines, spec = read_route(source, depsgraph), kind.read_spec(source, depsgraph)
-    inputs = (splines, spec, settings.use_collider)
-    if inputs != state.inputs:
-        state.model, state.inputs = kind.model(splines, spec), inputs
+    changed = spec != state.spec
+    if changed:
+        check_finite(spec)
+    else:
+        spec = state.spec  # The same object, with all that is cached on it.
+    if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
+        state.model = kind.model(splines, spec)
+        state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
         state.outdated.update(ROLES)
     return Part()
 

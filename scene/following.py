@@ -1,9 +1,9 @@
-"""The generated objects follow their rail's collections, visibility and local view."""
+"""The generated objects follow their rail's collections and visibility."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import bpy
-from bpy.types import ID, Collection, Object, PropertyGroup, SpaceView3D, ViewLayer
+from bpy.types import ID, Collection, Object, PropertyGroup, ViewLayer
 
 
 def is_editable(data: ID) -> bool:
@@ -66,20 +66,3 @@ def _must_follow(mark: PropertyGroup, memory: str, rail_hidden: bool, child_hidd
     if was_hidden != rail_hidden:
         setattr(mark, memory, rail_hidden)
     return rail_hidden != child_hidden and (rail_hidden or was_hidden)
-
-
-def local_views(view_layer: ViewLayer) -> list[SpaceView3D]:
-    return [
-        area.spaces.active
-        for window in bpy.context.window_manager.windows
-        if window.view_layer == view_layer
-        for area in window.screen.areas
-        if area.type == "VIEW_3D" and area.spaces.active.local_view
-    ]
-
-
-def follow_local_views(rail: Object, tubes: Object, views: Iterable[SpaceView3D]) -> None:
-    for view in views:
-        inside = rail.local_view_get(view)
-        if tubes.local_view_get(view) != inside:
-            tubes.local_view_set(view, inside)

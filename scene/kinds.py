@@ -7,6 +7,7 @@ from typing import Any
 from bpy.types import Depsgraph, Object, PropertyGroup
 
 from ..geometry.model import Model
+from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.spec import RailSpec
 from ..geometry.spline import Spline
@@ -35,7 +36,12 @@ class Preset:
 
 
 def _read_rail_spec(rail: Object, _depsgraph: Depsgraph) -> RailSpec:
-    return read(RailSpec, rail.wire_rail)
+    spec = read(RailSpec, rail.wire_rail)
+    if {len(layout.wires) for layout in spec.layouts} != {rail.wire_rail.rails}:
+        raise RefusedError(
+            "The rail needs a layout, and each layout one wire for each of its Rails."
+        )
+    return spec
 
 
 def _set_up_wires(settings: PropertyGroup) -> None:

@@ -9,6 +9,8 @@ from bpy.types import Context, Event, Operator
 
 from .rails import owner_of
 
+_last_active: set[int] = set()  # The active objects at the last check, one for each window.
+
 
 class WIRE_RAIL_OT_select_rails(Operator):
     """Select the rails whose meshes are selected, if the pointer is over the viewport"""
@@ -24,9 +26,10 @@ class WIRE_RAIL_OT_select_rails(Operator):
         objects = context.view_layer.objects
         for child in list(objects.selected):
             if (rail := owner_of(child)) is not None and rail.visible_get():
-                # Shift+click toggles: on the tubes of the active rail, it deselects that rail.
+                # A plain click would have deselected the rail. Shift+click toggles the active one.
+                extended = objects.active == child and rail.select_get()
                 child.select_set(False)
-                rail.select_set(True)
+                rail.select_set(not (extended and rail.session_uid in _last_active))
                 if objects.active == child:
                     objects.active = rail
         return {"FINISHED"}
@@ -48,11 +51,15 @@ def check_selection_soon() -> None:
 
 
 def _check_selection() -> None:
-    for window in bpy.context.window_manager.windows:
+    windows = bpy.context.window_manager.windows
+    for window in windows:
         selected = window.view_layer.objects.selected
         if any(obj.mode == "OBJECT" and owner_of(obj) for obj in selected):
             with bpy.context.temp_override(window=window):
                 bpy.ops.wire_rail.select_rails("INVOKE_DEFAULT")
+    active = (window.view_layer.objects.active for window in windows)
+    _last_active.clear()
+    _last_active.update(obj.session_uid for obj in active if obj is not None)
 
 
 classes = (WIRE_RAIL_OT_select_rails,)

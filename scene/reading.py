@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
+from math import isfinite
 from operator import attrgetter
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from bpy.types import PropertyGroup
+
+from ..geometry.problems import RefusedError
 
 Spec = TypeVar("Spec")
 
@@ -19,6 +22,18 @@ def read(spec_type: type[Spec], group: PropertyGroup, **given: object) -> Spec:
     """
     readers = _field_readers(spec_type, type(group), tuple(given))  # type: ignore[arg-type]
     return spec_type(**{name: reader(group) for name, reader in readers}, **given)
+
+
+def check_finite(value: object, name: str = "") -> None:
+    """Refuses a spec that holds a NaN, which a script can put in any number."""
+    if isinstance(value, float) and not isfinite(value):
+        raise RefusedError(f"{name.replace('_', ' ').title()} is not a finite number.")
+    if isinstance(value, tuple):
+        for item in value:
+            check_finite(item, name)
+    elif is_dataclass(value):
+        for field in fields(value):
+            check_finite(getattr(value, field.name), field.name)
 
 
 @cache

@@ -13,6 +13,7 @@ from mathutils import Matrix
 
 from ..geometry.mesh import Mesh, Part
 from ..geometry.problems import Level, Problem
+from ..geometry.spline import Spline
 from .rails import Role
 
 if TYPE_CHECKING:
@@ -31,7 +32,9 @@ class Written:
 
 @dataclass
 class RailState:
-    inputs: Hashable = None
+    splines: tuple[Spline, ...] = ()
+    spec: Hashable = None
+    use_collider: bool = True
     model: "Model | None" = None  # None while the route or the settings are refused.
     parts: dict[Role, Part] = field(default_factory=dict)
     outdated: set[Role] = field(default_factory=set)  # Parts from an earlier model.

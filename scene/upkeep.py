@@ -12,22 +12,20 @@ from mathutils import Matrix
 
 from .build import refresh
 from .children import is_pinned, own_child, release, remove_child
-from .following import follow_collections, follow_local_views, follow_visibility, local_views
+from .following import follow_collections, follow_visibility
 from .freeze import freeze
 from .hand_work import is_worked_on
+from .local_view import follow_local_views
 from .rails import all_rails, children_of, has_rail_settings, owner_of, role_of
 from .state import forget, known_states, state_of
 
 
 def follow_all_visibility(depsgraph: Depsgraph) -> None:
-    view_layer = depsgraph.view_layer
-    views = local_views(view_layer)
     for rail in all_rails():
         tubes = own_child(rail, "render")
         if tubes is not None:
-            follow_visibility(rail, tubes, view_layer)
-            if views and rail.name in view_layer.objects and tubes.name in view_layer.objects:
-                follow_local_views(rail, tubes, views)
+            follow_visibility(rail, tubes, depsgraph.view_layer)
+    follow_local_views()
 
 
 def put_in_order(depsgraph: Depsgraph) -> None:

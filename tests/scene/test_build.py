@@ -267,3 +267,15 @@ def test_the_route_follows_a_deformer_applied_on_the_spline(rail):
     update()
     assert not state_of(rail).problems
     assert abs(box(tubes(rail))[1, 1] - 500) > 10
+
+
+def test_a_setting_that_is_no_number_is_named(rail):
+    rail.wire_rail.layouts[0].wires[2].offset = (nan, 0)
+    with pytest.raises(RuntimeError, match="Offset is not a finite number"):
+        bpy.ops.wire_rail.rebuild_collider()
+
+
+def test_a_layout_without_wires_is_named(rail):
+    rail.wire_rail.layouts.add()
+    with pytest.raises(RuntimeError, match="one wire for each"):
+        bpy.ops.wire_rail.rebuild_render()
