@@ -18,7 +18,7 @@ from .materials import adopt_curve_material, adopt_materials, give_materials
 from .modifiers import modifier_problems
 from .rails import ROLES, Role, child_of, role_of
 from .reading import check_finite
-from .space import own_scale, unscaling
+from .space import own_scale, unscaling, world_matrix
 from .splines import read_route
 from .state import RailState, state_of, watch
 from .writer import write_mesh
@@ -105,7 +105,7 @@ def _update_children(rail: Object, source: Object, state: RailState) -> None:
     settings = rail.wire_rail
     holders = KINDS[settings.kind].material_holders(settings)
     parent_inverse = unscaling(source)
-    state.placement = source.matrix_world @ parent_inverse
+    state.placement = world_matrix(source) @ parent_inverse
     for role in ROLES:
         child = _child_for(rail, state, role)
         if child is None:

@@ -18,6 +18,10 @@ def freeze(context: Context, rail: Object) -> None:
     moves = bool(rail.animation_data or rail.constraints)
     for role, child in frozen.items():
         release(child, rail.parent if role == "render" else tubes, pinned=moves)
+        if role != "render" and child.name in context.view_layer.objects:
+            # Left disabled, it would no longer be kept in place.
+            child.hide_viewport = child.hide_select = False
+            child.hide_set(True)
     rail.wire_rail.format_version = 0
     forget([rail.session_uid])
     if tubes is not None and tubes.name in context.view_layer.objects:

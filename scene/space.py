@@ -23,9 +23,18 @@ def unscaling(rail: Object) -> Matrix:
     return Matrix.Diagonal((x, y, z, 1.0))
 
 
+def world_matrix(obj: Object) -> Matrix:
+    """`matrix_world`, which Blender leaves stale on disabled and excluded objects."""
+    if obj.is_evaluated or obj.constraints or obj.parent_type != "OBJECT" or obj.visible_get():
+        return obj.matrix_world
+    if obj.parent is None:
+        return obj.matrix_basis
+    return world_matrix(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+
+
 def mesh_to_world(rail: Object) -> Matrix:
     """The world matrix of the generated objects, whose meshes are in Blender units."""
-    return rail.matrix_world @ unscaling(rail)
+    return world_matrix(rail) @ unscaling(rail)
 
 
 def rail_to_world(rail: Object) -> Matrix:

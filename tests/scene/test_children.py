@@ -245,7 +245,9 @@ def test_freezing_leaves_ordinary_meshes(rail, how):
     for child, points in zip(children, before, strict=True):
         np.testing.assert_allclose(world_points(child), points, atol=1e-6)
         assert not child.constraints
-    assert children[1].parent == children[0]
+    children[0].location.x += 1
+    np.testing.assert_allclose(world_points(children[1])[:, 0], before[1][:, 0] + 1, atol=1e-6)
+    assert not children[1].visible_get()
     assert len(bpy.data.objects) == 2
 
 

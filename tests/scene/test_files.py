@@ -6,6 +6,7 @@ import bpy
 import pytest
 
 from wire_rail.scene.rails import all_rails
+from wire_rail.scene.space import rail_to_world
 from wire_rail.tests.scene.looking import (
     UNIT,
     assert_box,
@@ -106,11 +107,12 @@ def test_kept_meshes_need_no_addon(addon, rail, tmp_path, reason):
 def test_hidden_rails_and_other_scenes_are_built_on_load(scene, rail, tmp_path):
     rail.hide_viewport = True
     update()
-    rail.wire_rail.rails = 2
+    rail.wire_rail.rails, rail.location.x = 2, 3
     bpy.ops.scene.new(type="EMPTY")
     load(save(tmp_path / "table.blend"))
     points = local_points(bpy.data.objects["Rail_Render"].data)
     assert points[:, 2].max() / UNIT == pytest.approx(3.25, abs=0.2)
+    assert rail_to_world(bpy.data.objects["Rail"]).translation[:] == (3, 0, 0)
 
 
 @pytest.mark.parametrize(("kind", "name"), [("Object", "Rail"), ("Collection", "Ramps")])
