@@ -1,8 +1,10 @@
 """Meshes as the flat arrays that Blender stores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, wraps
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -10,6 +12,24 @@ from .problems import Problem, RefusedError
 from .vectors import Bools, Floats, Ints
 
 MAX_VERTICES = 5_000_000
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def shared_while_in_use(build: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Caches a result for as long as something else holds it, so large ones never pile up."""
+    results: WeakValueDictionary[Hashable, _Result] = WeakValueDictionary()
+
+    @wraps(build)
+    def shared(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        key = (args, *kwargs.items())
+        result = results.get(key)
+        if result is None:
+            result = results[key] = build(*args, **kwargs)
+        return result
+
+    return shared
 
 
 def check_vertex_budget(vertices: float, settings: str) -> None:
@@ -94,7 +114,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     )
 
 
-@lru_cache(maxsize=8)
+@shared_while_in_use
 def _join_topologies(parts: tuple[Topology, ...]) -> Topology:
     def shifted(arrays: list[Ints], sizes: list[int]) -> Ints:
         starts = np.cumsum([0, *sizes[:-1]]).tolist()

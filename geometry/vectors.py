@@ -1,4 +1,7 @@
-"""Array types, and batched vector arithmetic on the last axis."""
+"""Array types, and arithmetic on rows of vectors, shaped (n, 3).
+
+Results are laid out column by column in memory, where numpy runs several times faster on them.
+"""
 
 from typing import Any
 
@@ -8,3 +11,66 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Complexes = NDArray[np.complexfloating[Any, Any]]
+"""Places in a cross-section as X + iZ, so that turning one is a product."""
+
+TINY = 1e-30  # Keeps a zero length from dividing.
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    product: Floats = np.einsum("...i,...i->...", a, b)
+    return product
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """The two must have as many axes as each other, or one must be a single vector."""
+    ax, ay, az = a.T
+    bx, by, bz = b.T
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]).T
+
+
+def norm(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Zero vectors stay zero."""
+    return vectors / (norm(vectors) + TINY)[..., None]
+
+
+def angle_between(a: Floats, b: Floats) -> Floats:
+    """Of unit vectors; exact for small angles too."""
+    return 2 * np.arcsin(np.minimum(norm(a - b) / 2, 1))
+
+
+def take(vectors: Floats, rows: Ints) -> Floats:
+    return vectors.T.take(rows, axis=1).T
+
+
+def as_pairs(places: Complexes) -> Floats:
+    """(...,) complex as (..., 2) real."""
+    return np.ascontiguousarray(places).view(np.float64).reshape(*places.shape, 2)
+
+
+def ragged_range(counts: Ints) -> tuple[Ints, Ints]:
+    """Counts (2, 3) give the groups (0, 0, 1, 1, 1) and the places in them (0, 1, 0, 1, 2)."""
+    groups = np.arange(len(counts)).repeat(counts)
+    return groups, np.arange(len(groups)) - (counts.cumsum() - counts)[groups]
+
+
+def running_total(steps: NDArray[Any]) -> NDArray[Any]:
+    """Cumulative sums that start from zero, so one more than there are steps."""
+    totals = np.zeros(len(steps) + 1, steps.dtype)
+    steps.cumsum(out=totals[1:])
+    return totals
+
+
+def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
+    """`values[indices]` for fractional indices."""
+    return np.interp(indices, np.arange(len(values), dtype=float), values)
+
+
+def runs(flags: Bools) -> tuple[Ints, Ints]:
+    """Where each run of true flags starts, and where it stops (exclusive)."""
+    edges = np.diff(flags, prepend=False, append=False).nonzero()[0]
+    return edges[::2], edges[1::2]

@@ -1,0 +1,176 @@
+"""Finds where offset paths run backwards or turn too tightly, and how much of them to cut out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .paths import Paths
+from .vectors import (
+    TINY,
+    Bools,
+    Floats,
+    Ints,
+    angle_between,
+    between,
+    dot,
+    norm,
+    running_total,
+    runs,
+    unit,
+)
+
+SHARP_KINK = np.radians(12)
+HALF_TURN = np.radians(176)  # Past this the two sides of a fold never cross.
+U_TURN = np.radians(200)  # Past this no plain bend stands in for it either.
+ROUND_ENOUGH = 0.6  # Of the radius asked for.
+SETTLED = 2e-3
+MAX_STEPS = 40
+
+_BEND_PROBES = np.linspace(0, 1, 17)
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Stretches to cut out of paths, in order and apart. Each array has a row for each fold."""
+
+    first: Floats  # Fractional stations of the paths.
+    last: Floats
+    entry: Floats  # (folds, 3). With no radius, and in one plane, entry and exit are one point.
+    exit: Floats
+    entry_direction: Floats
+    exit_direction: Floats
+    turn: Floats  # Radians that the route turns.
+    at_start: Bools  # The path starts inside the fold, so the entry lies on its extension.
+    at_end: Bools
+    mended: Bools  # Going from entry to exit mends it; if not, the path has to break off.
+
+    def covering(self, indices: Floats) -> Ints:
+        """The fold that each fractional station lies strictly inside, or -1."""
+        fold = self.first.searchsorted(indices) - 1
+        return np.where(indices < self.last[fold], fold, -1)
+
+    @property
+    def bends(self) -> Floats:
+        """(folds, 4, 3): the Bézier controls of a plain bend from entry to exit."""
+        turns = angle_between(self.entry_direction, self.exit_direction)
+        reach = (norm(self.exit - self.entry) / (3 * np.cos(turns / 4) ** 2))[:, None]
+        leaving = self.entry + reach * self.entry_direction
+        return np.stack(
+            [self.entry, leaving, self.exit - reach * self.exit_direction, self.exit], 1
+        )
+
+
+def bezier_points(control: Floats, along: Floats) -> Floats:
+    """Controls (..., 4, 3) at parameters (...) give points (..., 3)."""
+    rest = 1 - along
+    weights = np.stack([rest**3, 3 * rest**2 * along, 3 * rest * along**2, along**3], axis=-1)
+    points: Floats = (weights[..., None, :] @ control)[..., 0, :]
+    return points
+
+
+def find_folds(paths: Paths, radius: float = 0.0) -> Folds | None:
+    """With a radius, each cut leaves room for a bend that round; with none, for a crease."""
+    tight = paths.advances < radius * np.abs(paths.bends)
+    tight &= ~paths.gaps
+    marks = np.zeros(2 * len(tight) + 1, bool)  # Stations and steps, alternating.
+    if radius:
+        room = (paths.lengths[1:] + paths.lengths[:-1]) * (0.5 / radius / ROUND_ENOUGH)
+        marks[2:-2:2] = paths.kinks > np.minimum(room, SHARP_KINK)
+    if not (tight.any() or marks.any()):
+        return None
+    marks[1::2] = tight
+    marks[:-1:2] |= tight
+    marks[2::2] |= tight
+    starts, stops = runs(marks)
+    return _Search(paths, radius, starts // 2, stops // 2).run()
+
+
+class _Search:
+    """Widens every fold at once, by Newton's method, until its two sides face each other."""
+
+    def __init__(self, paths: Paths, radius: float, firsts: Ints, lasts: Ints) -> None:
+        self.paths, self.radius = paths, radius
+        self.travel = running_total(np.where(paths.gaps, 1, np.abs(paths.advances) + 1e-7))
+        breaks = paths.gaps.nonzero()[0]
+        path = breaks.searchsorted(firsts)
+        # Each of these is (2, folds): the entry's side, then the exit's.
+        self.ends = np.array(
+            [np.append(0, breaks + 1)[path], np.append(breaks, len(paths.gaps))[path]]
+        )
+        self.core = self.travel[np.array([firsts, lasts])]
+        self.cut = self.core.copy()
+        self.extra = np.zeros(len(firsts))  # Room added where a bend came out too tight.
+        self.stuck = np.zeros(len(firsts), bool)
+
+    def run(self) -> Folds:
+        for _ in range(MAX_STEPS):
+            folds, steps = self._measure()
+            settled = np.abs(steps).max(axis=0) < SETTLED
+            cramped = settled & ~folds.mended & (self.extra < 8 * self.radius) & ~self.stuck
+            hopeless = ~self.stuck & (folds.turn > HALF_TURN)
+            if settled.all() and not (cramped | hopeless).any():
+                break
+            self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
+            self.stuck |= hopeless
+            self.cut = np.where(self.stuck, self.core, self.cut + steps)
+            self._merge()
+        folds, _ = self._measure()
+        if folds.mended.all():
+            return folds
+        self.stuck |= ~folds.mended
+        self.cut = np.where(self.stuck, self.core, self.cut)
+        return self._measure()[0]
+
+    def _measure(self) -> tuple[Folds, Floats]:
+        """The folds as they stand, and how far each side should move."""
+        inside = self.cut.clip(*self.travel[self.ends])
+        indices = np.interp(inside, self.travel, np.arange(len(self.travel)))
+        beside = np.array([np.ceil(indices[0]) - 1, indices[1]]).astype(int)
+        beside = beside.clip(self.ends[0], self.ends[1] - 1)
+        points, forwards, directions = (
+            vectors.reshape(2, -1, 3)
+            for vectors in self.paths.locate(indices.ravel(), beside.ravel())
+        )
+        points = points + forwards * (self.cut - inside)[..., None]
+
+        cosine = dot(forwards[0], forwards[1]).clip(-0.9999, 1)
+        chord = self.radius * norm(directions[1] - directions[0]) + self.extra
+        short = chord * np.sqrt((1 + cosine) / 2) - dot(points[1] - points[0], forwards)
+        # Under a right angle, backing off on either side makes room on both.
+        square = (short - cosine * short[::-1]) / (1 - np.minimum(cosine, 0) ** 2)
+        steps = np.where(cosine < 0, square, short.max(axis=0) / (1 + np.maximum(cosine, 0)))
+        steps = np.maximum(steps, -np.abs(self.cut - self.core)) * ((-1,), (1,)) * ~self.stuck
+
+        at_start, at_end = indices == self.ends
+        turn = np.abs(np.subtract(*between(self.paths.bent, indices)))
+        mended = (short.max(axis=0) < 5 * SETTLED) & ~self.stuck
+        folds = Folds(*indices, *points, *directions, turn, at_start, at_end, mended)  # type: ignore[call-arg]
+        if self.radius:
+            round_enough = _tightest_radii(folds.bends) > ROUND_ENOUGH * self.radius
+            mended[:] = np.where(at_start | at_end, mended, round_enough & (turn < U_TURN))
+        mended &= ~(at_start & at_end)
+        return folds, steps
+
+    def _merge(self) -> None:
+        while True:
+            overlaps = (self.cut[0, 1:] <= self.cut[1, :-1]) & (
+                self.ends[0, 1:] == self.ends[0, :-1]
+            )
+            if not overlaps.any():
+                return
+            firsts = np.append(True, ~overlaps).nonzero()[0]
+            self.core, self.cut = (
+                np.array([np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)])
+                for low, high in (self.core, self.cut)
+            )
+            self.ends = self.ends[:, firsts]
+            self.extra = np.maximum.reduceat(self.extra, firsts)
+            self.stuck = np.logical_or.reduceat(self.stuck, firsts)
+
+
+def _tightest_radii(bends: Floats) -> Floats:
+    chords = np.diff(bezier_points(bends[:, None], _BEND_PROBES), axis=1)
+    lengths, directions = norm(chords), unit(chords)
+    turns = angle_between(directions[:, 1:], directions[:, :-1])
+    radii: Floats = ((lengths[:, 1:] + lengths[:, :-1]) / (2 * turns + TINY)).min(axis=1)
+    return radii

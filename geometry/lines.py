@@ -1,0 +1,128 @@
+"""Centre lines: many polylines end to end in one array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .vectors import TINY, Bools, Floats, Ints, dot, norm, ragged_range, take, unit
+
+
+class Links(NamedTuple):
+    """Indices into the points of lines with given counts."""
+
+    line: Ints  # (points,)
+    following: Ints  # (points,): round a closed line; the last of an open one follows itself
+    arriving: Ints  # (points,): the point whose chord arrives here, or leaves at an open start
+    leaving: Ints  # (points,): the point whose chord leaves here, or arrives at an open end
+    firsts: Ints  # (lines,)
+    lasts: Ints
+    open: Bools
+
+
+@lru_cache(maxsize=16)
+def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
+    sizes, is_open = np.array(counts, int), ~np.array(closed, bool)
+    lasts = sizes.cumsum() - 1
+    firsts = lasts - sizes + 1
+    leaving = np.arange(sizes.sum())
+    following, arriving = leaving + 1, leaving - 1
+    following[lasts] = np.where(is_open, lasts, firsts)
+    arriving[firsts] = np.where(is_open, firsts, lasts)
+    leaving[lasts] -= is_open
+    return Links(ragged_range(sizes)[0], following, arriving, leaving, firsts, lasts, is_open)
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Each has two points or more. A closed line does not repeat its first."""
+
+    points: Floats  # (points, 3)
+    counts: tuple[int, ...]
+    closed: tuple[bool, ...]
+    end_directions: Floats | None = None  # (lines, 2, 3): the true ones; by default the chords'
+
+    @classmethod
+    def alike(cls, points: Floats, *, closed: bool = False) -> "Lines":
+        """From (lines, points, 3)."""
+        lines, count, _ = points.shape
+        return cls(points.reshape(-1, 3), (count,) * lines, (closed,) * lines)
+
+    @classmethod
+    def join(cls, parts: Sequence["Lines"]) -> "Lines":
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            np.concatenate([part.points.T for part in parts], axis=1).T,
+            tuple(count for part in parts for count in part.counts),
+            tuple(closed for part in parts for closed in part.closed),
+            np.concatenate([part.ends for part in parts]),
+        )
+
+    @cached_property
+    def links(self) -> Links:
+        return links_of(self.counts, self.closed)
+
+    @cached_property
+    def chords(self) -> tuple[Floats, Floats, Floats]:
+        """At each point: the length to the next, and the unit directions in and out."""
+        chords = take(self.points, self.links.following) - self.points
+        lengths = norm(chords)
+        chords /= (lengths + TINY)[:, None]
+        return lengths, take(chords, self.links.arriving), take(chords, self.links.leaving)
+
+    @property
+    def ends(self) -> Floats:
+        """(lines, 2, 3): the direction of travel at each start and end."""
+        if self.end_directions is not None:
+            return self.end_directions
+        return self.chords[2][np.stack([self.links.firsts, self.links.lasts], axis=1)]
+
+    def tangents(self) -> Floats:
+        _, arriving, leaving = self.chords
+        tangents = unit(arriving + leaving)
+        if self.end_directions is not None:
+            links = self.links
+            tangents[links.firsts[links.open]] = self.end_directions[links.open, 0]
+            tangents[links.lasts[links.open]] = self.end_directions[links.open, 1]
+        return tangents
+
+    def without(self, dropped: Bools) -> "Lines":
+        """Drops points, but never a line's first or last."""
+        dropped[self.links.firsts] = dropped[self.links.lasts] = False
+        kept = (~dropped).nonzero()[0]
+        return self._with_points(take(self.points, kept), self.links.line[kept])
+
+    def rounded(self, radius: float, step: float) -> "Lines":
+        """Corners that turn more than `step` become arcs of that radius, or as much as fits."""
+        lengths, arriving, leaving = self.chords
+        cosines = dot(arriving, leaving)
+        sharp = cosines < np.cos(step) - 1e-9
+        if not sharp.any():
+            return self
+        links = self.links
+        turns = np.arccos(cosines.clip(-1 + 1e-9, 1)) * sharp
+        reach = radius * np.tan(turns / 2)
+        fits = np.minimum(0.98 * lengths / (reach + reach[links.following] + TINY), 1)
+        reach *= np.minimum(fits, fits[links.arriving])
+
+        pieces = np.ceil(turns / step - 1e-6).astype(int)
+        source, piece = ragged_range(pieces + 1)
+        points = take(self.points, source)
+        on_arc = sharp[source]
+        corner = source[on_arc]
+        swing = (piece[on_arc] * turns[corner] / pieces[corner])[:, None]
+        ahead = arriving[corner]
+        aside = unit(leaving[corner] - ahead * cosines[corner, None])
+        radii = (reach[corner] / np.tan(turns[corner] / 2))[:, None]
+        arcs = radii * (ahead * np.sin(swing) + aside * (1 - np.cos(swing)))
+        points[on_arc] += arcs - ahead * reach[corner, None]
+        return self._with_points(points, links.line[source])
+
+    def _with_points(self, points: Floats, line: Ints) -> "Lines":
+        return Lines(points, tuple(np.bincount(line).tolist()), self.closed, self.end_directions)
+
+
+NO_LINES = Lines(np.empty((0, 3)), (), (), np.empty((0, 2, 3)))

@@ -1,0 +1,141 @@
+"""The route: a frame at every distance along a spline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .cubics import to_cubics
+from .nodes import to_nodes
+from .problems import Level, Problem
+from .spline import Spline
+from .upright import STEEP, rolled, twists, upright_axes
+from .vectors import Complexes, Floats, cross, dot, norm, running_total, unit
+
+CORNER_RADIUS = (
+    1e-3  # A sharp corner is a bend this tight, so that each frame has its own distance.
+)
+
+
+class NoLengthError(ValueError):
+    """The spline has one knot, or all its knots lie on one spot."""
+
+
+@dataclass(frozen=True)
+class Frames:
+    """Unit axes at places along a route, each (n, 3)."""
+
+    origin: Floats
+    right: Floats
+    forward: Floats
+    up: Floats
+
+    def place(self, offsets: ArrayLike) -> Floats:
+        """Frame, then offset: (2,) or (..., n, 2) in the section gives (..., n, 3)."""
+        offsets = np.asarray(offsets)
+        points: Floats = self.origin + offsets[..., :1] * self.right + offsets[..., 1:] * self.up
+        return points
+
+
+class Route:
+    """Holds nodes a few degrees apart, and follows the spline between them with cubics."""
+
+    def __init__(self, spline: Spline) -> None:
+        self._cubics = to_cubics(spline)
+        if not len(self._cubics.control):
+            raise NoLengthError("The spline has no length.")
+        self.closed = spline.closed
+        points, tangents, tilts, self._places = to_nodes(self._cubics, spline.closed)
+
+        chords, swings = points[1:] - points[:-1], tangents[1:] - tangents[:-1]
+        turns = norm(swings)
+        arcs = norm(chords) * (1 + turns * turns / 24)
+        lengths = np.maximum(arcs, CORNER_RADIUS * turns + 1e-7)
+        self.node_distances: Floats = running_total(lengths)
+        self.length = float(self.node_distances[-1])
+
+        # Blender's positive tilt lowers the right side.
+        rights, ups = rolled(
+            *upright_axes(self.node_distances, points, tangents, self.closed), -tilts
+        )
+        # Blending +Z itself, where the route is level, keeps it exactly level between nodes too.
+        climbs = tangents[:, 2]
+        hints = (
+            ups + tangents * (climbs * ups[:, 2] / np.maximum(1 - climbs**2, 1 - STEEP**2))[:, None]
+        )
+
+        leaving, swung = tangents[:-1].T * lengths, swings.T * (lengths / 2)
+        bulges = (chords.T - leaving - swung) * (arcs == lengths)
+        self._table = np.array([
+            points[:-1].T, leaving, swung + 3 * bulges, -2 * bulges,
+            hints[:-1].T, (hints[1:] - hints[:-1]).T,
+        ])  # fmt: skip
+        self._indices = np.arange(len(points), dtype=float)
+
+        bends = (dot(swings, rights[1:] + rights[:-1]) + 1j * dot(swings, ups[1:] + ups[:-1])) / 2
+        self._bent, self._twisted = running_total(bends), running_total(twists(rights, ups))
+        self.tightest_curvature = float((turns / lengths).max())
+
+    @cached_property
+    def knot_distances(self) -> Floats:
+        """Where each of the spline's knots lies; for NURBS, where it pulls hardest."""
+        return np.interp(self._cubics.knots, self._places, self.node_distances)
+
+    @cached_property
+    def seam(self) -> float:
+        """A place far from tight bends, where a sweep round a closed route can begin and end."""
+        longest = np.diff(self.node_distances).round(3).argmax()
+        return float(self.node_distances[longest : longest + 2].mean())
+
+    def frames(self, distances: ArrayLike) -> Frames:
+        """Distances wrap round a closed route, and stop at the ends of an open one."""
+        along = np.atleast_1d(distances)
+        if self.closed:
+            along = along % self.length
+        along = np.interp(along, self.node_distances, self._indices)
+        intervals = np.minimum(along.astype(int), len(self._indices) - 2)
+        along -= intervals
+        c0, c1, c2, c3, hint, hint_change = self._table.take(intervals, axis=2)
+        c3 *= along
+        c2 += c3
+        forward = unit((c1 + along * (c2 + c2 + c3)).T)
+        right = unit(cross(forward, (hint + along * hint_change).T))
+        return Frames((c0 + along * (c1 + along * c2)).T, right, forward, cross(right, forward))
+
+    def stations(self, start: float, end: float) -> Floats:
+        """`start`, the nodes after it, and `end`: between two, the route bends evenly."""
+        nodes = self.node_distances
+        if self.closed:
+            laps = np.arange(start // self.length, end // self.length + 1)
+            nodes = (nodes[:-1] + self.length * laps[:, None]).ravel()
+        first, stop = nodes.searchsorted((start + 1e-8, end - 1e-8))
+        return np.concatenate([(start,), nodes[first:stop], (end,)])
+
+    def stretch(self, start: float, end: float) -> tuple[float, float]:
+        """Distances as the artist knows them: within one lap, and stopping at its end."""
+        lap = start // self.length * self.length if self.closed else 0
+        return float(start - lap), float(min(end - lap, self.length))
+
+    def turned(self, distances: Floats) -> tuple[Complexes, Floats]:
+        """Radians bent toward X + iZ, and twisted counter-clockwise, since the start."""
+        laps: Floats | float = 0.0
+        if self.closed:
+            laps, distances = np.divmod(distances, self.length)
+        bent = np.interp(distances, self.node_distances, self._bent)
+        twisted = np.interp(distances, self.node_distances, self._twisted)
+        if self.closed:
+            return bent + laps * self._bent[-1], twisted + laps * self._twisted[-1]
+        return bent, twisted
+
+
+def routes_of(splines: Sequence[Spline]) -> tuple[tuple[Route, ...], tuple[Problem, ...]]:
+    """A route for each spline that has length, and a note for each other."""
+    routes, notes = [], []
+    for number, spline in enumerate(splines, start=1):
+        try:
+            routes.append(Route(spline))
+        except NoLengthError:
+            notes.append(Problem(Level.NOTE, f"Spline {number} has no length, so it is skipped."))
+    return tuple(routes), tuple(notes)

@@ -1,0 +1,64 @@
+"""Spreads the fewest samples that meet a need which varies along a path."""
+
+import numpy as np
+
+from .vectors import Bools, Floats, ragged_range, running_total
+
+SAME_STATION = 2e-6
+SUDDEN_CHANGE = 2.0
+SPARE_BITS = 5  # Counts round up to this many significant bits after the first.
+
+
+def merge_stations(stations: Floats, more: Floats) -> Floats:
+    merged = np.concatenate([stations, more])
+    merged.sort()
+    distinct = np.ones(len(merged), bool)
+    np.greater(merged[1:] - merged[:-1], SAME_STATION / 2, out=distinct[1:])
+    return merged[distinct]
+
+
+def sudden_changes(needs: Floats, lengths: Floats, kinks: Floats, tolerance: float) -> Bools:
+    """(n,): stations that must be samples, as even spacing would cut across what happens there.
+
+    `needs` (n - 1,) says how many samples each step deserves, and `kinks` are (n - 2,) radians.
+    """
+    density = needs / lengths
+    sparser, denser = np.minimum(density[1:], density[:-1]), np.maximum(density[1:], density[:-1])
+    anchors = np.ones(len(needs) + 1, bool)
+    anchors[1:-1] = (denser > SUDDEN_CHANGE * sparser) | (kinks > 4 * tolerance * sparser)
+    return anchors
+
+
+class Spread:
+    """Inverts the running total of the need, between anchors that are always samples."""
+
+    def __init__(self, needs: Floats, anchors: Bools) -> None:
+        self._total = running_total(needs + 1e-9)
+        self.anchors = anchors.nonzero()[0]
+        self._marks = self._total[self.anchors]
+        self._shares = self._marks[1:] - self._marks[:-1]
+        self.counts = np.maximum(np.ceil(self._shares - 1e-3), 1)  # From each anchor to the next.
+
+    def steady(self, gaps: Bools) -> None:
+        """Adds up to 3% to a long path, so that a drag seldom changes its count of samples.
+
+        A mesh that keeps its topology is several times quicker to write.
+        """
+        crossings = gaps[self.anchors[:-1]].nonzero()[0].tolist()
+        starts, stops = [0, *(gap + 1 for gap in crossings)], [*crossings, len(self.counts)]
+        for start, stop in zip(starts, stops, strict=True):
+            counts = self.counts[start:stop]
+            total = int(counts.sum())
+            spare = -total % (1 << max(total.bit_length() - 1 - SPARE_BITS, 0))
+            if spare:  # Stretches one sample long, such as straights, stay so.
+                weights = running_total(counts - 1 + 1e-6)
+                given = np.round(weights * (spare / weights[-1]))
+                counts += given[1:] - given[:-1]
+
+    def indices(self) -> Floats:
+        """The samples as fractional stations."""
+        counts = self.counts.astype(int)
+        stretch, step = ragged_range(counts)
+        targets = np.append(self._marks[stretch] + step * (self._shares / counts)[stretch], np.inf)
+        stations = np.arange(len(self._total), dtype=float)
+        return np.interp(targets, self._total, stations)

@@ -1,0 +1,143 @@
+"""The one sweep: a closed profile, carried along rings, as watertight quads with UVs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from .lines import links_of
+from .mesh import Mesh, Topology, shared_while_in_use
+from .vectors import Floats, Ints, running_total
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Skin(Topology):
+    """Vertices run ring by ring, then cap centres; faces run band by band, then cap fans."""
+
+    bands: Ints  # The ring at which each band of quads starts.
+    band_firsts: Ints  # The first band of each band's own line.
+    cap_rings: Ints  # All the starts, then all the ends.
+
+
+@shared_while_in_use
+def skin(
+    counts: tuple[int, ...], closed: tuple[bool, ...], sides: int, crisp_rings: int | None
+) -> Skin:
+    """For lines of `counts` rings, smooth but for `crisp_rings` at each cap, or flat if None."""
+    links = links_of(counts, closed)
+    rings = np.arange(len(links.line))
+    bands = rings[links.following != rings]
+    starts, ends = links.firsts[links.open], links.lasts[links.open]
+    cap_rings = np.concatenate([starts, ends])
+    ring_vertices, band_count, caps = len(rings) * sides, len(bands), len(cap_rings)
+
+    # Edges run round each ring, then along each band, then from each cap's rim to its centre.
+    side = np.arange(sides, dtype=np.int32)
+    after = np.roll(side, -1)
+    near, far, rim, along, spoke, ring = (
+        (base + numbers * sides).astype(np.int32)[:, None]
+        for base, numbers in (
+            (0, bands),
+            (0, links.following[bands]),
+            (0, cap_rings),
+            (ring_vertices, np.arange(band_count)),
+            (ring_vertices + band_count * sides, np.arange(caps)),
+            (0, rings),
+        )
+    )
+    centre = (ring_vertices + np.arange(caps, dtype=np.int32))[:, None] + 0 * side
+    is_end = (np.arange(caps) >= len(starts))[:, None]
+    one, other = np.where(is_end, after, side), np.where(is_end, side, after)
+
+    def rows(*blocks: tuple[Ints, ...]) -> Ints:
+        return np.concatenate([np.stack(columns, axis=-1).ravel() for columns in blocks])
+
+    quads = band_count * sides
+    edge_verts = rows((ring + side, ring + after), (near + side, far + side), (rim + side, centre))
+    sharp_edges = None
+    if crisp_rings is not None:
+        sharp_edges = np.zeros(len(edge_verts) // 2, bool)
+        for inward in range(crisp_rings):
+            sharp_edges.reshape(-1, sides)[np.concatenate([starts + inward, ends - inward])] = True
+    return Skin(
+        vertex_count=ring_vertices + caps,
+        face_starts=np.concatenate([
+            np.arange(0, 4 * quads, 4, dtype=np.int32),
+            np.arange(4 * quads, 4 * quads + 3 * caps * sides, 3, dtype=np.int32),
+        ]),
+        corner_verts=rows(
+            (near + side, far + side, far + after, near + after), (rim + one, rim + other, centre)
+        ),
+        corner_edges=rows(
+            (along + side, far + side, along + after, near + side),
+            (rim + side, spoke + other, spoke + one),
+        ),
+        edge_verts=edge_verts.reshape(-1, 2),
+        sharp_edges=sharp_edges,
+        bands=bands,
+        band_firsts=bands.searchsorted(links.firsts)[links.line[bands]],
+        cap_rings=cap_rings,
+    )  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A closed outline as the matrices that sweep it."""
+
+    sides: int
+    perimeter: float
+    placing: Floats  # (9, sides * 3): from a ring's centre, X and Z axes to its vertices
+    unwrapping: Floats  # (3, sides * 8): from a band's two V values, and 1, to its corners' UVs
+    cap_uvs: Floats  # (2, sides * 6): of a start and of an end
+
+    @classmethod
+    def of(cls, outline: Floats) -> "Profile":
+        """From (sides, 2) points that run counter-clockwise round the origin."""
+        sides, following = len(outline), np.roll(outline, -1, axis=0)
+        around = running_total(np.hypot(*(following - outline).T))
+        perimeter = float(around[-1])
+        unwrapping = np.zeros((3, sides, 4, 2), np.float32)
+        unwrapping[0, :, (0, 3), 1] = unwrapping[1, :, 1:3, 1] = 1
+        # U falls as the outline runs on, so that a texture reads unmirrored from outside.
+        unwrapping[2, :, :2, 0] = 1 - around[:-1, None] / perimeter
+        unwrapping[2, :, 2:, 0] = 1 - around[1:, None] / perimeter
+        start = np.stack([outline, following, 0 * outline], axis=1)
+        caps = np.array([start, start[:, (1, 0, 2)] * (-1, 1)]) / perimeter + 0.5
+        placing = np.kron(np.vstack([np.ones(sides), outline.T]), np.eye(3))
+        return cls(
+            sides,
+            perimeter,
+            placing.astype(np.float32),
+            unwrapping.reshape(3, -1),
+            caps.reshape(2, -1).astype(np.float32),
+        )
+
+
+@lru_cache(maxsize=32)
+def circle(radius: float, sides: int, phase: float = 0.0) -> Profile:
+    angles = phase + np.arange(sides) * (2 * np.pi / sides)
+    return Profile.of(radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+
+
+def sweep(
+    topology: Skin, profile: Profile, rings: Floats, lengths: Floats, cap_centres: Floats
+) -> Mesh:
+    """`rings` is (9, rings) float32: centres, X axes, Z axes. `lengths` is from each to the next.
+
+    U goes once round, and V follows true length at the same scale.
+    """
+    ring_vertices = rings.shape[1] * profile.sides
+    positions = np.empty((topology.vertex_count, 3), np.float32)
+    np.matmul(rings.T, profile.placing, out=positions[:ring_vertices].reshape(rings.shape[1], -1))
+    positions[ring_vertices:] = cap_centres
+
+    steps = lengths[topology.bands] / profile.perimeter
+    along = running_total(steps)
+    bands = np.ones((3, len(steps)), np.float32)
+    bands[0] = starts = along[:-1] - along[topology.band_firsts]
+    bands[1] = starts + steps
+    uvs = np.empty((len(topology.corner_verts), 2), np.float32)
+    quad_corners = len(steps) * profile.sides * 4
+    np.matmul(bands.T, profile.unwrapping, out=uvs[:quad_corners].reshape(len(steps), -1))
+    uvs[quad_corners:].reshape(2, -1, profile.sides * 6)[:] = profile.cap_uvs[:, None]
+    return Mesh(positions, topology, uvs)
