@@ -7,29 +7,32 @@ pointers. Those run once all the classes exist.
 import importlib
 import pkgutil
 from collections.abc import Iterator
+from contextlib import ExitStack
 from types import ModuleType
 
 import bpy
 
 PACKAGES = ("properties", "scene", "operators", "panels", "viewport")
 
+_undo = ExitStack()  # Takes back exactly what was registered, last first.
+
 
 def register() -> None:
     modules = _modules()
-    for cls in _classes(modules):
-        bpy.utils.register_class(cls)
-    for module in modules:
-        if hasattr(module, "register"):
-            module.register()
+    with ExitStack() as undo:  # A failure halfway leaves nothing registered.
+        for cls in _classes(modules):
+            bpy.utils.register_class(cls)
+            undo.callback(bpy.utils.unregister_class, cls)
+        for module in modules:
+            if hasattr(module, "register"):
+                module.register()
+            if hasattr(module, "unregister"):
+                undo.callback(module.unregister)
+        _undo.push(undo.pop_all())
 
 
 def unregister() -> None:
-    modules = _modules()
-    for module in reversed(modules):
-        if hasattr(module, "unregister"):
-            module.unregister()
-    for cls in reversed(_classes(modules)):
-        bpy.utils.unregister_class(cls)
+    _undo.close()
 
 
 def _modules() -> list[ModuleType]:

@@ -36,7 +36,8 @@ def _write_topology(target: bpy.types.Mesh, topology: Topology) -> None:
     target.edges.add(len(topology.edge_verts))
     target.loops.add(len(topology.corner_verts))
     target.polygons.add(len(topology.face_starts))
-    target.polygons.foreach_set("loop_start", topology.face_starts)
+    # Blender copies the buffer whole only if it is unsigned, and is a hundred times slower if not.
+    target.polygons.foreach_set("loop_start", topology.face_starts.view(np.uint32))
     _set(target, ".edge_verts", "INT32_2D", "EDGE", topology.edge_verts)
     _set(target, ".corner_vert", "INT", "CORNER", topology.corner_verts)
     _set(target, ".corner_edge", "INT", "CORNER", topology.corner_edges)
@@ -56,8 +57,6 @@ def _write_coordinates(
         # Only a write through a vertex drops Blender's cached bounds and triangles.
         target.vertices[0].co = positions[0].tolist()
         if uvs is not None:
-            if UV_MAP not in target.attributes:
-                target.uv_layers.new(name=UV_MAP, do_init=False)
             _set(target, UV_MAP, "FLOAT2", "CORNER", uvs)
     target.update()
 

@@ -2,7 +2,7 @@
 
 import gc
 import random
-import tracemalloc
+import sys
 
 import bpy
 import pytest
@@ -125,14 +125,10 @@ def test_a_thousand_edits_leave_memory_flat(rail):
             knot.co.x = 0.05 + 1e-5 * edit
             update()
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return sys.getallocatedblocks()
 
-    tracemalloc.start()
-    try:
-        warm, later = memory_after(range(200)), memory_after(range(200, 1000))
-    finally:
-        tracemalloc.stop()
-    assert later - warm < 500_000
+    warm, later = memory_after(range(200)), memory_after(range(200, 1000))
+    assert later - warm < 400  # Anything kept from each edit would add at least 800.
     assert_tidy()
 
 
