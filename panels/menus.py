@@ -1,7 +1,7 @@
-"""Entries in the Add menu and in Object > Convert."""
+"""Entries in the Add menu, in Object > Convert and among the overlays."""
 
 import bpy
-from bpy.types import Context, Menu
+from bpy.types import Context, Menu, Panel
 
 
 class WIRE_RAIL_MT_add(Menu):
@@ -22,14 +22,20 @@ def _draw_convert(menu: Menu, _context: Context) -> None:
     menu.layout.operator_enum("wire_rail.convert", "preset")
 
 
+def _draw_overlay_switch(panel: Panel, context: Context) -> None:
+    panel.layout.prop(context.window_manager.wire_rail, "show_guides")
+
+
 classes = (WIRE_RAIL_MT_add,)
 
 
 def register() -> None:
     bpy.types.VIEW3D_MT_add.append(_draw_add)
     bpy.types.VIEW3D_MT_object_convert.append(_draw_convert)
+    bpy.types.VIEW3D_PT_overlay_object.append(_draw_overlay_switch)
 
 
 def unregister() -> None:
     bpy.types.VIEW3D_MT_add.remove(_draw_add)
     bpy.types.VIEW3D_MT_object_convert.remove(_draw_convert)
+    bpy.types.VIEW3D_PT_overlay_object.remove(_draw_overlay_switch)

@@ -4,10 +4,11 @@ import bpy
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.mesh import Part
+from ..geometry.problems import Level
 from ..scene.rails import active_rail
 from ..scene.state import state_of
 from .base import RailPanel
-from .widgets import draw_message, labelled_row
+from .widgets import draw_message, draw_problems, labelled_row
 
 
 def _draw_diameter(layout: UILayout, context: Context, rail: Object, name: str, text: str) -> None:
@@ -17,11 +18,13 @@ def _draw_diameter(layout: UILayout, context: Context, rail: Object, name: str, 
     column = layout.column(align=True)
     column.prop(rail.wire_rail, name, text=text)
     row = labelled_row(column, "")
-    row.active, row.alignment = False, "CENTER"
-    row.label(text=bpy.utils.units.to_string(system, "LENGTH", metres, precision=3))
+    row.alignment = "CENTER"
+    row.label(text=bpy.utils.units.to_string(system, "LENGTH", metres, precision=4))
 
 
-def _draw_counts(layout: UILayout, context: Context, *parts: Part) -> None:
+def _draw_results(layout: UILayout, context: Context, *parts: Part) -> None:
+    problems = (problem for part in parts for problem in part.problems)
+    draw_problems(layout, context, (each for each in problems if each.level == Level.NOTE))
     vertices = sum(len(part.mesh.positions) for part in parts)
     triangles = sum(part.mesh.topology.triangle_count for part in parts)
     draw_message(layout, context, f"{vertices:,} vertices, {triangles:,} triangles")
@@ -43,7 +46,7 @@ class WIRE_RAIL_PT_render(RailPanel):
             column.prop(settings, "tube_sides")
             column.prop(settings, "cap_bevel", text="Cap Bevel")
             column.prop(settings, "min_samples", text="Min Samples")
-        _draw_counts(layout, context, state_of(rail).render)
+        _draw_results(layout, context, state_of(rail).render)
         layout.operator("wire_rail.rebuild_render", icon="FILE_REFRESH")
 
 
@@ -66,7 +69,7 @@ class ColliderPanel(RailPanel):
         if state.collider_pending:
             draw_message(layout, context, "Collider validation is pending", "TIME")
         else:
-            _draw_counts(layout, context, state.collider, state.impact)
+            _draw_results(layout, context, state.collider, state.impact)
         layout.operator("wire_rail.rebuild_collider", icon="FILE_REFRESH")
 
 

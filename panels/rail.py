@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Object, UILayout
 
+from ..geometry.problems import Level
 from ..scene.rails import active_rail, selected_rails
 from ..scene.state import state_of
 from .base import RailPanel, SidebarPanel
@@ -23,8 +24,10 @@ class WIRE_RAIL_PT_rail(SidebarPanel):
         if len(selected_rails(context)) > 1:
             hint = "Hold Alt to change a setting on all selected rails."
             draw_message(layout, context, hint, "INFO")
-        # Listed here, so that they show while their section is closed.
-        draw_problems(layout, context, state_of(rail).problems)
+        # Errors and warnings show even while their section is closed. Notes stay in it.
+        state = state_of(rail)
+        urgent = (p for p in state.problems if p.level > Level.NOTE or p in state.scene_problems)
+        draw_problems(layout, context, urgent)
 
 
 class WIRE_RAIL_PT_route(RailPanel):

@@ -131,6 +131,10 @@ class RailLayout(PropertyGroup):
     def is_first(self) -> bool:
         return bool(self == self.id_data.wire_rail.layouts[0])
 
+    def assign_wires(self, layout: Layout) -> None:
+        for stored, wire in zip(self.wires, layout.wires, strict=True):
+            stored.assign(wire)
+
     def relay(self, defaults: tuple[Offset, ...]) -> None:
         """Gives the layout one wire for each default, and moves the untouched wires there."""
         while len(self.wires) > len(defaults):
@@ -165,9 +169,13 @@ class LayoutSettings:
     third_rail: str
 
     @property
+    def chosen_layout_index(self) -> int:
+        """Always in range, which a script or Copy to Selected may not leave the stored one."""
+        return min(self.active_layout_index, len(self.layouts) - 1)
+
+    @property
     def active_layout(self) -> RailLayout:
-        layout: RailLayout = self.layouts[min(self.active_layout_index, len(self.layouts) - 1)]
-        return layout
+        return self.layouts[self.chosen_layout_index]
 
     @property
     def default_offsets(self) -> tuple[Offset, ...]:
@@ -179,8 +187,7 @@ class LayoutSettings:
         added.relay(self.default_offsets)
         if layout is not None:
             added.distance, added.from_end = layout.distance, layout.from_end
-            for stored, wire in zip(added.wires, layout.wires, strict=True):
-                stored.assign(wire)
+            added.assign_wires(layout)
         return added
 
 

@@ -19,9 +19,9 @@ from ..geometry.vectors import Floats, Ints
 from ..scene.rails import active_rail
 from ..scene.space import rail_to_world
 from ..scene.state import known_states
+from .colours import Colour
 from .projection import to_pixels
 
-Colour = tuple[float, float, float, float]
 Drawn = TypeVar("Drawn")
 
 
@@ -46,11 +46,11 @@ def _floats(values: Floats) -> Floats:
     return np.ascontiguousarray(values, np.float32)  # The GPU silently draws nothing from float64.
 
 
-def surface(positions: Floats, triangles: Ints, colour: Colour) -> Shape:
+def surface(positions: Floats, triangles: Ints, colour: Colour, in_front: bool = False) -> Shape:
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
     indices = np.ascontiguousarray(triangles, np.int32)
     batch = batch_for_shader(shader, "TRIS", {"pos": _floats(positions)}, indices=indices)
-    return Shape(shader, batch, colour)
+    return Shape(shader, batch, colour, in_front=in_front)
 
 
 def lines(segments: Floats, colour: Colour | Floats, width: float, in_front: bool = True) -> Shape:
@@ -70,22 +70,25 @@ def segments_of(polyline: Floats) -> Floats:
     return pairs.reshape(-1, 2, polyline.shape[-1])
 
 
-def draw_shapes(context: Context, rail: Object, shapes: Iterable[Shape]) -> None:
-    scale = context.preferences.system.ui_scale
+def draw_shape(context: Context, shape: Shape, colour: Colour | None) -> None:
     gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("NONE" if shape.in_front else "LESS_EQUAL")
+    shape.shader.bind()
+    if colour is not None:
+        shape.shader.uniform_float("color", colour)
+    if shape.width:
+        shape.shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shape.shader.uniform_float("lineWidth", shape.width * context.preferences.system.ui_scale)
+    shape.batch.draw(shape.shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def draw_shapes(context: Context, rail: Object, shapes: Iterable[Shape]) -> None:
     with gpu.matrix.push_pop():
         gpu.matrix.multiply_matrix(rail_to_world(rail))
         for shape in shapes:
-            gpu.state.depth_test_set("NONE" if shape.in_front else "LESS_EQUAL")
-            shape.shader.bind()
-            if shape.colour is not None:
-                shape.shader.uniform_float("color", shape.colour)
-            if shape.width:
-                shape.shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-                shape.shader.uniform_float("lineWidth", shape.width * scale)
-            shape.batch.draw(shape.shader)
-    gpu.state.depth_test_set("NONE")
-    gpu.state.blend_set("NONE")
+            draw_shape(context, shape, shape.colour)
 
 
 def draw_labels(context: Context, rail: Object, labels: list[Label]) -> None:

@@ -6,10 +6,8 @@ from bpy.types import Context
 
 from ..scene.rails import is_rail
 from ..scene.state import RailState, known_states, state_of
+from .colours import CHANNEL, CHANNEL_FACES
 from .drawing import DrawHandler, RailCache, Shape, draw_shapes, lines, surface
-
-_FACES = (0.1, 0.9, 0.25, 0.3)
-_EDGES = (0.3, 1.0, 0.4, 0.7)
 
 _shapes: RailCache[list[Shape]] = RailCache()
 
@@ -18,9 +16,9 @@ def _build(state: RailState) -> list[Shape]:
     shapes = []
     for mesh in (state.collider.mesh, state.impact.mesh):
         if len(mesh.positions):
-            shapes.append(surface(mesh.positions, mesh.topology.triangles, _FACES))
+            shapes.append(surface(mesh.positions, mesh.topology.triangles, CHANNEL_FACES))
             edges = mesh.positions[mesh.topology.edge_verts]
-            shapes.append(lines(edges, _EDGES, width=1.0, in_front=False))
+            shapes.append(lines(edges, CHANNEL, width=1.0, in_front=False))
     return shapes
 
 

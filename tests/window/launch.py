@@ -7,10 +7,13 @@ for screenshots.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import olefile
 
 HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT = 1400, 1100
@@ -20,7 +23,9 @@ TIME_LIMIT = 300  # Seconds.
 def play(blender, scenario, pictures=None):
     """The finished process, with all that Blender printed in `stdout`."""
     with tempfile.TemporaryDirectory() as folder:
-        screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -fbdir {folder}"
+        # An installed extension brings this as a wheel; a checkout does not.
+        shutil.copytree(Path(olefile.__file__).parent, Path(folder, "olefile"))
+        screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -dpi 96 -fbdir {folder}"
         command = [
             *("xvfb-run", "--auto-servernum", "--server-args", screen),
             *("timeout", TIME_LIMIT, blender, "--factory-startup", "--enable-event-simulate"),

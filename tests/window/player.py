@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import runpy
+import site
 import sys
 import traceback
 from pathlib import Path
@@ -21,6 +22,7 @@ def enable_checkout():
 
 
 def scenario_steps(scenario, folder):
+    site.addsitedir(folder)
     enable_checkout()
     from wire_rail.tests.window.user import User
 

@@ -1,0 +1,27 @@
+"""Changes to a spline's knots that the route tools share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .route import Frames
+from .spline import Spline
+from .upright import twist_between
+from .vectors import Floats
+
+
+def knot_vectors(spline: Spline) -> Floats:
+    """A copy of the points as (1, knots, 3); with the left and right handles, (3, knots, 3)."""
+    arrays = (spline.points, spline.handles_left, spline.handles_right)
+    return np.array([array for array in arrays if array is not None])
+
+
+def with_knot_vectors(spline: Spline, vectors: Floats) -> Spline:
+    if len(vectors) == 1:
+        return replace(spline, points=vectors[0])
+    return replace(spline, points=vectors[0], handles_left=vectors[1], handles_right=vectors[2])
+
+
+def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:
+    """The tilt to add so that each frame takes these axes. Positive tilt turns clockwise."""
+    return -twist_between(frames.right, frames.up, right, up)

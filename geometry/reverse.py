@@ -1,0 +1,101 @@
+"""Reverse: the same rail, travelled the other way."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .bundle import Bundle
+from .knots import knot_vectors, tilt_towards, with_knot_vectors
+from .route import NoLengthError, Route
+from .spans import moves, spans_of
+from .spec import Easing, Layout, Wire, default_offsets
+from .spline import Spline
+from .vectors import Ints, norm
+
+_BACKWARDS: dict[Easing, Easing] = {"EASE_IN": "EASE_OUT", "EASE_OUT": "EASE_IN"}
+_TILT_NOISE = 1e-4
+
+
+def reversed_spline(spline: Spline) -> tuple[Spline, Ints]:
+    """The spline, and the knot that each of its knots was. A closed one keeps its start."""
+    order = np.arange(len(spline.points))[::-1]
+    try:
+        route = Route(spline)
+    except NoLengthError:
+        return _reordered(spline, order), order
+    if spline.closed:
+        # A closed NURBS starts between its first few knots; which, depends on its options.
+        shifts = range(spline.order + 1) if spline.kind == "NURBS" else (1,)
+        start = route.frames(0.0).origin[0]
+        order = min(
+            (np.roll(order, shift) for shift in shifts),
+            key=lambda rolled: float(
+                norm(Route(_reordered(spline, rolled)).frames(0.0).origin[0] - start)
+            ),
+        )
+    return _banked_like(_reordered(spline, order), route), order
+
+
+def _reordered(spline: Spline, order: Ints) -> Spline:
+    vectors = knot_vectors(spline)[:, order]
+    vectors[1:] = vectors[:0:-1].copy()  # Left handles become right ones.
+    weights = None if spline.weights is None else spline.weights[order]
+    return replace(with_knot_vectors(spline, vectors), tilts=-spline.tilts[order], weights=weights)
+
+
+def _banked_like(spline: Spline, original: Route) -> Spline:
+    """Upright depends on where a steep route starts: a half loop, reversed, would turn over."""
+    route = Route(spline)
+    was = original.frames(original.length - route.knot_distances)
+    missing = np.unwrap(tilt_towards(route.frames(route.knot_distances), -was.right, was.up))
+    return replace(spline, tilts=spline.tilts + missing * (np.abs(missing) > _TILT_NOISE))
+
+
+def mirror_partners(rails: int) -> tuple[int, ...]:
+    """For each wire, the one that takes its place, so that a default layout stays the default."""
+    mirrored = default_offsets(rails, "LEFT")
+    return tuple(mirrored.index((-x, z)) for x, z in default_offsets(rails, "RIGHT"))
+
+
+def reversed_layouts(bundle: Bundle) -> tuple[Layout, ...]:
+    """The layouts that give the same wires on the reversed route. All must lie on the route."""
+    layouts, route = bundle.spec.layouts, bundle.route
+    spans = spans_of(bundle)
+    if not route.closed:
+        spans = [span for span in spans if span.end > 0 and span.start < route.length]
+    result = []
+    place = Layout(())
+    for number, span in reversed(list(enumerate(spans))):
+        layout, moving = layouts[span.layout], moves(bundle, span)
+        earlier = layouts[spans[number - 1].layout].wires if number or route.closed else None
+        wires = [
+            replace(wire, continuous=earlier[index].continuous if earlier else True)
+            for index, wire in enumerate(layout.wires)
+        ]
+        # A wire glides only to a layout that it runs on through. Where it ended, it needs one more.
+        stops = any(not (earlier and earlier[i].active and earlier[i].continuous) for i in moving)
+        backwards = [
+            _backwards(replace(wire, continuous=wire.continuous or stops), moving.get(index, wire))
+            for index, wire in enumerate(wires)
+        ]
+        result.append(replace(place, wires=_mirrored(backwards)))
+        place = Layout((), layout.distance, not layout.from_end)
+        if stops:
+            held = [Wire(wire.offset, wire.active, wire.continuous) for wire in wires]
+            result.append(replace(place, wires=_mirrored(held)))
+    return tuple(result)
+
+
+def _backwards(wire: Wire, target: Wire) -> Wire:
+    return replace(
+        wire,
+        offset=target.offset,
+        easing=_BACKWARDS.get(wire.easing, wire.easing),
+        move_start=1 - wire.move_end,
+        move_end=1 - wire.move_start,
+    )
+
+
+def _mirrored(wires: list[Wire]) -> tuple[Wire, ...]:
+    partners = (wires[index] for index in mirror_partners(len(wires)))
+    return tuple(replace(wire, offset=(0.0 - wire.offset[0], wire.offset[1])) for wire in partners)

@@ -1,0 +1,39 @@
+"""What the operators that edit a rail's layouts or route ask of it."""
+
+from bpy.types import Object
+
+from ..geometry.bundle import Bundle
+from ..geometry.model import Model
+from ..geometry.problems import RefusedError
+from ..geometry.rail import RailModel
+from ..scene.build import make_current
+from .base import RailOperator
+
+
+def routed_model(rail: Object) -> Model:
+    """The rail's current model, which has at least one route."""
+    state = make_current(rail)
+    if state.model is None or not state.model.routes:
+        cause = state.errors[0] if state.errors else "Its route has no length."
+        raise RefusedError(f'"{rail.name}" cannot be built. {cause}')
+    return state.model
+
+
+def wire_model(rail: Object) -> RailModel:
+    model = routed_model(rail)
+    assert isinstance(model, RailModel)
+    return model
+
+
+def first_bundle(rail: Object) -> Bundle:
+    """Every spline has the same layouts, so the tools measure along the first."""
+    return wire_model(rail).bundles[0]
+
+
+class ObjectModeOperator(RailOperator):
+    """Changes the curve and the object together, of which Edit Mode's undo covers only one."""
+
+    @classmethod
+    def objection(cls, rail: Object | None) -> str:
+        editing = rail is not None and rail.mode != "OBJECT"
+        return super().objection(rail) or ("Leave Edit Mode first" if editing else "")

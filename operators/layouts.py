@@ -1,0 +1,161 @@
+"""The buttons of the layout list."""
+
+from dataclasses import replace
+
+from bpy.props import BoolProperty, FloatProperty, StringProperty
+from bpy.types import Context, Object, PropertyGroup
+
+from ..geometry.bundle import Bundle
+from ..geometry.problems import RefusedError
+from ..geometry.spans import span_at, split
+from ..geometry.spec import Wire
+from ..properties.layouts import RailLayout
+from ..properties.updates import tag_owner
+from .base import RailOperator
+from .editing import first_bundle
+
+
+class LayoutOperator(RailOperator):
+    rail_kind = "WIRE"
+
+
+def _free_place(bundle: Bundle, layout: int) -> float:
+    """Halfway from a layout to the next; if there is no room, halfway from the one before."""
+    length = bundle.route.length
+    places = sorted({min(max(at, 0.0), length) for at in (*bundle.layout_distances, length)})
+    here = min(max(bundle.layout_distances[layout], 0.0), length)
+    index = min(places.index(here), len(places) - 2)
+    return (places[index] + places[index + 1]) / 2
+
+
+def insert_layout(settings: PropertyGroup, bundle: Bundle, distance: float) -> RailLayout:
+    """Appends the section that is at `distance` now, and makes it the active layout."""
+    on_route = min(distance, bundle.route.length)
+    source = span_at(bundle, on_route).layout
+    before, after = split(bundle, on_route)
+    added: RailLayout = settings.add_layout(replace(after, distance=distance))
+    settings.layouts[source].assign_wires(before)
+    for wire, original in zip(added.wires, settings.layouts[source].wires, strict=True):
+        wire.laid_offset = original.laid_offset
+    settings.active_layout_index = len(settings.layouts) - 1
+    return added
+
+
+class WIRE_RAIL_OT_layout_add(LayoutOperator):
+    """Add a layout that copies the section at its place"""
+
+    bl_idname = "wire_rail.layout_add"
+    bl_label = "Add Layout"
+
+    distance: FloatProperty(
+        name="Distance",
+        description="How far along the route; by default halfway to the next layout",
+        min=0.0,
+        step=100,
+        precision=1,
+        options={"SKIP_SAVE"},
+    )
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        bundle = first_bundle(rail)
+        if not self.properties.is_property_set("distance"):
+            self.distance = _free_place(bundle, rail.wire_rail.chosen_layout_index)
+        insert_layout(rail.wire_rail, bundle, self.distance)
+
+
+class WIRE_RAIL_OT_layout_duplicate(LayoutOperator):
+    """Copy this layout to halfway between it and the next"""
+
+    bl_idname = "wire_rail.layout_duplicate"
+    bl_label = "Duplicate Layout"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings, bundle = rail.wire_rail, first_bundle(rail)
+        distance = _free_place(bundle, settings.chosen_layout_index)
+        copy = settings.add_layout()
+        original = settings.active_layout  # Looked up after adding, which moves the items.
+        for wire, source in zip(copy.wires, original.wires, strict=True):
+            wire.copy_from(source)
+        copy.from_end = original.from_end
+        copy.distance = bundle.route.length - distance if copy.from_end else distance
+        settings.active_layout_index = len(settings.layouts) - 1
+
+
+class WIRE_RAIL_OT_layout_remove(LayoutOperator):
+    """Remove this layout. If it is the first, the next one moves to the start"""
+
+    bl_idname = "wire_rail.layout_remove"
+    bl_label = "Remove Layout"
+
+    @classmethod
+    def objection(cls, rail: Object | None) -> str:
+        alone = rail is not None and len(rail.wire_rail.layouts) < 2
+        return super().objection(rail) or ("A rail needs one layout" if alone else "")
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings = rail.wire_rail
+        index = settings.chosen_layout_index
+        if index == 0:
+            distances = first_bundle(rail).layout_distances
+            settings.layouts.move(distances.index(min(distances[1:]), 1), 1)
+            settings.layouts[1].distance, settings.layouts[1].from_end = 0.0, False
+        settings.layouts.remove(index)
+        settings.active_layout_index = max(index - 1, 0)
+        tag_owner(settings)
+
+
+class WIRE_RAIL_OT_layout_reset(LayoutOperator):
+    """Give this layout the default wires. It keeps its place"""
+
+    bl_idname = "wire_rail.layout_reset"
+    bl_label = "Reset Layout"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings = rail.wire_rail
+        layout = settings.active_layout
+        layout.spare_wires.clear()
+        for wire, offset in zip(layout.wires, settings.default_offsets, strict=True):
+            wire.assign(Wire())
+            wire.lay(offset)
+
+
+class WIRE_RAIL_OT_layout_apply_to_all(LayoutOperator):
+    """Copy this layout's offsets to every layout of the rail"""
+
+    bl_idname = "wire_rail.layout_apply_to_all"
+    bl_label = "Apply Offsets to All"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings = rail.wire_rail
+        for layout in settings.layouts:
+            for wire, source in zip(layout.wires, settings.active_layout.wires, strict=True):
+                wire.offset, wire.laid_offset = source.offset, source.laid_offset
+
+
+class WIRE_RAIL_OT_measure_from(LayoutOperator):
+    """Measure from this end of the route. The place stays the same until the route changes"""
+
+    bl_idname = "wire_rail.measure_from"
+    bl_label = "Measure From"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    item: StringProperty(name="Item", description="The path from the rail to a layout or support")
+    from_end: BoolProperty(name="From End", description="Measure back from the route's end")
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        item, length = rail.path_resolve(self.item), first_bundle(rail).route.length
+        if item.from_end == self.from_end:
+            return
+        if item.distance > length + 1e-3:
+            raise RefusedError("It lies off the route. Lower its Distance first.")
+        item.distance, item.from_end = length - item.distance, self.from_end
+
+
+classes = (
+    WIRE_RAIL_OT_layout_add,
+    WIRE_RAIL_OT_layout_duplicate,
+    WIRE_RAIL_OT_layout_remove,
+    WIRE_RAIL_OT_layout_reset,
+    WIRE_RAIL_OT_layout_apply_to_all,
+    WIRE_RAIL_OT_measure_from,
+)

@@ -1,0 +1,52 @@
+"""Reverse."""
+
+import bpy
+from bpy.types import Context, Object
+
+from ..geometry.problems import RefusedError
+from ..geometry.reverse import reversed_layouts, reversed_spline
+from ..geometry.spec import Layout
+from ..scene.knots import read_knots, reverse_knots
+from ..scene.rails import is_rail, is_wire_rail
+from .editing import ObjectModeOperator, wire_model
+
+
+def _layouts_backwards(rail: Object) -> tuple[Layout, ...]:
+    bundle = wire_model(rail).bundles[0]
+    if bundle.problems:
+        raise RefusedError(str(bundle.problems[0]))
+    return reversed_layouts(bundle)
+
+
+def _turn_wires(rail: Object, layouts: tuple[Layout, ...]) -> None:
+    settings = rail.wire_rail
+    settings.layouts.clear()
+    settings.third_rail = "LEFT" if settings.third_rail == "RIGHT" else "RIGHT"
+    for layout in layouts:
+        settings.add_layout(layout)
+    settings.active_layout_index = 0
+
+
+class WIRE_RAIL_OT_reverse(ObjectModeOperator):
+    """Turn the direction of travel round. Wires and fixtures stay where they are"""
+
+    bl_idname = "wire_rail.reverse"
+    bl_label = "Reverse"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        if rail.data.animation_data:
+            raise RefusedError("The curve is animated, and its keys would move the wrong knots.")
+        # Rails that share the curve turn round with it.
+        users = [rail, *(obj for obj in bpy.data.objects if obj.data == rail.data and obj != rail)]
+        splines = [reversed_spline(spline) for spline in read_knots(rail)]
+        layouts = {obj: _layouts_backwards(obj) for obj in users if is_wire_rail(obj)}
+
+        for index, (spline, order) in enumerate(splines):
+            if len(order):
+                reverse_knots(users, index, order, spline.tilts)
+        for obj in filter(is_rail, users):
+            if obj in layouts:
+                _turn_wires(obj, layouts[obj])
+
+
+classes = (WIRE_RAIL_OT_reverse,)

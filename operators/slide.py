@@ -1,0 +1,117 @@
+"""Sliding a layout, a support, a trim or a fitting along the route."""
+
+import numpy as np
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    StringProperty,
+)
+from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
+
+from ..geometry.vectors import TINY, Floats, dot, norm
+from ..viewport.projection import to_pixels
+from .drag import DragOperator, snapped
+from .editing import first_bundle
+
+_HIDDEN = {"options": {"HIDDEN"}}
+_SAMPLES = 256  # Besides the route's own nodes; perspective spaces even a straight unevenly.
+_ACTIVE_INDEX = {"layouts": "active_layout_index", "fixtures": "active_fixture_index"}
+
+
+def nearest_along(distances: Floats, pixels: Floats, pointer: Floats, previous: float) -> float:
+    """The distance nearest the pointer that is reached from `previous` without moving away.
+
+    So a handle stays on its own turn of a helix, and on its own branch at a crossing.
+    """
+    chords = pixels[1:] - pixels[:-1]
+    shares = (dot(pointer - pixels[:-1], chords) / (dot(chords, chords) + TINY)).clip(0, 1)
+    gaps = np.nan_to_num(norm(pixels[:-1] + chords * shares[:, None] - pointer), nan=np.inf)
+    here = int(np.clip(distances.searchsorted(previous) - 1, 0, len(chords) - 1))
+    # Equal gaps do not stop the walk: a corner holds many nodes on one pixel.
+    rises_ahead = np.append(gaps[here + 1 :] > gaps[here:-1] + 0.01, True)
+    rises_behind = np.append(gaps[:here][::-1] > gaps[1 : here + 1][::-1] + 0.01, True)
+    low, high = here - rises_behind.argmax(), here + rises_ahead.argmax()
+    best = low + gaps[low : high + 1].argmin()
+    if not gaps[best] < norm(_pixel_at(distances, pixels, previous) - pointer) - 0.01:
+        return previous  # Also where the route is seen end on.
+    return float(distances[best] + shares[best] * (distances[best + 1] - distances[best]))
+
+
+def _pixel_at(distances: Floats, pixels: Floats, distance: float) -> Floats:
+    return np.array([np.interp(distance, distances, axis) for axis in pixels.T])
+
+
+class WIRE_RAIL_OT_slide(DragOperator):
+    """Slide along the route"""
+
+    bl_idname = "wire_rail.slide"
+    bl_label = "Slide Along Rail"
+    bl_options = DragOperator.bl_options | {"INTERNAL"}
+    snap_step = 10.0
+
+    value: FloatProperty(
+        name="Distance", description="Rail units along the route", step=100, options={"SKIP_SAVE"}
+    )
+    items: EnumProperty(items=[(name, name.title(), "") for name in _ACTIVE_INDEX], **_HIDDEN)
+    index: IntProperty(min=0, **_HIDDEN)
+    setting: StringProperty(default="distance", **_HIDDEN)  # A path from the item.
+    wire: IntProperty(default=-1, **_HIDDEN)  # Which element, if the setting has one per wire.
+    from_end: BoolProperty(**_HIDDEN)
+    lane: FloatVectorProperty(size=2, **_HIDDEN)  # The handle's offset in the section.
+
+    @classmethod
+    def description(cls, _context: Context, properties: OperatorProperties) -> str:
+        number = properties.index + 1
+        if properties.items == "layouts":
+            return f"Slide layout {number}" if number > 1 else "Choose layout 1, which stays here"
+        if properties.wire >= 0:
+            return f"Set how much is trimmed from wire {properties.wire + 1}"
+        return "Slide this support" if properties.setting == "distance" else "Set the offset"
+
+    def begin(self, context: Context, rail: Object, _event: Event) -> None:
+        route = first_bundle(rail).route
+        owner, name = self._owner(rail)
+        value = getattr(owner, name)
+        self.value = self._original = value if self.wire < 0 else value[self.wire]
+        self._length = route.length
+        self._distances = np.union1d(route.node_distances, np.linspace(0, route.length, _SAMPLES))
+        self._pixels = to_pixels(context, rail, route.frames(self._distances).place(self.lane[:]))
+        self._distance = self._flipped(self.value)
+        self._grip = _pixel_at(self._distances, self._pixels, self._distance)
+        self.run_on(context, rail)
+
+    def follow(self, _context: Context, _rail: Object, travel: Floats, step: float) -> str:
+        pointer = self._grip + travel
+        self._distance = nearest_along(self._distances, self._pixels, pointer, self._distance)
+        value = snapped(np.array(self._flipped(self._distance)), step)
+        self.value = float(value.clip(0, self._length))
+        return f"{self.value:.1f} from the {'end' if self.from_end else 'start'}"
+
+    def restore(self, rail: Object) -> None:
+        self._store(rail, self._original)
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        setattr(rail.wire_rail, _ACTIVE_INDEX[self.items], self.index)
+        self._store(rail, self.value)
+
+    def _flipped(self, length: float) -> float:
+        """From the setting's value to a distance along the route, and back."""
+        return self._length - length if self.from_end else length
+
+    def _owner(self, rail: Object) -> tuple[PropertyGroup, str]:
+        item = getattr(rail.wire_rail, self.items)[self.index]
+        path, _, name = self.setting.rpartition(".")
+        return item.path_resolve(path) if path else item, name
+
+    def _store(self, rail: Object, value: float) -> None:
+        owner, name = self._owner(rail)
+        if self.wire < 0:
+            setattr(owner, name, value)
+        else:
+            getattr(owner, name)[self.wire] = value
+
+
+classes = (WIRE_RAIL_OT_slide,)

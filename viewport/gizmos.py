@@ -1,0 +1,93 @@
+"""Shows the active rail's handles as gizmos, each of which starts a drag operator."""
+
+import gpu
+import numpy as np
+from bpy.types import Context, Gizmo, GizmoGroup
+
+from ..scene.bundles import shown_bundle
+from .colours import OUTLINE, PLAIN
+from .drawing import Shape, draw_shape, surface
+from .handles import Handle, guided_rail, handle_points, handles_of
+from .projection import to_pixels
+
+# Pixels at an interface scale of 1.
+RADIUS = 7.0
+REACH = 11.0
+_RIM = 1.5
+
+
+def _polygon(corners: int, radius: float) -> Shape:
+    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    points = radius * np.stack([np.sin(angles), np.cos(angles), 0 * angles], axis=1)
+    fan = np.arange(1, corners - 1)
+    return surface(points, np.stack([0 * fan, fan, fan + 1], axis=1), PLAIN, in_front=True)
+
+
+class WIRE_RAIL_GT_handle(Gizmo):
+    """A small shape of constant size on the screen."""
+
+    __slots__ = ("handle", "pixel", "shapes")
+
+    def setup(self) -> None:
+        self.use_draw_modal = True
+        self.shapes = {
+            "ROUND": _polygon(24, 1.0),
+            "DIAMOND": _polygon(4, 1.25),
+            "TRIANGLE": _polygon(3, 1.35),
+        }
+
+    def show(self, handle: Handle, pixel: tuple[float, float]) -> None:
+        self.handle, self.pixel = handle, pixel
+        if not self.is_modal:
+            properties = self.target_set_operator(handle.operator)
+            for name, value in handle.properties.items():
+                setattr(properties, name, value)
+
+    def draw(self, context: Context) -> None:
+        scale = context.preferences.system.ui_scale
+        radius = RADIUS + _RIM * self.is_highlight
+        rim = (2 * _RIM, PLAIN) if self.handle.selected else (_RIM, OUTLINE)
+        for extra, colour in (rim, (0.0, self.handle.colour)):
+            with gpu.matrix.push_pop():
+                gpu.matrix.translate(self.pixel)
+                gpu.matrix.scale_uniform((radius + extra) * scale)
+                draw_shape(context, self.shapes[self.handle.shape], colour)
+
+    def test_select(self, context: Context, location: tuple[int, int]) -> int:
+        gap = np.hypot(*np.subtract(location, self.pixel))
+        others = (other for other in self.group.gizmos if not other.hide)
+        nearest = min(np.hypot(*np.subtract(location, other.pixel)) for other in others)
+        return 0 if gap <= min(nearest, REACH * context.preferences.system.ui_scale) else -1
+
+
+class WIRE_RAIL_GGT_handles(GizmoGroup):
+    bl_label = "Wire Rail Handles"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"PERSISTENT", "SCALE", "SHOW_MODAL_ALL"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        rail = guided_rail(context)
+        # In Edit Mode they would take clicks from the knots, and undo would not cover them.
+        if rail is None or rail.mode != "OBJECT" or rail.library or rail.override_library:
+            return False
+        return context.space_data.show_gizmo and shown_bundle(rail) is not None
+
+    def setup(self, _context: Context) -> None:
+        """The number of handles changes, so `draw_prepare` adds gizmos as it needs them."""
+
+    def draw_prepare(self, context: Context) -> None:
+        rail = guided_rail(context)
+        bundle, handles = shown_bundle(rail), handles_of(context, rail)
+        assert bundle is not None
+        pixels = to_pixels(context, rail, handle_points(bundle, handles))
+        while len(self.gizmos) < len(handles):
+            self.gizmos.new(WIRE_RAIL_GT_handle.__name__)
+        for index, gizmo in enumerate(self.gizmos):
+            gizmo.hide = index >= len(handles) or not np.isfinite(pixels[index]).all()
+            if not gizmo.hide:
+                gizmo.show(handles[index], tuple(pixels[index]))
+
+
+classes = (WIRE_RAIL_GT_handle, WIRE_RAIL_GGT_handles)

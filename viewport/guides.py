@@ -1,0 +1,128 @@
+"""The active rail's guides: direction, wires, layouts, the chosen fixture and problems."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from bpy.types import Context, Object
+
+from ..geometry.bundle import Bundle
+from ..geometry.problems import Problem
+from ..geometry.rail import RailModel
+from ..geometry.route import Route
+from ..geometry.vectors import as_pairs
+from ..scene.bundles import shown_bundle
+from ..scene.state import state_of
+from .colours import FAINT, PLAIN, PROBLEMS, wire_colour
+from .drawing import (
+    DrawHandler,
+    Label,
+    RailCache,
+    Shape,
+    draw_labels,
+    draw_shapes,
+    lines,
+    segments_of,
+)
+from .handles import chosen_distance, edits_section, guided_rail, handle_points, layout_handles
+
+_CHEVRON = np.array([(-0.7, -1.0), (0.0, 0.0), (0.7, -1.0)])  # Across and along.
+_CHEVRON_SIZES = {"WIRE": 12.0, "TRACK": 0.6}  # Rail units.
+_CHEVRON_GAP = 12  # In sizes.
+_MOST_CHEVRONS = 200
+
+_guides: RailCache[tuple[list[Shape], list[Label]]] = RailCache()
+
+
+def _direction(route: Route, size: float) -> Shape:
+    count = int(np.clip(route.length / (size * _CHEVRON_GAP), 1, _MOST_CHEVRONS))
+    frames = route.frames((np.arange(count) + 0.5) * route.length / count)
+    axes = np.stack([frames.right, frames.forward], axis=1)
+    return lines(segments_of(frames.origin[:, None] + size * _CHEVRON @ axes), PLAIN, 2.0)
+
+
+def _stretch(route: Route, problem: Problem, size: float) -> Shape:
+    assert problem.stretch is not None
+    start, end = problem.stretch
+    stations = route.stations(start - size / 2, end + size / 2)  # So that a single place shows.
+    return lines(segments_of(route.frames(stations).origin), PROBLEMS[problem.level], 10.0)
+
+
+def _wires(bundle: Bundle) -> Iterator[Shape]:
+    route = bundle.route
+    for strand, start, end, _ in bundle.lengths:
+        moving = strand.distances[(start < strand.distances) & (strand.distances < end)]
+        along = np.union1d(route.stations(start, end), moving)
+        points = route.frames(along).place(as_pairs(strand.at(along)))
+        yield lines(segments_of(points), wire_colour(strand.wire), 1.5)
+
+
+def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
+    """A stalk up to each layout's handle, and its name."""
+    handles = list(layout_handles(rail.wire_rail, bundle))
+    tops = handle_points(bundle, handles)
+    feet = bundle.route.frames([handle.distance for handle in handles]).origin
+    labels = [
+        Label(f"Layout {number}", top, handle.colour, (0, 20))
+        for number, (handle, top) in enumerate(zip(handles, tops, strict=True), start=1)
+    ]
+    return lines(np.stack([feet, tops], axis=1), FAINT, 1.0), labels
+
+
+def _wire_numbers(rail: Object, bundle: Bundle) -> Iterator[Label]:
+    layout = bundle.spec.layouts[rail.wire_rail.chosen_layout_index]
+    offsets = np.array([wire.offset for wire in layout.wires])
+    points = bundle.route.frames(chosen_distance(rail.wire_rail, bundle)).place(offsets)
+    for index, (wire, point) in enumerate(zip(layout.wires, points, strict=True)):
+        yield Label(str(index + 1), point, wire_colour(index, wire.active), (14, 14))
+
+
+def _build(rail: Object, in_section: bool) -> tuple[list[Shape], list[Label]]:
+    state, bundle = state_of(rail), shown_bundle(rail)
+    model, size = state.model, _CHEVRON_SIZES[rail.wire_rail.kind]
+    if model is None:
+        return [], []
+    shapes = [
+        _stretch(model.routes[problem.route], problem, size)
+        for problem in reversed(state.problems)
+        if problem.stretch is not None and problem.level in PROBLEMS
+    ]
+    labels = [] if bundle is None else list(_wire_numbers(rail, bundle))
+    if in_section:  # Seen along the route, the rest would only clutter the section.
+        return shapes, labels
+    shapes += [_direction(route, size) for route in model.routes]
+    if bundle is not None and isinstance(model, RailModel):
+        stalks, names = _layouts(rail, bundle)
+        shapes += [stalks, *(shape for each in model.bundles for shape in _wires(each))]
+        labels += names
+    return shapes, labels
+
+
+def _guides_of(context: Context, rail: Object) -> tuple[list[Shape], list[Label]]:
+    settings, in_section = rail.wire_rail, edits_section(context, rail)
+    key = (state_of(rail).revision, settings.active_layout_index, in_section)
+    return _guides.get(rail, key, partial(_build, rail, in_section))
+
+
+def _draw_shapes(context: Context) -> None:
+    if (rail := guided_rail(context)) is not None:
+        draw_shapes(context, rail, _guides_of(context, rail)[0])
+
+
+def _draw_labels(context: Context) -> None:
+    if (rail := guided_rail(context)) is not None:
+        draw_labels(context, rail, _guides_of(context, rail)[1])
+
+
+_handlers = (DrawHandler(_draw_shapes), DrawHandler(_draw_labels, "POST_PIXEL"))
+
+
+def register() -> None:
+    for handler in _handlers:
+        handler.add()
+
+
+def unregister() -> None:
+    for handler in _handlers:
+        handler.remove()
+    _guides.clear()
