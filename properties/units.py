@@ -4,7 +4,7 @@ A rail stores it in Blender units, as every other object stores its size. So cha
 Unit Scale, or appending the rail to a file with another, relabels the rail and never reshapes it.
 """
 
-from math import isclose
+from math import isclose, isfinite
 from typing import Any
 
 import bpy
@@ -36,6 +36,8 @@ def _get_unit_size(settings: Any) -> float:
 
 
 def _set_unit_size(settings: Any, metres: float) -> None:
+    if not isfinite(metres):  # It would ruin the route.
+        return
     before = settings.unit_length
     settings.unit_length = metres / metres_per_blender_unit(bpy.context.scene)
     if settings.format_version and settings.scale_route and settings.unit_length != before:

@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 from bpy.types import Curve, Depsgraph, Object
 
-from ..geometry.problems import RefusedError
 from ..geometry.spline import Spline
 from ..geometry.vectors import Floats
 from .space import curve_to_rail
@@ -42,7 +41,6 @@ def _read_bezier(spline: bpy.types.Spline, scale: Floats) -> Spline:
     for index, name in enumerate(_BEZIER_VECTORS):
         knots.foreach_get(name, values[3 * count * index : 3 * count * (index + 1)])
     knots.foreach_get("tilt", values[9 * count :])
-    _check_finite(values)
     points, left, right = values[: 9 * count].reshape(3, count, 3) * scale
     tilts = values[9 * count :].astype(np.float64)
     return Spline(
@@ -56,7 +54,6 @@ def _read_points(spline: bpy.types.Spline, scale: Floats) -> Spline:
     values = np.empty(5 * count, np.float32)
     knots.foreach_get("co", values[: 4 * count])
     knots.foreach_get("tilt", values[4 * count :])
-    _check_finite(values)
     weighted = values[: 4 * count].reshape(count, 4)
     points, tilts = weighted[:, :3] * scale, values[4 * count :].astype(np.float64)
     if spline.type == "POLY":
@@ -71,13 +68,6 @@ def _read_points(spline: bpy.types.Spline, scale: Floats) -> Spline:
         use_endpoint=spline.use_endpoint_u,
         use_bezier=spline.use_bezier_u,
     )
-
-
-def _check_finite(values: Floats) -> None:
-    if not np.isfinite(values).all():
-        raise RefusedError(
-            "The route has a point whose coordinates are not finite. Move or delete that point."
-        )
 
 
 def write_splines(curve: Curve, splines: Iterable[Spline], unit_length: float) -> None:

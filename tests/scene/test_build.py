@@ -279,3 +279,18 @@ def test_a_layout_without_wires_is_named(rail):
     rail.wire_rail.layouts.add()
     with pytest.raises(RuntimeError, match="one wire for each"):
         bpy.ops.wire_rail.rebuild_render()
+
+
+def test_too_many_vertices_are_refused_and_nothing_is_lost(rail):
+    zigzag = rail.data.splines.new("POLY")
+    zigzag.points.add(9999)
+    steps = np.arange(10000)
+    points = np.column_stack([steps % 2, steps, 0 * steps, 1 + 0 * steps]).astype(np.float32)
+    zigzag.points.foreach_set("co", points.ravel())
+    rail.wire_rail.rails, rail.wire_rail.tube_sides = 6, 16
+    with pytest.raises(RuntimeError, match=r"5,000,000.*Tube Sides"):
+        bpy.ops.wire_rail.rebuild_render()
+    assert (len(zigzag.points), rail.wire_rail.tube_sides) == (10000, 16)
+    rail.data.splines.remove(zigzag)
+    update()
+    assert_fresh(rail)

@@ -68,3 +68,8 @@ def test_a_curve_that_is_no_rail_is_never_scaled(scene):
     curve = bpy.context.active_object
     curve.wire_rail.unit_size = 1
     assert curve.data.splines[0].bezier_points[1].co.x == 1
+
+
+def test_a_size_that_is_no_number_is_ignored(rail):
+    rail.wire_rail.unit_size = float("nan")
+    assert_length(rail, 500)
