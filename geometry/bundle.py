@@ -82,7 +82,7 @@ class Bundle:
 
     def offsets(self, distances: ArrayLike) -> Floats:
         """(wires, n, 2). Where a wire is off, the offset that its layout gives it."""
-        along = self._on_route(distances)
+        along = self.route.within(distances)
         starts = np.array(self.layout_distances)
         order = np.where(starts < 0, inf, starts).argsort(kind="stable")
         current = order[np.sort(starts[starts >= 0]).searchsorted(along, "right") - 1]
@@ -96,7 +96,7 @@ class Bundle:
 
     def active(self, distances: ArrayLike) -> Bools:
         """(wires, n): whether the wire really is there, after trims."""
-        along = self._on_route(distances)
+        along = self.route.within(distances)
         active = np.zeros((self.wire_count, len(along)), bool)
         for strand, start, end, _ in self.lengths:
             past = along - start
@@ -104,7 +104,3 @@ class Bundle:
                 past %= self.route.length
             active[strand.wire] |= (past >= 0) & (past <= end - start)
         return active
-
-    def _on_route(self, distances: ArrayLike) -> Floats:
-        along = np.atleast_1d(np.asarray(distances, float))
-        return along % self.route.length if self.route.closed else along.clip(0, self.route.length)

@@ -8,6 +8,13 @@ from .route import Route
 from .vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs, between
 
 
+def strides(
+    spans: Floats, bends: Complexes, twists: Floats, offsets: Complexes, shifts: Complexes
+) -> tuple[Floats, Complexes]:
+    """How far an offset path gets along the route, backwards in a fold, and how far across it."""
+    return spans - (bends * offsets.conj()).real, shifts + twists * 1j * offsets
+
+
 class Paths:
     """Many paths end to end in flat arrays, with the step from each station to the next.
 
@@ -24,10 +31,8 @@ class Paths:
         self.bends = self.bent[1:] - self.bent[:-1]
         self.twists = twisted[1:] - twisted[:-1]
         self.spans = distances[1:] - distances[:-1]
-        middles = (offsets[1:] + offsets[:-1]) / 2
-        # How far a path gets along the route, backwards in a fold, and how far across it.
-        self.advances = self.spans - (self.bends * middles.conj()).real
-        self.slides = offsets[1:] - offsets[:-1] + self.twists * 1j * middles
+        middles, shifts = (offsets[1:] + offsets[:-1]) / 2, offsets[1:] - offsets[:-1]
+        self.advances, self.slides = strides(self.spans, self.bends, self.twists, middles, shifts)
 
     @classmethod
     def side_by_side(cls, route: Route, distances: Floats, offsets: Complexes) -> "Paths":

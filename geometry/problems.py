@@ -1,6 +1,7 @@
 """What a build tells the artist."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 
@@ -33,3 +34,15 @@ class Problem:
 
 class RefusedError(ValueError):
     """The input is past a limit, so nothing was built. The message names the setting."""
+
+
+def merged(problems: Iterable[Problem]) -> list[Problem]:
+    """Problems with one cause, on stretches that touch, become one."""
+    result: list[Problem] = []
+    for problem in sorted(problems, key=lambda each: (each.cause, each.stretch or ())):
+        last = result[-1].stretch if result and result[-1].cause == problem.cause else None
+        if last and problem.stretch and problem.stretch[0] <= last[1] + 1:
+            result[-1] = replace(problem, stretch=(last[0], max(last[1], problem.stretch[1])))
+        else:
+            result.append(problem)
+    return result

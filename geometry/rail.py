@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from .bundle import Bundle
+from .channel import Channel
 from .lines import NO_LINES, Lines
-from .mesh import Part
+from .mesh import Part, join
 from .problems import Problem
 from .route import Route, routes_of
+from .sheets import stitch
 from .spec import RailSpec
 from .spline import Spline
 from .tubes import build_tubes
@@ -34,6 +36,10 @@ class RailModel:
         return tuple(Bundle(route, self.spec) for route in self.routes)
 
     @cached_property
+    def channels(self) -> tuple[Channel, ...]:
+        return tuple(Channel(bundle) for bundle in self.bundles)
+
+    @cached_property
     def render(self) -> Part:
         spec = self.spec
         wires = [build_wires(bundle) for bundle in self.bundles]
@@ -44,7 +50,8 @@ class RailModel:
 
     @cached_property
     def collider(self) -> Part:
-        return Part()
+        meshes = [stitch(each.sheets, closed=each.bundle.route.closed) for each in self.channels]
+        return Part(join(meshes), by_route(channel.problems for channel in self.channels))
 
     @cached_property
     def impact(self) -> Part:

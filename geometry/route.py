@@ -113,6 +113,11 @@ class Route:
         first, stop = nodes.searchsorted((start + 1e-8, end - 1e-8))
         return np.concatenate([(start,), nodes[first:stop], (end,)])
 
+    def within(self, distances: ArrayLike) -> Floats:
+        """Wrapped round a closed route, or held to the ends of an open one."""
+        along = np.atleast_1d(np.asarray(distances, float))
+        return along % self.length if self.closed else along.clip(0, self.length)
+
     def stretch(self, start: float, end: float) -> tuple[float, float]:
         """Distances as the artist knows them: within one lap, and stopping at its end."""
         lap = start // self.length * self.length if self.closed else 0

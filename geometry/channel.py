@@ -1,0 +1,83 @@
+"""The ball channel along one route."""
+
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .bundle import Bundle
+from .course import WELD, course_of
+from .creases import creased_sheets, plain_sheet
+from .findings import findings
+from .problems import Problem, merged
+from .rows import REFIT_SHARE, row_distances
+from .sampling import SAME_STATION
+from .section import Sizes
+from .sheets import Sheet
+from .vectors import Floats, Ints, as_pairs
+
+COARSEST_FIT = 0.8  # Divided by Curvature Detail: how far a facet may stray from the ball.
+
+
+class Seats(NamedTuple):
+    centre: Floats  # (n, 2) in the section; NaN where the ball has no seat
+    pair: Ints  # (n, 2): the left and right wire under it, or -1
+
+
+class Channel:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        route, spec = bundle.route, bundle.spec
+        self.tolerance = COARSEST_FIT / spec.curvature_detail
+        self.course = course_of(
+            bundle.strands,
+            tuple((start, route.length - end if end else inf) for start, end in bundle.trims),
+            route.length if route.closed else inf,
+            Sizes(spec.wire_diameter / 2, spec.ball_diameter / 2),
+            REFIT_SHARE * self.tolerance,
+        )
+
+    @property
+    def sheets(self) -> tuple[Sheet, ...]:
+        return self._swept[0]
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        found = (*findings(self.bundle.route, self.course), *self._swept[1])
+        return tuple(sorted(found, key=lambda problem: problem.stretch or ()))
+
+    def seats(self, distances: ArrayLike) -> Seats:
+        along = self.bundle.route.within(distances)
+        centres, pairs = np.full(len(along), complex(np.nan, np.nan)), np.full((len(along), 2), -1)
+        for run in self.course.runs:
+            if run.distances[0] < self.bundle.route.length - WELD:
+                on = (run.distances[0] <= along) & (along <= run.distances[-1])
+                centres[on] = np.interp(along[on], run.distances, run.outline[-1])
+                pairs[on] = run.section.pair
+        return Seats(as_pairs(centres), pairs)
+
+    @cached_property
+    def _swept(self) -> tuple[tuple[Sheet, ...], list[Problem]]:
+        route = self.bundle.route
+        runs = [
+            run
+            for run in self.course.runs
+            if min(run.distances[-1], route.length) - run.distances[0] > WELD / 2
+        ]
+        if not runs:
+            return (), []
+        rows = row_distances(route, self.course, self.tolerance)
+        sheets, problems = [], []
+        for run in runs:
+            first, stop = rows.searchsorted(
+                (run.distances[0] - SAME_STATION, run.distances[-1] + SAME_STATION)
+            )
+            if route.tightest_curvature * run.reach < 1:
+                sheets.append(plain_sheet(route, run, rows[first:stop]))
+            else:
+                creased, found = creased_sheets(route, run, rows[first:stop])
+                sheets += creased
+                problems += found
+        return tuple(sheets), merged(problems)

@@ -1,0 +1,185 @@
+"""The channel's section at every distance, whatever shape the route has."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from math import inf
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from .refit import Piece, refit, steady_piece
+from .seat import Placed, Seat
+from .section import Section, Sizes
+from .strands import SAME_PLACE, Strand
+from .vectors import Complexes, Floats, Ints
+
+WELD = 0.02  # Points closer than this are one.
+
+Windows = tuple[tuple[float, float], ...]
+"""For each wire, the distances between which trims leave it."""
+
+Wiring = Literal["SOME", "OFF", "TRIMMED", "LEFT_ALONE"]
+
+
+class Stretch(NamedTuple):
+    piece: Piece  # Its `along` holds distances.
+    wiring: Wiring
+
+    @property
+    def start(self) -> float:
+        return float(self.piece.along[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.piece.along[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Stretches that one grid of quads can cover."""
+
+    distances: Floats  # (m,); the last is infinite if nothing ends the run
+    outline: Complexes  # (points + 1, m): the profile, then the ball's centre
+    section: Section
+
+    @cached_property
+    def edges(self) -> Ints:
+        return np.array(self.section.edges, np.int32)
+
+    @cached_property
+    def is_steady(self) -> bool:
+        return bool((self.outline == self.outline[:, :1]).all())
+
+    @cached_property
+    def is_pinched(self) -> bool:
+        """Whether a facet shrinks to nothing somewhere."""
+        return bool(np.abs(np.subtract(*self.outline[self.edges.T])).min() < WELD)
+
+    @cached_property
+    def reach(self) -> float:
+        return float(np.abs(self.outline).max())
+
+    def at(self, distances: Floats) -> Complexes:
+        """(points + 1, n), or (points + 1, 1) if it never changes. It holds beyond the ends."""
+        if self.is_steady:
+            return self.outline[:, :1]
+        return np.array([np.interp(distances, self.distances, row) for row in self.outline])
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    stretches: tuple[Stretch, ...]  # End to end from 0, those with no seat included.
+    sizes: Sizes
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        groups: list[list[Piece]] = []
+        for piece, _ in self.stretches:
+            if piece.first and groups and _continues(groups[-1][-1], piece):
+                groups[-1].append(piece)
+            elif piece.first:
+                groups.append([piece])
+        return tuple(_run(group) for group in groups)
+
+
+@lru_cache(maxsize=16)
+def course_of(
+    strands: tuple[Strand, ...], windows: Windows, end: float, sizes: Sizes, tolerance: float
+) -> Course:
+    """`end` may be infinite, so that a drag which only changes the length finds this cached."""
+    changes = {at for s in strands for at in (s.start, s.end)} | {at for w in windows for at in w}
+    cuts = [0.0]
+    for at in sorted(changes):
+        if cuts[-1] + SAME_PLACE < at < end - SAME_PLACE:
+            cuts.append(at)
+
+    stretches: list[Stretch] = []
+    seat: Seat | None = None
+    for start, stop in pairwise([*cuts, end]):
+        inside = min((start + stop) / 2, start + 1)
+        laid = [strand for strand in strands if strand.start < inside < strand.end]
+        present = [s for s in laid if windows[s.wire][0] < inside < windows[s.wire][1]]
+        wiring: Wiring = "SOME" if present else "TRIMMED" if laid else "OFF"
+        if len(present) == 1 < len(laid):
+            wiring = "LEFT_ALONE"
+        for (here, wires), (there, moved) in pairwise(
+            _placings(present, len(windows), start, stop)
+        ):
+            for piece in refit(wires, moved, sizes, seat, tolerance):
+                along = (
+                    np.array([here, there]) if there == inf else here + piece.along * (there - here)
+                )
+                stretches.append(Stretch(piece._replace(along=along), wiring))
+                seat = piece.last.seat if piece.last else None
+    return Course(_with_lone_wires(stretches, sizes), sizes)
+
+
+def _placings(
+    strands: list[Strand], count: int, start: float, end: float
+) -> list[tuple[float, Placed]]:
+    """The wires at each distance where one of them changes course."""
+    turns = np.unique(np.concatenate([(), *(strand.distances for strand in strands)]))
+    distances = np.array([start, *turns[(turns > start + 1e-3) & (turns < end - 1e-3)], end])
+    columns: list[list[complex | None]] = [[None] * len(distances)] * count
+    for strand in strands:
+        columns[strand.wire] = strand.at(distances).round(7).tolist()
+    return list(zip(distances.tolist(), zip(*columns, strict=True), strict=True))
+
+
+def _with_lone_wires(stretches: list[Stretch], sizes: Sizes) -> tuple[Stretch, ...]:
+    """A wire that trims leave alone has a strip only if the ball was resting on it.
+
+    The strip stays at the slant of the floor facet that it continues, so the ball meets no step.
+    """
+    leans: dict[int, complex] = {}  # From the lone wire to the ball's centre.
+    for order, edge in ((range(len(stretches)), 0), (range(len(stretches))[::-1], -1)):
+        for previous, index in pairwise(order):
+            piece, wiring = stretches[index]
+            beside = stretches[previous].piece
+            if wiring != "LEFT_ALONE" or index in leans or not (piece.first and beside.first):
+                continue
+            if previous in leans:
+                leans[index] = leans[previous]
+            elif stretches[previous].wiring == "SOME" and piece.first.pair[0] in beside.first.pair:
+                wire = piece.outline[edge, -1] - 1j * sizes.reach
+                leans[index] = beside.outline[-1 - edge, -1] - wire
+
+    for index, (piece, wiring) in enumerate(stretches):
+        if wiring == "LEFT_ALONE":
+            leaning = _leaning(piece, leans.get(index), sizes)
+            stretches[index] = Stretch(leaning, wiring)
+    return tuple(stretches)
+
+
+def _leaning(piece: Piece, lean: complex | None, sizes: Sizes) -> Piece:
+    if lean is None or piece.first is None:
+        return steady_piece(None)._replace(along=piece.along[[0, -1]])
+    wires = piece.outline[:, -1:] - 1j * sizes.reach
+    outline = wires + (piece.outline - wires) * lean / (1j * abs(lean))
+    first, last = (
+        replace(piece.first, seat=Seat(row[-1], piece.first.pair), points=tuple(row[:-1]))
+        for row in outline[[0, -1]].tolist()
+    )
+    return Piece(piece.along, outline, first, last)
+
+
+def _continues(piece: Piece, following: Piece) -> bool:
+    return (
+        piece.last is not None
+        and following.first is not None
+        and piece.last.joins == following.first.joins
+        and following.along[0] - piece.along[-1] < SAME_PLACE / 2
+        and np.abs(piece.outline[-1] - following.outline[0]).max() < WELD
+    )
+
+
+def _run(pieces: list[Piece]) -> Run:
+    assert pieces[0].first
+    distances = np.concatenate([pieces[0].along[:1], *(piece.along[1:] for piece in pieces)])
+    outline = np.concatenate([pieces[0].outline[:1], *(piece.outline[1:] for piece in pieces)])
+    still = (outline[1:] == outline[:-1]).all(axis=1)
+    # Rows in the midst of an unchanging stretch, or on top of the next, add nothing.
+    needed = ~(still[1:] & still[:-1]) & (np.diff(distances)[1:] > WELD)
+    kept = np.concatenate([[True], needed, [True]])
+    return Run(distances[kept], outline[kept].T, pieces[0].first)

@@ -1,0 +1,84 @@
+"""Where a ball rests in a cross-section, whose -Z is down."""
+
+from itertools import combinations
+from math import sqrt
+from typing import NamedTuple
+
+Placed = tuple[complex | None, ...]
+"""Each wire's offset as X + iZ, or None where it is absent."""
+
+TOUCHING = 1e-6
+MAX_STEP = 0.5  # A ball rolls up a step this high without noticing.
+
+
+class Seat(NamedTuple):
+    centre: complex
+    pair: tuple[int, int]  # Left wire, right wire; a lone wire twice.
+
+
+def find_seat(wires: Placed, reach: float, before: Seat | None = None) -> Seat | None:
+    """`reach` is the ball's radius plus the wire's. A ball keeps its seat for as long as it holds."""
+    present = [index for index, wire in enumerate(wires) if wire is not None]
+    if len(present) == 1:
+        return Seat(wires[present[0]] + 1j * reach, (present[0], present[0]))  # type: ignore[operator]
+    if before and (seat := _resting_on(wires, before.pair, reach)) and _clear(wires, seat, reach):
+        return seat
+    seats = [seat for seat in _candidates(wires, reach) if _clear(wires, seat, reach)]
+    if before:
+        reachable = [seat for seat in seats if seat.centre.imag < before.centre.imag + MAX_STEP]
+        if reachable:
+            return min(
+                reachable, key=lambda s: (round(abs(s.centre - before.centre), 4), _rank(wires, s))
+            )
+    return min(seats, key=lambda seat: _rank(wires, seat), default=None)
+
+
+def rides_high(wires: Placed, seat: Seat, reach: float) -> bool:
+    """Whether two wires below the seat would hold the ball, if only it fitted down to them."""
+    underside = min(_offset(wires, index).imag for index in seat.pair) - TOUCHING
+    lower = tuple(wire if wire is not None and wire.imag < underside else None for wire in wires)
+    return any(
+        not _clear(wires, other, reach) and abs(other.centre.real - seat.centre.real) < reach
+        for other in _candidates(lower, reach)
+    )
+
+
+def _offset(wires: Placed, index: int) -> complex:
+    return wires[index] or 0j
+
+
+def _candidates(wires: Placed, reach: float) -> list[Seat]:
+    present = (index for index, wire in enumerate(wires) if wire is not None)
+    seats = (_resting_on(wires, pair, reach) for pair in combinations(present, 2))
+    return [seat for seat in seats if seat]
+
+
+def _resting_on(wires: Placed, pair: tuple[int, int], reach: float) -> Seat | None:
+    left, right = wires[pair[0]], wires[pair[1]]
+    if left is None or right is None:
+        return None
+    if left.real > right.real:
+        left, right, pair = right, left, (pair[1], pair[0])
+    gap = abs(right - left)
+    if not TOUCHING < gap < 2 * reach - TOUCHING:
+        return None
+    centre = (left + right) / 2 + 1j * (right - left) * sqrt((reach / gap) ** 2 - 0.25)
+    # Two wires can only push, so they hold up a ball that lies between them.
+    between = left.real - TOUCHING <= centre.real <= right.real + TOUCHING
+    return Seat(centre, pair) if between else None
+
+
+def _clear(wires: Placed, seat: Seat, reach: float) -> bool:
+    """No wire cuts into the ball's lower half."""
+    centre = seat.centre
+    return not any(
+        wire is not None and wire.imag < centre.imag and abs(wire - centre) < reach - TOUCHING
+        for wire in wires
+    )
+
+
+def _rank(wires: Placed, seat: Seat) -> tuple[float, ...]:
+    """Lowest pair first, then the most central. It never depends on the wires' numbers."""
+    left, right = (_offset(wires, index) for index in seat.pair)
+    x = seat.centre.real
+    return round(left.imag + right.imag, 4), round(abs(x), 4), round(x, 4), left.real

@@ -1,0 +1,117 @@
+"""Grids of channel vertices, and their welding into one triangle mesh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from .course import WELD
+from .mesh import EMPTY, Mesh, Topology, shared_while_in_use
+from .vectors import TINY, Floats, Ints, cross, dot, norm
+
+SLIVER = 1e-3  # A triangle lower than this has no direction to face.
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    positions: Floats  # (rows, points, 3)
+    edges: Ints  # (facets, 2) points, counter-clockwise. The first and last are the floor.
+    distances: Floats  # (rows,)
+    pinched: bool = False  # Neighbouring vertices may coincide, as at a crease.
+
+
+def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
+    """Sheets come in order of travel. Where one ends on the next, they share vertices and edges."""
+    if not sheets:
+        return EMPTY
+    positions = np.concatenate([sheet.positions.reshape(-1, 3) for sheet in sheets])
+    grids, count = [], 0
+    for sheet in sheets:
+        rows, points, _ = sheet.positions.shape
+        grids.append(np.arange(count, count + rows * points, dtype=np.int32).reshape(rows, points))
+        count += rows * points
+    quads = [_quads(grid, sheet.edges) for grid, sheet in zip(grids, sheets, strict=True)]
+
+    twins = [
+        _pinches(sheet, grid) for sheet, grid in zip(sheets, grids, strict=True) if sheet.pinched
+    ]
+    pinched = bool(twins)
+    added: list[Ints] = []
+    for one, other in pairwise([*range(len(sheets)), *[0] * closed]):
+        leaving, entering = grids[one][-1], grids[other][0]
+        apart = norm(positions[leaving, None] - positions[entering])
+        near, far = (apart < WELD).nonzero()
+        twins.append(np.array([leaving[near], entering[far]]))
+        added += _split_at(quads[one][-1, :, 1], entering[apart.min(axis=0) >= WELD], positions)
+        added += _split_at(quads[other][0, :, 0], leaving[apart.min(axis=1) >= WELD], positions)
+    triangles = np.concatenate([*(each.reshape(-1, 3) for each in quads), *added])
+
+    if twins:
+        triangles = _merged(count, np.concatenate(twins, axis=1))[triangles]
+        if pinched:
+            triangles = _without_slivers(triangles, positions)
+        used = np.zeros(count, bool)
+        used[triangles] = True
+        positions, triangles = positions[used], (used.cumsum(dtype=np.int32) - 1)[triangles]
+    topology = _topology(len(positions), triangles.astype(np.int32, copy=False).tobytes())
+    return Mesh(positions.astype(np.float32, order="C"), topology)
+
+
+@shared_while_in_use
+def _topology(vertex_count: int, triangles: bytes) -> Topology:
+    return Topology.from_faces(vertex_count, np.frombuffer(triangles, np.int32).reshape(-1, 3))
+
+
+def _quads(grid: Ints, edges: Ints) -> Ints:
+    """(rows - 1, facets, 2, 3). Each triangle begins with the edge that it has along a row."""
+    width = grid.shape[1]
+    corners = edges[:, (0, 1, 1, 1, 0, 0)] + np.array([0, 0, width, width, width, 0], np.int32)
+    return (grid[:-1, :1] + corners.ravel()).reshape(len(grid) - 1, len(edges), 2, 3)
+
+
+def _pinches(sheet: Sheet, grid: Ints) -> Ints:
+    """(2, n) neighbouring vertices that coincide."""
+    starts, ends = sheet.edges.T
+    along = norm(sheet.positions[1:] - sheet.positions[:-1]) < WELD
+    across = norm(sheet.positions[:, starts] - sheet.positions[:, ends]) < WELD
+    return np.array([
+        np.append(grid[:-1][along], grid[:, starts][across]),
+        np.append(grid[1:][along], grid[:, ends][across]),
+    ])  # fmt: skip
+
+
+def _split_at(triangles: Ints, strays: Ints, positions: Floats) -> list[Ints]:
+    """Splits, in place, triangles whose first edge passes through a stray; returns the new ones."""
+    if not len(strays):
+        return []
+    starts = positions[triangles[:, :1]]
+    edges, offsets = positions[triangles[:, 1:2]] - starts, positions[strays] - starts
+    shares = dot(offsets, edges) / (dot(edges, edges) + TINY)
+    on_edge = (norm(offsets - shares[..., None] * edges) < WELD) & (shares > 0) & (shares < 1)
+    added = []
+    for facet in on_edge.any(axis=1).nonzero()[0]:
+        found = on_edge[facet]
+        _, end, apex = triangles[facet]
+        chain = [*strays[found][shares[facet, found].argsort()], end]
+        triangles[facet, 1] = chain[0]
+        added.append(np.array([(one, other, apex) for one, other in pairwise(chain)]))
+    return added
+
+
+def _merged(count: int, twins: Ints) -> Ints:
+    """Each vertex's lowest-numbered twin, however far removed."""
+    roots = np.arange(count, dtype=np.int32)
+    while True:
+        pairs = roots[twins]
+        if (pairs[0] == pairs[1]).all():
+            return roots
+        np.minimum.at(roots, pairs.max(axis=0), pairs.min(axis=0))
+        while ((jumped := roots[roots]) != roots).any():
+            roots = jumped
+
+
+def _without_slivers(triangles: Ints, positions: Floats) -> Ints:
+    a, b, c = positions[triangles.T]
+    longest = np.maximum(np.maximum(norm(b - a), norm(c - a)), norm(c - b))
+    return triangles[norm(cross(b - a, c - a)) > SLIVER * longest]
