@@ -7,7 +7,7 @@ from functools import partial
 import bpy
 from bpy.types import Depsgraph, Object
 
-from ..geometry.mesh import Part
+from ..geometry.mesh import EMPTY, Part
 from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import FORMAT_VERSION
 from .children import add_child, follow_name, own_child, pin, remove_child, replace_mesh
@@ -83,10 +83,18 @@ def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Deps
 
 
 def _build(state: RailState, role: Role, *, wanted: bool) -> None:
-    can_build = wanted and state.model is not None
-    state.parts[role] = _attempt(partial(getattr, state.model, role)) if can_build else Part()
+    if not wanted or state.model is None:
+        state.parts[role] = Part()
+    elif role != "render" and _is_refused(state.render):
+        state.parts[role] = state.render
+    else:
+        state.parts[role] = _attempt(partial(getattr, state.model, role))
     state.outdated.discard(role)
     state.revise()
+
+
+def _is_refused(part: Part) -> bool:
+    return part.mesh is EMPTY and any(problem.level == Level.ERROR for problem in part.problems)
 
 
 def _attempt(build: Callable[[], Part]) -> Part:

@@ -290,6 +290,7 @@ def test_too_many_vertices_are_refused_and_nothing_is_lost(rail):
     rail.wire_rail.rails, rail.wire_rail.tube_sides = 6, 16
     with pytest.raises(RuntimeError, match=r"5,000,000.*Tube Sides"):
         bpy.ops.wire_rail.rebuild_render()
+    assert not collider(rail).data.vertices
     assert (len(zigzag.points), rail.wire_rail.tube_sides) == (10000, 16)
     rail.data.splines.remove(zigzag)
     update()
