@@ -1,14 +1,16 @@
 """Grade Heights: one even slope, measured in plan."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from .knots import knot_vectors, with_knot_vectors
+from .knots import in_line, knot_vectors, with_knot_vectors
 from .problems import RefusedError
 from .route import NoLengthError, Route
 from .spline import Spline
-from .vectors import dot, norm, unit
+from .vectors import Floats, norm
 
-_SMOOTH = np.cos(np.radians(0.1))
+_NURBS_NUDGES = 24
 
 
 def graded(spline: Spline, first: int, last: int) -> Spline:
@@ -21,17 +23,26 @@ def graded(spline: Spline, first: int, last: int) -> Spline:
         along = np.zeros(1)
     if along[-1] - along[0] < 1e-3:
         raise RefusedError("These knots lie above one another, so there is no slope to spread.")
+    if spline.kind == "NURBS":
+        return _graded_nurbs(spline, slice(first, last + 1), along)
 
-    heights = vectors[0, :, 2]
+    heights, smooth = vectors[0, :, 2], in_line(vectors)
     slope = (heights[last] - heights[first]) / (along[-1] - along[0])
-    if spline.kind == "BEZIER":
-        points, left, right = vectors
-        smooth = dot(unit(points - left), unit(right - points)) > _SMOOTH
     heights[first : last + 1] = heights[first] + slope * (along - along[0])
     if spline.kind == "BEZIER":
         # The handles just outside the stretch tilt too, unless their knot is a corner.
-        lefts = slice(first + (not smooth[first]), last + 1)
+        lefts = slice(first + int(not smooth[first]), last + 1)
         rights = slice(first, last + int(smooth[last]))
-        left[lefts, 2] = (heights - slope * norm(plan[1] - plan[0]))[lefts]
-        right[rights, 2] = (heights + slope * norm(plan[2] - plan[0]))[rights]
+        vectors[1, lefts, 2] = (heights - slope * norm(plan[1] - plan[0]))[lefts]
+        vectors[2, rights, 2] = (heights + slope * norm(plan[2] - plan[0]))[rights]
     return with_knot_vectors(spline, vectors)
+
+
+def _graded_nurbs(spline: Spline, knots: slice, along: Floats) -> Spline:
+    """The route misses its knots, so each is nudged by the route's error where it pulls."""
+    for _ in range(_NURBS_NUDGES):
+        route, points = Route(spline), spline.points.copy()
+        heights = route.frames(route.knot_distances[knots]).origin[:, 2]
+        points[knots, 2] += np.interp(along, along[[0, -1]], heights[[0, -1]]) - heights
+        spline = replace(spline, points=points)
+    return spline

@@ -7,7 +7,9 @@ import numpy as np
 from .route import Frames
 from .spline import Spline
 from .upright import twist_between
-from .vectors import Floats
+from .vectors import Bools, Floats, dot, unit
+
+_SMOOTH = np.cos(np.radians(0.1))
 
 
 def knot_vectors(spline: Spline) -> Floats:
@@ -20,6 +22,14 @@ def with_knot_vectors(spline: Spline, vectors: Floats) -> Spline:
     if len(vectors) == 1:
         return replace(spline, points=vectors[0])
     return replace(spline, points=vectors[0], handles_left=vectors[1], handles_right=vectors[2])
+
+
+def in_line(vectors: Floats) -> Bools:
+    """Whether the route passes smoothly through each knot's handles; False with none."""
+    if len(vectors) == 1:
+        return np.zeros(vectors.shape[1], bool)
+    points, left, right = vectors
+    return dot(unit(points - left), unit(right - points)) > _SMOOTH
 
 
 def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:

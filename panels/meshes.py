@@ -54,7 +54,8 @@ class ColliderPanel(RailPanel):
     bl_order = 40
 
     def draw_header(self, context: Context) -> None:
-        self.layout.prop(active_rail(context).wire_rail, "use_collider", text="")
+        if (rail := active_rail(context)) is not None:
+            self.layout.prop(rail.wire_rail, "use_collider", text="")
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         settings, state = rail.wire_rail, state_of(rail)

@@ -4,15 +4,14 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ..geometry.knots import knot_vectors
+from ..geometry.knots import in_line, knot_vectors
 from ..geometry.problems import RefusedError
 from ..geometry.spline import Spline
-from ..geometry.vectors import Floats, Ints, dot, norm, unit
+from ..geometry.vectors import Floats, Ints, norm
 from .space import curve_to_rail
 from .splines import read_splines
 
 _BEZIER_VECTORS = ("co", "handle_left", "handle_right")
-_IN_LINE = 1 - 1e-6
 
 
 def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
@@ -51,13 +50,13 @@ def write_knots(rail: Object, index: int, spline: Spline) -> None:
 def _loosen_handles(knot: bpy.types.BezierSplinePoint, vectors: Floats, number: int) -> None:
     """Gives the handles types under which Blender leaves them at `vectors`."""
     point, left, right = vectors[:, number]
-    in_line = dot(unit(point - left), unit(right - point)) > _IN_LINE
+    smooth = in_line(vectors[:, [number]])[0]
     for name, handle, side in (("handle_left_type", left, -1), ("handle_right_type", right, 1)):
         chord = vectors[0].take(number + side, axis=0, mode="wrap") - point
         kind = getattr(knot, name)
         if kind == "VECTOR" and norm(3 * (handle - point) - chord) < 1e-4 * norm(chord):
             continue
-        setattr(knot, name, "ALIGNED" if in_line and kind != "FREE" else "FREE")
+        setattr(knot, name, "ALIGNED" if smooth and kind != "FREE" else "FREE")
 
 
 def reverse_knots(curve_users: list[Object], index: int, order: Ints, tilts: Floats) -> None:
@@ -94,7 +93,7 @@ def _reorder(knots: bpy.types.bpy_prop_collection, order: Ints) -> None:
             values[prop.identifier] = np.empty((len(knots), size), dtype)
             knots.foreach_get(prop.identifier, values[prop.identifier].ravel())
     for name, array in values.items():
-        knots.foreach_set(_other_side(name), array[order].ravel())
+        knots.foreach_set(_other_side(name), array[order].ravel().tolist())
 
 
 def _reverse_shape_key(

@@ -29,7 +29,6 @@ class WIRE_RAIL_GT_handle(Gizmo):
     __slots__ = ("handle", "pixel", "shapes")
 
     def setup(self) -> None:
-        self.use_draw_modal = True
         self.shapes = {
             "ROUND": _polygon(24, 1.0),
             "DIAMOND": _polygon(4, 1.25),
@@ -83,7 +82,7 @@ class WIRE_RAIL_GGT_handles(GizmoGroup):
         assert bundle is not None
         pixels = to_pixels(context, rail, handle_points(bundle, handles))
         while len(self.gizmos) < len(handles):
-            self.gizmos.new(WIRE_RAIL_GT_handle.__name__)
+            self.gizmos.new(WIRE_RAIL_GT_handle.__name__).use_draw_modal = True
         for index, gizmo in enumerate(self.gizmos):
             gizmo.hide = index >= len(handles) or not np.isfinite(pixels[index]).all()
             if not gizmo.hide:
