@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from .fixtures.spec import Fixture
+
 Offset = tuple[float, float]
 """A place in a cross-section: X to the right of travel, Z up."""
 
@@ -62,3 +64,4 @@ class RailSpec:
     min_samples: int = 16
     ball_diameter: float = 50.0
     curvature_detail: int = 8
+    fixtures: tuple[Fixture, ...] = ()

@@ -6,6 +6,7 @@ from bpy.types import Material, Object, PropertyGroup
 
 from ..geometry.spec import MAX_WIRES, RailSpec
 from .export import ExportSettings
+from .fixtures import FixtureSettings
 from .layouts import LayoutSettings, relay_layouts
 from .physics import PhysicsSettings
 from .units import UnitSettings
@@ -20,6 +21,7 @@ _SETTING = {"update": tag_owner, **_OVERRIDABLE}
 class RailSettings(
     UnitSettings,
     LayoutSettings,
+    FixtureSettings,
     PhysicsSettings,
     ExportSettings,
     PropertyGroup,

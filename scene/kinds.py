@@ -11,6 +11,7 @@ from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.spec import RailSpec
 from ..geometry.spline import Spline
+from .fixtures import ground_objects, read_fixtures
 from .materials import chrome_material
 from .reading import read
 
@@ -35,8 +36,8 @@ class Preset:
     unit_size: float | None = None  # None takes it from Ball Size.
 
 
-def _read_rail_spec(rail: Object, _depsgraph: Depsgraph) -> RailSpec:
-    spec = read(RailSpec, rail.wire_rail)
+def _read_rail_spec(rail: Object, depsgraph: Depsgraph) -> RailSpec:
+    spec = read(RailSpec, rail.wire_rail, fixtures=read_fixtures(rail, depsgraph))
     if {len(layout.wires) for layout in spec.layouts} != {rail.wire_rail.rails}:
         raise RefusedError(
             "The rail needs a layout, and each layout one wire for each of its Rails."
@@ -52,7 +53,7 @@ def _set_up_wires(settings: PropertyGroup) -> None:
 
 
 KINDS = {
-    "WIRE": Kind(_read_rail_spec, RailModel, lambda settings: (settings,)),
+    "WIRE": Kind(_read_rail_spec, RailModel, lambda settings: (settings,), ground_objects),
 }
 
 PRESETS = {

@@ -1,0 +1,68 @@
+"""What the settings of every kind of fixture share."""
+
+from collections.abc import Container, Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from bpy.props import FloatProperty, IntProperty
+from bpy.types import PropertyGroup
+
+from ..geometry.fixtures.spec import MIN_DENSITY
+from .updates import tag_owner
+
+SETTING = {"update": tag_owner, "override": {"LIBRARY_OVERRIDABLE"}}
+IN_UNITS = {"step": 100, "precision": 1, **SETTING}
+
+
+def length(name: str, description: str, default: float, least: float = 0.0) -> Any:
+    return FloatProperty(name=name, description=description, default=default, min=least, **IN_UNITS)
+
+
+def angle(name: str, description: str, default: float, **limits: float) -> Any:
+    return FloatProperty(
+        name=name,
+        description=description,
+        default=default,
+        subtype="ANGLE",
+        step=100,
+        precision=1,
+        **limits,
+        **SETTING,
+    )
+
+
+def density(default: int) -> Any:
+    return IntProperty(
+        name="Density",
+        description="The number of steps in a full circle",
+        default=default,
+        min=MIN_DENSITY,
+        max=256,
+        **SETTING,
+    )
+
+
+class Settings(PropertyGroup):
+    """A group whose properties are named after the fields of a spec."""
+
+    def assign(self, spec: Any) -> None:
+        for name in (field.name for field in fields(spec) if field.name in self.bl_rna.properties):
+            if is_dataclass(value := getattr(spec, name)):
+                getattr(self, name).assign(value)
+            else:
+                setattr(self, name, value)
+
+    def copy_from(self, other: "Settings", but: Container[str] = ()) -> None:
+        for name in (about.identifier for about in self.bl_rna.properties):
+            if name == "rna_type" or name in but:
+                continue
+            if isinstance(value := getattr(other, name), Settings):
+                getattr(self, name).copy_from(value)
+            else:
+                setattr(self, name, value)
+
+    def reverse(self, wire_map: Sequence[int]) -> None:
+        """Keeps the shape where it is while the route turns round, which swaps left and right.
+
+        Wire `n`, counted from 0, becomes wire `wire_map[n]`.
+        """

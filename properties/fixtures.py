@@ -1,0 +1,171 @@
+"""Fixtures as a .blend stores them. Each kind is one row of `FIXTURE_KINDS`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+)
+
+from ..geometry.fixtures.cradle import Cradle
+from ..geometry.fixtures.elbow import Elbow
+from ..geometry.fixtures.hairpin import Hairpin
+from ..geometry.fixtures.ring import Ring
+from ..geometry.fixtures.rung import Rung
+from ..geometry.fixtures.spec import Fitting, Fixture, Shape, Support, SupportShape
+from ..geometry.fixtures.stand import Stand
+from ..geometry.fixtures.trim import Trim
+from .fixture_base import IN_UNITS, SETTING, Settings, length
+from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
+from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
+
+
+class FixtureKind(NamedTuple):
+    number: int  # Saved in files, so it never changes.
+    shape: type[Shape]
+    settings: type[Settings]
+    icon: str
+    description: str
+
+
+FIXTURE_KINDS = {
+    kind.shape.__name__.upper(): kind
+    for kind in (
+        FixtureKind(0, Ring, RingSettings, "MESH_CIRCLE", "A circle round the wires"),
+        FixtureKind(1, Rung, RungSettings, "REMOVE", "A bar under the wires that carry the ball"),
+        FixtureKind(2, Cradle, CradleSettings, "SHARPCURVE", "A bottom bar with two rising arms"),
+        FixtureKind(3, Stand, StandSettings, "IPO_CONSTANT", "A rung, a leg and a foot"),
+        FixtureKind(4, Hairpin, HairpinSettings, "LOOP_BACK", "Join two wire ends in a loop"),
+        FixtureKind(5, Elbow, ElbowSettings, "SORT_ASC", "Bend two wire ends straight down"),
+        FixtureKind(6, Trim, TrimSettings, "TRACKING_CLEAR_FORWARDS", "Shorten wires at one end"),
+    )
+}
+KIND_ITEMS = tuple(
+    (name, kind.shape.__name__, kind.description, kind.icon, kind.number)
+    for name, kind in FIXTURE_KINDS.items()
+)
+PLACE = ("distance", "from_end", "count", "spacing", "fill", "end")
+
+
+class _KindGroups:
+    """`ring`, `hairpin` and the rest. Blender stores only the groups that are used."""
+
+    __annotations__ = {
+        name.lower(): PointerProperty(type=kind.settings, override={"LIBRARY_OVERRIDABLE"})
+        for name, kind in FIXTURE_KINDS.items()
+    }
+
+
+class RailFixture(_KindGroups, Settings):
+    kind: EnumProperty(name="Kind", description="The kind of fixture", items=KIND_ITEMS, **SETTING)
+    enabled: BoolProperty(
+        name="Enabled",
+        description="Show the fixture in the render mesh. The collider is the same either way",
+        default=Support.enabled,
+        **SETTING,
+    )
+
+    distance: length("Distance", "How far along the route the first copy sits", Support.distance)
+    from_end: BoolProperty(
+        name="From End",
+        description="Measure and repeat back from the end, so the support stays by the exit",
+        default=Support.from_end,
+        **SETTING,
+    )
+    count: IntProperty(
+        name="Count",
+        description="The number of copies",
+        default=Support.count,
+        min=1,
+        soft_max=100,
+        **SETTING,
+    )
+    spacing: length("Spacing", "The distance from one copy to the next", Support.spacing, 0.01)
+    fill: BoolProperty(
+        name="Fill",
+        description="Repeat as far as the route goes",
+        default=Support.fill,
+        **SETTING,
+    )
+    offset: FloatVectorProperty(
+        name="Offset",
+        description="Move the support in the section: X to the right of travel, Z up",
+        size=2,
+        default=Support.offset,
+        **IN_UNITS,
+    )
+    solder_threshold: length(
+        "Solder Threshold",
+        "Solder the support to each wire that it comes this close to",
+        Support.solder_threshold,
+    )
+    solder_size: FloatProperty(
+        name="Solder Size",
+        description="The size of each blob of solder; 0 leaves them out",
+        default=Support.solder_size,
+        min=0.0,
+        soft_max=3.0,
+        **SETTING,
+    )
+
+    end: EnumProperty(
+        name="End",
+        description="The end of the route that the fitting sits at",
+        items=(
+            ("START", "Start", "Where the route starts", 0),
+            ("END", "End", "Where the route ends", 1),
+        ),
+        default=Fitting.end,
+        **SETTING,
+    )
+
+    @property
+    def is_support(self) -> bool:
+        return issubclass(FIXTURE_KINDS[self.kind].shape, SupportShape)
+
+    @property
+    def shape_settings(self) -> Settings:
+        """The group that belongs to this fixture's kind."""
+        return getattr(self, self.kind.lower())
+
+    def reverse(self, wire_map: Sequence[int]) -> None:
+        self.shape_settings.reverse(wire_map)
+        if self.is_support:
+            self.from_end = not self.from_end
+            self.offset[0] *= -1
+        else:
+            self.end = "START" if self.end == "END" else "END"
+
+
+class FixtureSettings:
+    fixtures: CollectionProperty(
+        type=RailFixture, name="Fixtures", override={"LIBRARY_OVERRIDABLE"}
+    )
+    active_fixture_index: IntProperty(
+        name="Active Fixture",
+        description="The fixture to edit",
+        min=0,
+        options=set(),
+        override={"LIBRARY_OVERRIDABLE"},
+    )
+
+    @property
+    def active_fixture(self) -> RailFixture | None:
+        index = self.active_fixture_index
+        return self.fixtures[index] if index < len(self.fixtures) else None
+
+    def add_fixture(self, fixture: Fixture) -> RailFixture:
+        added: RailFixture = self.fixtures.add()
+        added.kind = type(fixture.shape).__name__.upper()
+        added.assign(fixture)
+        added.shape_settings.assign(fixture.shape)
+        return added
+
+
+classes = (RailFixture,)
