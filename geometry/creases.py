@@ -9,7 +9,7 @@ from .problems import Level, Problem
 from .route import Route
 from .sampling import SAME_STATION, merge_stations
 from .sheets import Sheet
-from .vectors import TINY, Floats, as_pairs, between, runs
+from .vectors import TINY, Bools, Floats, as_pairs, between, runs
 
 LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
 BLOCKING_TURN = np.radians(20)  # A ball glances off less.
@@ -65,7 +65,7 @@ def _collapse(positions: Floats, indices: Floats, paths: Paths, folds: Folds) ->
     positions[inside] = folds.entry[fold] + shares[:, None] * (folds.exit - folds.entry)[fold]
 
 
-def _problems(route: Route, folds: Folds, bounds: Floats, of_profile: Floats) -> list[Problem]:
+def _problems(route: Route, folds: Folds, bounds: Floats, of_profile: Bools) -> list[Problem]:
     here = bounds[1] - bounds[0] > SAME_STATION
     broken = of_profile & ~folds.mended
     found = (

@@ -1,9 +1,9 @@
 """How a wire gets from one offset to the next, with no crease at either end."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from .spec import Easing
 from .vectors import Floats
@@ -12,11 +12,12 @@ BEND_RADIUS = 1.5  # Of the wire's diameter: the tightest that a glide bends it.
 STEP = np.radians(4)
 TOLERANCE = 0.02
 
-_EASINGS: dict[Easing, Polynomial] = {
-    "LINEAR": Polynomial([0, 1]),
-    "EASE_IN": Polynomial([0, 0, 1]),
-    "EASE_OUT": Polynomial([0, 2, -1]),
-    "EASE_IN_OUT": Polynomial([0, 0, 3, -2]),
+# Polynomials, highest power first.
+_EASINGS: dict[Easing, tuple[int, ...]] = {
+    "LINEAR": (1, 0),
+    "EASE_IN": (1, 0, 0),
+    "EASE_OUT": (-1, 2, 0),
+    "EASE_IN_OUT": (-2, 3, 0, 0),
 }
 _PROBES = np.linspace(0, 1, 65)
 
@@ -39,7 +40,7 @@ def glide(
         start = 0.0 if free_ends[0] else (length - shortest) / (1 if free_ends[1] else 2)
         length = shortest
     curve = _EASINGS[easing]
-    area, rate = curve.integ(), curve.deriv()
+    area, rate = partial(np.polyval, np.polyint(curve)), partial(np.polyval, np.polyder(curve))
     steepest = max(rate(0), rate(1)) * travel / length
     # Averaging over a window, given as a share of the move, rounds each corner into a parabola.
     half = min(max(radius * steepest, diameter / 2) / length, 1.0) / 2
@@ -59,7 +60,7 @@ def glide(
         ]
     )
     samples = [bounds[:1]]
-    for first, last in zip(bounds[:-1], bounds[1:], strict=True):
+    for first, last in pairwise(bounds):
         probes = first + (last - first) * _PROBES
         spacing = (last - first) * length * _PROBES[1]
         turns = np.abs(np.diff(np.arctan(np.diff(progress(probes)) * travel / spacing)))

@@ -1,4 +1,4 @@
-"""Cubic segments as nodes a few degrees apart. A sharp corner becomes a fan of nodes on the spot."""
+"""Cubic segments as nodes a few degrees apart. A sharp corner is a fan of nodes on the spot."""
 
 from typing import NamedTuple
 
@@ -94,7 +94,7 @@ def _subdivide(pieces: Ints) -> Floats:
     """Fractional indices that cut each interval into so many pieces."""
     pieces = np.append(np.maximum(pieces, 1), 1)
     intervals, steps = ragged_range(pieces)
-    return intervals + steps / pieces[intervals]
+    return intervals + steps / pieces[intervals].astype(float)
 
 
 def _fan_out(nodes: Nodes, corners: Bools) -> Nodes:

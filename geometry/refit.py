@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +57,7 @@ def refit(
 
     def fit(along: float, previous: Section | None) -> Section | None:
         wires = tuple(move and move[0] + along * move[1] for move in moves)
-        return section_of(wires, sizes, previous and previous.seat)
+        return section_of(wires, sizes, previous.seat if previous else None)
 
     def kind(section: Section | None) -> Hashable:
         return section and (section.joins, cut_level(section.cut, sizes), section.rides_high)
@@ -76,10 +76,10 @@ def refit(
         targets.append(halfway)
 
     groups = [list(group) for _, group in groupby(samples, lambda sample: kind(sample[1]))]
-    for group, following in zip(groups, [*groups[1:], [(1.0, None)]], strict=True):
+    for group, following in pairwise(groups):
         group.append((following[0][0], group[-1][1]))  # Up to where the next begins.
-    pieces = (_piece(group, tolerance / 2, LONGEST_ROW / travel) for group in groups)
-    return tuple(piece for piece in pieces if piece.along[-1] > piece.along[0])
+    longest = LONGEST_ROW / travel
+    return tuple(_piece(group, tolerance / 2, longest) for group in groups if len(group) > 1)
 
 
 def _stray(first: Section | None, middle: Section | None, last: Section | None) -> float:

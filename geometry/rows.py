@@ -77,15 +77,16 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
 @lru_cache(maxsize=16)
 def _facets_of(course: Course, tolerance: float) -> _Facets:
     most = max(len(run.edges) for run in course.runs)
-    distances, tables = [np.zeros(1)], []
+    distances: list[Floats] = [np.zeros(1)]
+    tables = []
     for run in course.runs:
         if run.distances[0] > distances[-1][-1] + SAME_STATION:  # No channel up to here.
             distances.append(run.distances[:1])
-            tables.append(np.zeros((6, most, 1)))
+            tables.append(np.zeros((6, most, 1), complex))
         distances.append(run.distances[1:])
         facets = _facets_of_run(run, course.sizes.ball_radius, tolerance)
         tables.append(facets.take(np.arange(most), axis=1, mode="clip"))
-    tables.append(np.zeros((6, most, 1)))
+    tables.append(np.zeros((6, most, 1), complex))
     reach = max(run.reach for run in course.runs)
     return _Facets(np.concatenate(distances), np.concatenate(tables, axis=2), reach)
 
