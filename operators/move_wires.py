@@ -17,23 +17,21 @@ _EDGE_ON = 0.1  # A direction foreshortened to less than this share does not fol
 _MIRROR = np.array([-1.0, 1.0])
 
 
-def mirrored_move(
-    offsets: Floats, selected: Bools, grabbed: int, shift: Floats, reach: float
-) -> Floats:
+def mirrored_move(offsets: Floats, selected: Bools, grabbed: int, shift: Floats) -> Floats:
     """Moves the selected wires, (wires, 2), keeping the section symmetric.
 
-    A wire's partner is the one within `reach` of its mirror image; on the centre, that is itself.
+    Partners are each nearest the other's mirror image; a wire near the centre is its own.
     """
     moved = offsets.copy()
-    gaps = norm(offsets[:, None] * _MIRROR - offsets)
+    nearest = norm(offsets[:, None] * _MIRROR - offsets).argmin(axis=1)
     # The grabbed wire comes last, so that its partner follows it even if both are selected.
     for wire in sorted(selected.nonzero()[0], key=lambda wire: bool(wire == grabbed)):
         across = offsets[wire, 0] * offsets[grabbed, 0] < 0
         moved[wire] = offsets[wire] + (shift * _MIRROR if across else shift)
-        partner = gaps[wire].argmin()
-        if partner == wire and gaps[wire, wire] <= reach:
+        partner = nearest[wire]
+        if partner == wire:
             moved[wire, 0] = 0.0
-        elif gaps[wire, partner] <= reach:
+        elif nearest[partner] == wire:
             moved[partner] = moved[wire] * _MIRROR
     return moved
 
@@ -116,8 +114,7 @@ class WIRE_RAIL_OT_move_wires(DragOperator):
             raise RefusedError(f"The rail has no wire {self.wire + 1}.")
         selected = self._select(rail)
         if self.mirror:
-            reach = rail.wire_rail.ball_diameter / 4
-            _store(rail, mirrored_move(offsets, selected, self.wire, shift, reach))
+            _store(rail, mirrored_move(offsets, selected, self.wire, shift))
         else:
             _store(rail, offsets + shift * selected[:, None])
 

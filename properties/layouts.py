@@ -13,9 +13,7 @@ from bpy.props import (
 from bpy.types import Context, PropertyGroup
 
 from ..geometry.spec import Layout, Offset, Wire, default_offsets
-from .updates import tag_owner
-
-_SETTING = {"update": tag_owner, "override": {"LIBRARY_OVERRIDABLE"}}
+from .updates import OVERRIDABLE, SETTING, tag_owner
 
 
 class LayoutWire(PropertyGroup):
@@ -26,13 +24,13 @@ class LayoutWire(PropertyGroup):
         default=Wire.offset,
         step=100,
         precision=1,
-        **_SETTING,
+        **SETTING,
     )
     active: BoolProperty(
         name="Active",
         description="Run this wire from this layout to the next",
         default=Wire.active,
-        **_SETTING,
+        **SETTING,
     )
     continuous: BoolProperty(
         name="Continuous",
@@ -41,7 +39,7 @@ class LayoutWire(PropertyGroup):
             "When off, the wire holds its offset, ends at the next layout and starts afresh"
         ),
         default=Wire.continuous,
-        **_SETTING,
+        **SETTING,
     )
     easing: EnumProperty(
         name="Easing",
@@ -53,7 +51,7 @@ class LayoutWire(PropertyGroup):
             ("EASE_IN_OUT", "Ease In-Out", "Start and arrive gently", "IPO_EASE_IN_OUT", 3),
         ),
         default=Wire.easing,
-        **_SETTING,
+        **SETTING,
     )
     move_start: FloatProperty(
         name="Move Start",
@@ -62,7 +60,7 @@ class LayoutWire(PropertyGroup):
         min=0.0,
         max=1.0,
         default=Wire.move_start,
-        **_SETTING,
+        **SETTING,
     )
     move_end: FloatProperty(
         name="Move End",
@@ -71,7 +69,7 @@ class LayoutWire(PropertyGroup):
         min=0.0,
         max=1.0,
         default=Wire.move_end,
-        **_SETTING,
+        **SETTING,
     )
     # A wire that is still where it was laid is untouched, and follows the default layout.
     laid_offset: FloatVectorProperty(size=2, options={"HIDDEN"})
@@ -79,7 +77,7 @@ class LayoutWire(PropertyGroup):
         name="Select",
         description="Move this wire together with the other selected wires",
         options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **OVERRIDABLE,
     )
 
     @property
@@ -114,16 +112,16 @@ class RailLayout(PropertyGroup):
         step=100,
         precision=1,
         update=_place_changed,
-        override={"LIBRARY_OVERRIDABLE"},
+        **OVERRIDABLE,
     )
     from_end: BoolProperty(
         name="From End",
         description="Measure back from the end, so the layout stays there when the route grows",
         default=Layout.from_end,
         update=_place_changed,
-        override={"LIBRARY_OVERRIDABLE"},
+        **OVERRIDABLE,
     )
-    wires: CollectionProperty(type=LayoutWire, name="Wires", override={"LIBRARY_OVERRIDABLE"})
+    wires: CollectionProperty(type=LayoutWire, name="Wires", **OVERRIDABLE)
     # Wires that a lower Rails took away, last taken last, so that raising it again loses nothing.
     spare_wires: CollectionProperty(type=LayoutWire, options={"HIDDEN"})
 
@@ -156,13 +154,13 @@ def _move_last(source: CollectionProperty, target: CollectionProperty) -> None:
 class LayoutSettings:
     """The layouts of a rail, whose other settings include `rails` and `third_rail`."""
 
-    layouts: CollectionProperty(type=RailLayout, name="Layouts", override={"LIBRARY_OVERRIDABLE"})
+    layouts: CollectionProperty(type=RailLayout, name="Layouts", **OVERRIDABLE)
     active_layout_index: IntProperty(
         name="Active Layout",
         description="The layout to edit",
         min=0,
         options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **OVERRIDABLE,
     )
 
     rails: int

@@ -9,3 +9,8 @@ def tag_owner(settings: PropertyGroup, _context: Context | None = None) -> None:
     Adding to a collection or removing from one runs no callback, so call this afterwards.
     """
     settings.id_data.update_tag()
+
+
+# Keywords for a property: one that a library override may change, and one that also rebuilds.
+OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
+SETTING = {"update": tag_owner, **OVERRIDABLE}

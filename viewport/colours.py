@@ -16,10 +16,12 @@ _WIRES: tuple[Colour, ...] = (
 INACTIVE: Colour = (0.5, 0.5, 0.5, 1.0)
 PLAIN: Colour = (0.95, 0.95, 0.95, 1.0)
 OUTLINE: Colour = (0.0, 0.0, 0.0, 0.8)
-FAINT: Colour = (0.95, 0.95, 0.95, 0.35)
+FAINT: Colour = (0.95, 0.95, 0.95, 0.2)
 CHOSEN: Colour = (1.0, 0.63, 0.16, 1.0)
+BACKDROP: Colour = (0.02, 0.02, 0.02, 0.85)
+BALL: Colour = (0.95, 0.95, 0.95, 0.05)
 CHANNEL: Colour = (0.3, 1.0, 0.4, 0.8)
-CHANNEL_FACES: Colour = (0.1, 0.9, 0.25, 0.3)
+CHANNEL_FACES: Colour = (0.1, 0.9, 0.25, 0.15)
 PROBLEMS: dict[Level, Colour] = {
     Level.WARNING: (1.0, 0.7, 0.0, 0.75),
     Level.ERROR: (1.0, 0.1, 0.1, 0.75),

@@ -5,8 +5,8 @@ rail builds nothing.
 """
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, TypeVar
 
 import blf
 import bpy
@@ -42,15 +42,34 @@ class Label:
     shift: tuple[float, float] = (0.0, 0.0)  # Of the text's centre, in pixels at a scale of 1.
 
 
+class Picture(NamedTuple):
+    shapes: list[Shape]
+    labels: list[Label]
+
+
 def _floats(values: Floats) -> Floats:
     return np.ascontiguousarray(values, np.float32)  # The GPU silently draws nothing from float64.
 
 
-def surface(positions: Floats, triangles: Ints, colour: Colour, in_front: bool = False) -> Shape:
+def surface(positions: Floats, triangles: Ints, colour: Colour) -> Shape:
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
     indices = np.ascontiguousarray(triangles, np.int32)
     batch = batch_for_shader(shader, "TRIS", {"pos": _floats(positions)}, indices=indices)
-    return Shape(shader, batch, colour, in_front=in_front)
+    return Shape(shader, batch, colour)
+
+
+def filled(outline: Floats, colour: Colour) -> Shape:
+    """A convex polygon, in front of the scene."""
+    fan = np.arange(1, len(outline) - 1)
+    return replace(
+        surface(outline, np.stack([0 * fan, fan, fan + 1], axis=1), colour), in_front=True
+    )
+
+
+def circle(sides: int) -> Floats:
+    """(sides + 1, 2) points at radius 1, from the top and back to it."""
+    angles = np.linspace(0, 2 * np.pi, sides + 1)
+    return np.stack([np.sin(angles), np.cos(angles)], axis=1)
 
 
 def lines(segments: Floats, colour: Colour | Floats, width: float, in_front: bool = True) -> Shape:
@@ -156,3 +175,27 @@ class DrawHandler:
 
     def remove(self) -> None:
         bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
+
+
+class PictureHandlers:
+    """Draws the shapes and labels that `find(context)` gives for a rail, if it gives any."""
+
+    def __init__(self, find: Callable[[Context], tuple[Object, Picture] | None]) -> None:
+        self._find = find
+        self._handlers = (DrawHandler(self._shapes), DrawHandler(self._labels, "POST_PIXEL"))
+
+    def add(self) -> None:
+        for handler in self._handlers:
+            handler.add()
+
+    def remove(self) -> None:
+        for handler in self._handlers:
+            handler.remove()
+
+    def _shapes(self, context: Context) -> None:
+        if found := self._find(context):
+            draw_shapes(context, found[0], found[1].shapes)
+
+    def _labels(self, context: Context) -> None:
+        if found := self._find(context):
+            draw_labels(context, found[0], found[1].labels)

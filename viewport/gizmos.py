@@ -6,7 +6,7 @@ from bpy.types import Context, Gizmo, GizmoGroup
 
 from ..scene.bundles import shown_bundle
 from .colours import OUTLINE, PLAIN
-from .drawing import Shape, draw_shape, surface
+from .drawing import Shape, circle, draw_shape, filled
 from .handles import Handle, guided_rail, handle_points, handles_of
 from .projection import to_pixels
 
@@ -17,10 +17,7 @@ _RIM = 1.5
 
 
 def _polygon(corners: int, radius: float) -> Shape:
-    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
-    points = radius * np.stack([np.sin(angles), np.cos(angles), 0 * angles], axis=1)
-    fan = np.arange(1, corners - 1)
-    return surface(points, np.stack([0 * fan, fan, fan + 1], axis=1), PLAIN, in_front=True)
+    return filled(np.pad(radius * circle(corners), ((0, 0), (0, 1))), PLAIN)
 
 
 class WIRE_RAIL_GT_handle(Gizmo):

@@ -10,17 +10,16 @@ from ..geometry.bundle import Bundle
 from ..geometry.problems import Problem
 from ..geometry.rail import RailModel
 from ..geometry.route import Route
-from ..geometry.vectors import as_pairs
+from ..geometry.vectors import as_pairs, unit
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
 from .colours import FAINT, PLAIN, PROBLEMS, wire_colour
 from .drawing import (
-    DrawHandler,
     Label,
+    Picture,
+    PictureHandlers,
     RailCache,
     Shape,
-    draw_labels,
-    draw_shapes,
     lines,
     segments_of,
 )
@@ -31,7 +30,7 @@ _CHEVRON_SIZES = {"WIRE": 12.0, "TRACK": 0.6}  # Rail units.
 _CHEVRON_GAP = 12  # In sizes.
 _MOST_CHEVRONS = 200
 
-_guides: RailCache[tuple[list[Shape], list[Label]]] = RailCache()
+_pictures: RailCache[Picture] = RailCache()
 
 
 def _direction(route: Route, size: float) -> Shape:
@@ -54,7 +53,7 @@ def _wires(bundle: Bundle) -> Iterator[Shape]:
         moving = strand.distances[(start < strand.distances) & (strand.distances < end)]
         along = np.union1d(route.stations(start, end), moving)
         points = route.frames(along).place(as_pairs(strand.at(along)))
-        yield lines(segments_of(points), wire_colour(strand.wire), 1.5)
+        yield lines(segments_of(points), wire_colour(strand.wire), 2.0)
 
 
 def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
@@ -72,16 +71,18 @@ def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
 def _wire_numbers(rail: Object, bundle: Bundle) -> Iterator[Label]:
     layout = bundle.spec.layouts[rail.wire_rail.chosen_layout_index]
     offsets = np.array([wire.offset for wire in layout.wires])
-    points = bundle.route.frames(chosen_distance(rail.wire_rail, bundle)).place(offsets)
+    outward = unit(offsets - (0.0, bundle.spec.ball_diameter / 2))
+    frame = bundle.route.frames(chosen_distance(rail.wire_rail, bundle))
+    points = frame.place(offsets + outward * bundle.spec.wire_diameter * 1.3)
     for index, (wire, point) in enumerate(zip(layout.wires, points, strict=True)):
-        yield Label(str(index + 1), point, wire_colour(index, wire.active), (14, 14))
+        yield Label(str(index + 1), point, wire_colour(index, wire.active))
 
 
-def _build(rail: Object, in_section: bool) -> tuple[list[Shape], list[Label]]:
+def _build(rail: Object, in_section: bool) -> Picture:
     state, bundle = state_of(rail), shown_bundle(rail)
     model, size = state.model, _CHEVRON_SIZES[rail.wire_rail.kind]
     if model is None:
-        return [], []
+        return Picture([], [])
     shapes = [
         _stretch(model.routes[problem.route], problem, size)
         for problem in reversed(state.problems)
@@ -89,40 +90,31 @@ def _build(rail: Object, in_section: bool) -> tuple[list[Shape], list[Label]]:
     ]
     labels = [] if bundle is None else list(_wire_numbers(rail, bundle))
     if in_section:  # Seen along the route, the rest would only clutter the section.
-        return shapes, labels
+        return Picture(shapes, labels)
     shapes += [_direction(route, size) for route in model.routes]
     if bundle is not None and isinstance(model, RailModel):
         stalks, names = _layouts(rail, bundle)
         shapes += [stalks, *(shape for each in model.bundles for shape in _wires(each))]
         labels += names
-    return shapes, labels
+    return Picture(shapes, labels)
 
 
-def _guides_of(context: Context, rail: Object) -> tuple[list[Shape], list[Label]]:
+def _picture(context: Context) -> tuple[Object, Picture] | None:
+    rail = guided_rail(context)
+    if rail is None:
+        return None
     settings, in_section = rail.wire_rail, edits_section(context, rail)
     key = (state_of(rail).revision, settings.active_layout_index, in_section)
-    return _guides.get(rail, key, partial(_build, rail, in_section))
+    return rail, _pictures.get(rail, key, partial(_build, rail, in_section))
 
 
-def _draw_shapes(context: Context) -> None:
-    if (rail := guided_rail(context)) is not None:
-        draw_shapes(context, rail, _guides_of(context, rail)[0])
-
-
-def _draw_labels(context: Context) -> None:
-    if (rail := guided_rail(context)) is not None:
-        draw_labels(context, rail, _guides_of(context, rail)[1])
-
-
-_handlers = (DrawHandler(_draw_shapes), DrawHandler(_draw_labels, "POST_PIXEL"))
+_handlers = PictureHandlers(_picture)
 
 
 def register() -> None:
-    for handler in _handlers:
-        handler.add()
+    _handlers.add()
 
 
 def unregister() -> None:
-    for handler in _handlers:
-        handler.remove()
-    _guides.clear()
+    _handlers.remove()
+    _pictures.clear()

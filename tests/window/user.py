@@ -39,7 +39,7 @@ class User:
         """An empty scene in a large viewport, with nothing animated or popping up."""
         view = bpy.context.preferences.view
         view.smooth_view, view.show_tooltips = 0, False
-        bpy.context.preferences.system.viewport_aa = "FXAA"
+        bpy.context.preferences.system.viewport_aa = "OFF"
         bpy.data.batch_remove(bpy.data.objects)
         with self.in_viewport():
             bpy.ops.screen.screen_full_area()
@@ -116,6 +116,16 @@ class User:
         self.region("UI").active_panel_category = "Wire Rail"
         self.area.tag_redraw()
         yield from self.wait()
+
+    def find_in_sidebar(self, is_wanted):
+        """Moves down the sidebar until `is_wanted(context)` holds for the button under the mouse."""
+        region = self.region("UI")
+        for y in range(region.y + region.height - 30, region.y, -15):
+            yield from self.move_to((region.x + 0.65 * region.width, y))
+            with self.in_viewport("UI") as context:
+                if is_wanted(context):
+                    return
+        raise AssertionError("The sidebar has no such button")
 
     def see(self, box=None):
         """The viewport, or the (left, bottom, width, height) of the window, as (y, x, RGB)."""
