@@ -6,7 +6,7 @@ from bpy.types import Context, Object
 from ..scene.build import make_current
 from ..scene.create import make_rail
 from ..scene.kinds import PRESETS
-from .add import BallSizeOperator
+from .add import BallSizeOperator, leave_edit_mode
 
 
 def _curves(context: Context) -> list[Object]:
@@ -61,6 +61,7 @@ class WIRE_RAIL_OT_convert(BallSizeOperator):
             self.layout.prop(self, "ball_size")
 
     def run(self, context: Context) -> None:
+        leave_edit_mode(context)
         preset, curves = PRESETS[self.preset], _curves(context)
         resize = self.properties.is_property_set("ball_size")
         unit_size = preset.unit_size or self.take_unit_size(context)

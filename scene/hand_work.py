@@ -31,6 +31,6 @@ def set_aside(rail: Object, child: Object) -> None:
         Problem(
             Level.WARNING,
             f'"{child.name}" was edited by hand, so that mesh is kept as "{kept.name}".',
-            "To go on by hand, use Freeze to Mesh first.",
+            "Freeze to Mesh before working by hand. Rebuild clears this warning.",
         ),
     )

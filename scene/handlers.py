@@ -66,6 +66,11 @@ def _follow_rename(rail: Object) -> None:
             follow_name(rail, child)
 
 
+def _is_preview(scene: Scene) -> bool:
+    """Thumbnails are drawn on another thread, from copies of objects that are in no file."""
+    return scene.original not in bpy.data.scenes.values()
+
+
 def _read_changes(depsgraph: Depsgraph) -> _Changes:
     changes = _Changes()
     for update in depsgraph.updates:
@@ -76,8 +81,8 @@ def _read_changes(depsgraph: Depsgraph) -> _Changes:
 
 
 @persistent
-def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
-    if not _busy.acquire(blocking=False):
+def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    if _is_preview(scene) or not _busy.acquire(blocking=False):
         return
     try:
         changes = _read_changes(depsgraph)
@@ -99,6 +104,8 @@ def _on_depsgraph_update(_scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def _on_frame_change(scene: Scene, depsgraph: Depsgraph) -> None:
+    if _is_preview(scene):
+        return
     with _busy:
         for rail in _read_changes(depsgraph).rails:
             state = state_of(rail)

@@ -32,7 +32,15 @@ def play(user):
     yield from user.wait()
     assert user.space.region_3d.view_distance < 1, "Add frames the rail"
     yield from user.look((0, 250 * UNIT, 0), 0.6, pitch=30, turn=70)
-    for part in (clicking, dragging_a_knot, duplicating, hiding, pasting, picking_elsewhere):
+    for part in (
+        clicking,
+        dragging_a_knot,
+        duplicating,
+        hiding,
+        pasting,
+        picking_elsewhere,
+        marking_as_asset,
+    ):
         yield from part(user)
         print("Passed:", part.__name__)
 
@@ -124,3 +132,13 @@ def picking_elsewhere(user):
         select(tubes(the_rail()))
     yield from user.wait(6)
     assert selection(user) == ["Rail_Render"]
+
+
+def marking_as_asset(user):
+    the_rail().asset_mark()
+    with user.in_viewport():
+        the_rail().asset_generate_preview()
+    yield 0.5
+    while bpy.app.is_job_running("RENDER_PREVIEW"):
+        yield
+    assert_tidy()

@@ -171,7 +171,8 @@ def test_an_override_has_meshes_of_its_own(library, tmp_path, whole):
         bring(bpy.ops.wm.link, library, "Object", "Rail")
         context.scene.collection.objects.link(all_rails()[0].override_create())
     [override] = (rail for rail in all_rails() if rail.override_library)
-    override.wire_rail.wire_diameter = 10.5
+    override.wire_rail.wire_diameter, override.wire_rail.ball_diameter = 10.5, 45
+    override.override_library.operations_update()
     override.location.x = 100 * UNIT
     counts = set()
     for _ in range(3):
