@@ -10,7 +10,7 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, PointerProperty
 from bpy.types import Material, PropertyGroup
 
-_OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
+from .updates import OVERRIDABLE
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class PhysicsValues:
         default=Physics.elasticity,
         min=0.0,
         soft_max=1.0,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
     elasticity_falloff: FloatProperty(
         name="Elasticity Falloff",
@@ -36,7 +36,7 @@ class PhysicsValues:
         default=Physics.elasticity_falloff,
         min=0.0,
         soft_max=1.0,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
     friction: FloatProperty(
         name="Friction",
@@ -44,7 +44,7 @@ class PhysicsValues:
         default=Physics.friction,
         min=0.0,
         soft_max=1.0,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
     scatter: FloatProperty(
         name="Scatter",
@@ -53,7 +53,7 @@ class PhysicsValues:
         min=0.0,
         max=90.0,
         step=10,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
 
 
@@ -74,21 +74,21 @@ class PhysicsSettings(PhysicsValues):
         name="Overwrite Physics",
         description="Use this rail's own values in place of its Physics Material",
         default=True,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
     physics_material: PointerProperty(
         type=Material,
         name="Physics Material",
         description="Physics values that rails share, used while Overwrite Physics is off",
         poll=_is_physics,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
     terminal_impact_material: PointerProperty(
         type=Material,
         name="Terminal Impact Material",
         description="Physics values for hairpin arcs, whatever Overwrite Physics says",
         poll=_is_physics,
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
 
 
@@ -96,7 +96,7 @@ classes = (PhysicsMaterial,)
 
 
 def register() -> None:
-    bpy.types.Material.wire_rail = PointerProperty(type=PhysicsMaterial, **_OVERRIDABLE)
+    bpy.types.Material.wire_rail = PointerProperty(type=PhysicsMaterial, **OVERRIDABLE)
 
 
 def unregister() -> None:

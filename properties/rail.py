@@ -10,12 +10,9 @@ from .fixtures import FixtureSettings
 from .layouts import LayoutSettings, relay_layouts
 from .physics import PhysicsSettings
 from .units import UnitSettings
-from .updates import tag_owner
+from .updates import OVERRIDABLE, SETTING, tag_owner
 
 FORMAT_VERSION = 1
-
-_OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
-_SETTING = {"update": tag_owner, **_OVERRIDABLE}
 
 
 class RailSettings(
@@ -45,7 +42,7 @@ class RailSettings(
         name="Keep Meshes in File",
         description="Save the meshes too, for a machine without the add-on, such as a render farm",
         options=set(),
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
 
     rails: IntProperty(
@@ -72,7 +69,7 @@ class RailSettings(
         type=Material,
         name="Material",
         description="The material of everything generated",
-        **_SETTING,
+        **SETTING,
     )
     # The curve's own material when last seen: putting another there changes `material`.
     curve_material: PointerProperty(type=Material, options={"HIDDEN"})
@@ -83,7 +80,7 @@ class RailSettings(
         min=0.1,
         soft_max=30.0,
         step=10,
-        **_SETTING,
+        **SETTING,
     )
     tube_sides: IntProperty(
         name="Tube Sides",
@@ -91,7 +88,7 @@ class RailSettings(
         default=RailSpec.tube_sides,
         min=6,
         max=16,
-        **_SETTING,
+        **SETTING,
     )
     cap_bevel: FloatProperty(
         name="Wire Cap Bevel",
@@ -99,7 +96,7 @@ class RailSettings(
         default=RailSpec.cap_bevel,
         min=0.0,
         soft_max=15.0,
-        **_SETTING,
+        **SETTING,
     )
     min_samples: IntProperty(
         name="Minimum Samples Per Layout Span",
@@ -107,7 +104,7 @@ class RailSettings(
         default=RailSpec.min_samples,
         min=2,
         max=64,
-        **_SETTING,
+        **SETTING,
     )
 
     use_collider: BoolProperty(
@@ -115,7 +112,7 @@ class RailSettings(
         description="Build a collider. Turn it off for a rail that is only decoration",
         default=True,
         options=set(),
-        **_SETTING,
+        **SETTING,
     )
     ball_diameter: FloatProperty(
         name="Ball Diameter",
@@ -124,7 +121,7 @@ class RailSettings(
         min=1.0,
         soft_max=200.0,
         step=10,
-        **_SETTING,
+        **SETTING,
     )
     curvature_detail: IntProperty(
         name="Curvature Detail",
@@ -132,26 +129,26 @@ class RailSettings(
         default=RailSpec.curvature_detail,
         min=2,
         max=32,
-        **_SETTING,
+        **SETTING,
     )
     show_collider_preview: BoolProperty(
         name="Show Collider Preview",
         description="Draw the collider in green, and keep it current during a drag",
         options=set(),
-        **_SETTING,
+        **SETTING,
     )
 
     render_object: PointerProperty(
-        type=Object, name="Render Object", description="The visible mesh", **_OVERRIDABLE
+        type=Object, name="Render Object", description="The visible mesh", **OVERRIDABLE
     )
     collider_object: PointerProperty(
-        type=Object, name="Collider Object", description="The collider", **_OVERRIDABLE
+        type=Object, name="Collider Object", description="The collider", **OVERRIDABLE
     )
     impact_object: PointerProperty(
         type=Object,
         name="Impact Object",
         description="The collider of the hairpin arcs, if there are any",
-        **_OVERRIDABLE,
+        **OVERRIDABLE,
     )
 
 
@@ -159,7 +156,7 @@ classes = (RailSettings,)
 
 
 def register() -> None:
-    bpy.types.Object.wire_rail = PointerProperty(type=RailSettings, **_OVERRIDABLE)
+    bpy.types.Object.wire_rail = PointerProperty(type=RailSettings, **OVERRIDABLE)
 
 
 def unregister() -> None:

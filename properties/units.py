@@ -13,7 +13,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
-from .updates import tag_owner
+from .updates import SETTING
 
 REAL_PINBALL = 0.00053975  # Metres per unit that make a ball of 50 measure 1 1/16 in.
 MIN_UNIT_SIZE, MAX_UNIT_SIZE = 1e-6, 1000.0
@@ -92,9 +92,8 @@ class UnitSettings:
         description="Blender units per rail unit",
         default=REAL_PINBALL,
         min=1e-12,
-        update=tag_owner,
         options={"HIDDEN"},
-        override={"LIBRARY_OVERRIDABLE"},
+        **SETTING,
     )
     unit_size: FloatProperty(
         name="Unit Size",

@@ -46,7 +46,7 @@ class _Changes:
         if has_rail_settings(obj):
             if obj.type != "CURVE":
                 self.structure = True
-            elif changed or obj.session_uid not in known_states():
+            elif changed or obj.animation_data or obj.session_uid not in known_states():
                 self.rails.add(obj)
             else:
                 _follow_rename(obj)

@@ -145,34 +145,55 @@ def test_animated_settings_points_and_scale_follow_the_frame(scene, rail):
     np.testing.assert_allclose(box(tubes(rail))[1], (35.25, 1200, 35.25), atol=0.3)
 
 
+def test_an_animated_offset_alone_follows_the_frame(scene, rail):
+    animate(rail.wire_rail.layouts[0].wires[3], "offset", 30, 50, index=0)
+    for frame, right in ((1, 33.25), (11, 53.25)):
+        scene.frame_set(frame)
+        assert box(tubes(rail))[1, 0] == pytest.approx(right, abs=0.2)
+
+
 def test_driven_settings_follow_their_driver(scene, rail):
     rail.wire_rail.driver_add("wire_diameter").driver.expression = "frame"
     scene.frame_set(20)
     np.testing.assert_allclose(box(tubes(rail))[1], (40, 500, 40), atol=0.5)
 
 
-def test_a_render_sees_each_frames_meshes(scene, rail, tmp_path):
-    animate(rail, "scale", 1, 2, index=1)
-    scene.frame_set(1)
+def rendered_lengths(scene, folder, frames):
+    """How long the tubes are to a render engine on each frame; None where it gets none."""
     seen = []
 
     class Recorder(bpy.types.RenderEngine):
         bl_idname = bl_label = "RECORDER"
 
         def render(self, depsgraph):
-            obj = depsgraph.objects["Rail_Render"]
-            seen.append(transformed(local_points(obj.data), obj.matrix_world)[:, 1].max() / UNIT)
+            obj = depsgraph.objects.get("Rail_Render")
+            points = obj and transformed(local_points(obj.data), obj.matrix_world)
+            seen.append(obj and round(points[:, 1].max() / UNIT))
 
     bpy.utils.register_class(Recorder)
     bpy.ops.object.camera_add()
     scene.camera, scene.render.engine = bpy.context.object, "RECORDER"
-    scene.frame_end, scene.frame_step, scene.render.resolution_percentage = 11, 10, 1
-    scene.render.filepath = str(tmp_path / "frame")
+    scene.frame_end, scene.frame_step = frames[-1], frames.step
+    scene.render.resolution_percentage, scene.render.filepath = 1, str(folder / "frame")
     bpy.ops.render.render(animation=True)
     bpy.utils.unregister_class(Recorder)
+    return seen
+
+
+def test_a_render_sees_each_frames_meshes(scene, rail, tmp_path):
+    animate(rail, "scale", 1, 2, index=1)
+    scene.frame_set(1)
+    assert rendered_lengths(scene, tmp_path, range(1, 12, 10)) == [500, 1000]
     assert scene.render.use_lock_interface
-    assert seen == pytest.approx([500, 1000], abs=0.01)
     assert_length(rail, 500)
+
+
+def test_a_render_follows_animated_visibility(scene, rail, tmp_path):
+    for frame, hidden in enumerate((True, False, True, False), start=1):
+        rail.hide_render = hidden
+        rail.keyframe_insert("hide_render", frame=frame)
+    scene.frame_set(1)
+    assert rendered_lengths(scene, tmp_path, range(1, 5)) == [None, 500, None, 500]
 
 
 def test_a_drag_defers_the_collider_until_it_ends(rail, monkeypatch):

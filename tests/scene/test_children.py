@@ -90,6 +90,18 @@ def test_tubes_hide_with_the_rail_and_can_hide_alone(rail, switch):
     assert hide(tubes(rail), True)
 
 
+@pytest.mark.parametrize("switch", ["hide_viewport", "hide_render"])
+def test_tubes_follow_animated_visibility(scene, rail, switch):
+    for frame, hidden in ((1, False), (2, True), (3, False)):
+        setattr(rail, switch, hidden)
+        rail.keyframe_insert(switch, frame=frame)
+    seen = []
+    for frame in (1, 2, 3, 2):
+        scene.frame_set(frame)
+        seen.append(getattr(tubes(rail), switch))
+    assert seen == [False, True, False, True]
+
+
 def test_the_tubes_stand_for_their_rail(rail):
     select(tubes(rail))
     update()
