@@ -4,8 +4,10 @@ import math
 import struct
 from dataclasses import dataclass, field
 
+from ...geometry.problems import RefusedError
 
-class TableError(ValueError):
+
+class TableError(RefusedError):
     """The file cannot be read as a table. The message says why."""
 
 

@@ -1,0 +1,69 @@
+"""Writes a .glb with Blender's exporter, then names its nodes and adds their physics."""
+
+import json
+import struct
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..properties.physics import Physics
+from .stage import Node, Stage
+from .targets import Target
+
+_PHYSICS = "KHR_physics_rigid_bodies"
+_HEADER = struct.Struct("<4sIII4s")  # Magic, version, file size, and the JSON's size and tag.
+
+
+def write(stage: Stage, nodes: list[Node], target: Target, path: Path) -> None:
+    bpy.ops.export_scene.gltf(
+        filepath=str(path),
+        export_format="GLB",
+        collection=stage.collection.name,
+        use_active_scene=True,
+        export_yup=False,  # The meshes are in the file's axes already.
+        export_animations=False,
+        export_current_frame=True,  # Otherwise the exporter visits frame 0.
+    )
+    data = path.read_bytes()
+    magic, version, _, size, tag = _HEADER.unpack_from(data)
+    document = json.loads(data[_HEADER.size : _HEADER.size + size])
+    binary = data[_HEADER.size + size :]
+
+    document["scenes"][0]["name"] = path.stem
+    staged = {node.obj.name: node for node in nodes}
+    for entry in document["nodes"]:
+        node = staged[entry["name"]]
+        entry["name"] = node.name
+        if "mesh" in entry:
+            document["meshes"][entry["mesh"]]["name"] = node.name
+        if node.physics is not None:
+            entry["extras"] = asdict(node.physics)
+            if target.physics_extension:
+                _make_collider(document, entry, node.physics)
+
+    text = json.dumps(document, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 4)
+    total = _HEADER.size + len(text) + len(binary)
+    path.write_bytes(_HEADER.pack(magic, version, total, len(text), tag) + text + binary)
+
+
+def _make_collider(document: dict[str, Any], entry: dict[str, Any], physics: Physics) -> None:
+    """Moves the node's mesh into the extension, so that it collides and is not drawn."""
+    extensions = document.setdefault("extensions", {})
+    if _PHYSICS not in extensions:
+        extensions[_PHYSICS] = {"physicsMaterials": []}
+        # Never required: the extension is a draft, and a viewer without it can still show the rail.
+        document.setdefault("extensionsUsed", []).append(_PHYSICS)
+    materials = extensions[_PHYSICS]["physicsMaterials"]
+    geometry = {"mesh": entry.pop("mesh"), "convexHull": False}
+    collider = {"geometry": geometry, "physicsMaterial": len(materials)}
+    entry["extensions"] = {_PHYSICS: {"collider": collider}}
+    materials.append(
+        {
+            "staticFriction": physics.friction,
+            "dynamicFriction": physics.friction,
+            "restitution": physics.elasticity,
+        }
+    )

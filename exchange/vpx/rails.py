@@ -1,0 +1,112 @@
+"""Turns a table's wire ramps into rails."""
+
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+
+import bpy
+from bpy.types import Context, Material, Object, PropertyGroup
+from mathutils import Matrix
+
+from ...geometry.problems import RefusedError
+from ...geometry.spec import Layout
+from ...geometry.spline import Spline
+from ...properties.physics import Physics
+from ...properties.units import metres_per_blender_unit
+from ...scene.create import create_rail
+from ...scene.materials import chrome_material
+from ...scene.reading import read
+from .shape import ramp_shape
+from .table import Ramp, RampKind, read_ramps
+
+
+@dataclass
+class Imported:
+    rails: list[Object] = field(default_factory=list)
+    flat: list[str] = field(default_factory=list)  # The names of the ramps that were skipped.
+    without_length: list[str] = field(default_factory=list)
+
+    @property
+    def skipped(self) -> str:
+        kinds = (("flat ramps", self.flat), ("ramps with no length", self.without_length))
+        return "".join(f" Skipped {kind}: {', '.join(names)}." for kind, names in kinds if names)
+
+    @property
+    def summary(self) -> str:
+        count = len(self.rails)
+        return f"Imported {count} wire ramp{'s' * (count != 1)}.{self.skipped}"
+
+
+def import_table(context: Context, path: Path, unit_size: float) -> Imported:
+    """The whole file is read before anything is made, so a bad one leaves the scene as it was."""
+    result, shapes = Imported(), []
+    for ramp in read_ramps(path):
+        if ramp.kind == RampKind.FLAT:
+            result.flat.append(ramp.name)
+        elif shape := ramp_shape(ramp):
+            shapes.append((ramp, *shape))
+        else:
+            result.without_length.append(ramp.name)
+    if not shapes:
+        raise RefusedError(f"{path.name} has no wire ramps.{result.skipped}")
+    result.rails = [_make_rail(context, *shape, unit_size) for shape in shapes]
+    context.view_layer.update()
+    for rail, (ramp, *_) in zip(result.rails, shapes, strict=True):
+        if not ramp.visible:
+            rail.hide_render = True
+            if rail.visible_get():
+                rail.hide_set(True)
+    return result
+
+
+def _make_rail(
+    context: Context, ramp: Ramp, spline: Spline, layouts: tuple[Layout, ...], unit_size: float
+) -> Object:
+    origin = spline.points[0]
+    vectors = ("points", "handles_left", "handles_right")
+    local = replace(spline, **{name: getattr(spline, name) - origin for name in vectors})
+    matrix = Matrix.Translation(origin * unit_size / metres_per_blender_unit(context.scene))
+    rail = create_rail(context, ramp.name or "Ramp", [local], unit_size=unit_size, matrix=matrix)
+
+    settings = rail.wire_rail
+    settings.rails = len(layouts[0].wires)
+    settings.third_rail = "LEFT" if ramp.kind == RampKind.THREE_WIRE_LEFT else "RIGHT"
+    settings.layouts.clear()
+    for layout in layouts:
+        settings.add_layout(layout)
+    settings.wire_diameter = ramp.wire_diameter
+    settings.use_collider = ramp.collidable
+    if ramp.material:
+        settings.material = _visible_material(ramp.material)
+    _set_physics(settings, ramp)
+    if ramp.physics_material:
+        settings.physics_material = _physics_material(ramp, read(Physics, settings))
+        settings.overwrite_physics = False
+    return rail
+
+
+def _set_physics(values: PropertyGroup, ramp: Ramp) -> None:
+    for known, value in zip(fields(Physics), ramp.physics, strict=True):
+        setattr(values, known.name, value)
+
+
+def _visible_material(name: str) -> Material:
+    material = bpy.data.materials.get((name, None))
+    if material is None:
+        material = chrome_material().copy()
+        material.name = name
+    return material
+
+
+def _physics_material(ramp: Ramp, physics: Physics) -> Material:
+    """Shared by the ramps that use it. One of that name with other values is left alone."""
+    for material in bpy.data.materials:
+        if (
+            ramp.physics_material in (material.name, material.name.rpartition(".")[0])
+            and material.wire_rail.is_physics
+            and read(Physics, material.wire_rail) == physics
+        ):
+            return material
+    material = bpy.data.materials.new(ramp.physics_material)
+    material.wire_rail.is_physics = True
+    _set_physics(material.wire_rail, ramp)
+    return material

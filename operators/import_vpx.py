@@ -1,0 +1,56 @@
+"""File > Import for the wire ramps of a Visual Pinball table."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import FloatProperty, StringProperty
+from bpy.types import Context, Menu
+from bpy_extras.io_utils import ImportHelper
+
+from ..properties.units import MAX_UNIT_SIZE, MIN_UNIT_SIZE, REAL_PINBALL
+from ..scene.rails import select_only
+from .add import leave_edit_mode
+from .base import ReportingOperator
+from .export import warn_of_problems
+
+
+class WIRE_RAIL_OT_import_vpx(ReportingOperator, ImportHelper):
+    """Make an editable rail of each wire ramp in a Visual Pinball X table"""
+
+    bl_idname = "wire_rail.import_vpx"
+    bl_label = "Import Wire Ramps"
+
+    filter_glob: StringProperty(default="*.vpx", options={"HIDDEN"})
+    unit_size: FloatProperty(
+        name="Unit Size",
+        description="Metres per table unit. The default makes the table life size",
+        default=REAL_PINBALL,
+        min=MIN_UNIT_SIZE,
+        max=MAX_UNIT_SIZE,
+        step=0.01,
+        precision=6,
+    )
+
+    def run(self, context: Context) -> None:
+        from ..exchange.vpx.rails import import_table  # Only this needs olefile.
+
+        imported = import_table(context, Path(bpy.path.abspath(self.filepath)), self.unit_size)
+        leave_edit_mode(context)
+        select_only(context, [rail for rail in imported.rails if rail.visible_get()])
+        self.report({"INFO"}, imported.summary)
+        warn_of_problems(self, imported.rails)
+
+
+def _draw_menu_entry(menu: Menu, _context: Context) -> None:
+    menu.layout.operator(WIRE_RAIL_OT_import_vpx.bl_idname, text="Visual Pinball Wire Ramps (.vpx)")
+
+
+classes = (WIRE_RAIL_OT_import_vpx,)
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_draw_menu_entry)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_draw_menu_entry)
