@@ -1,0 +1,63 @@
+"""A knot drag with both meshes fresh, beside Geometry Nodes sweeping the same wires."""
+
+import bpy
+
+from wire_rail.benchmarks.peer import sweep_rail
+from wire_rail.benchmarks.routes import winding_curve
+from wire_rail.benchmarks.timing import drag_times, empty_scene, make_rail
+from wire_rail.properties.units import REAL_PINBALL
+from wire_rail.scene.state import state_of
+
+TARGETS = {5: 1 / 3, 20: 1, 150: 2}  # Bends, and our speed over the peer's.
+REACH = 60 * REAL_PINBALL
+
+
+def main():
+    print("bends  Wire Rail  Geometry Nodes  speed  target  vertices (ours / theirs)")
+    for bends, target in TARGETS.items():
+        empty_scene()
+        rail = make_rail(winding_curve(bends, REAL_PINBALL))
+        peer = sweep_rail(winding_curve(bends, REAL_PINBALL), REAL_PINBALL)
+        ours, theirs = drag_times([rail, peer], REACH)
+        print(
+            f"{bends:5} {ours * 1000:7.2f} ms {theirs * 1000:12.2f} ms {theirs / ours:5.2f}x "
+            f"{target:6.2f}x  {sound_vertices(rail):,} / {peer_vertices(peer):,}"
+        )
+
+    empty_scene()
+    plain, varied = (make_rail(winding_curve(20, REAL_PINBALL)) for _ in range(2))
+    add_layouts(varied, 7)
+    one, eight = drag_times([plain, varied], REACH)
+    sound_vertices(varied)
+    print(
+        f"20 bends with eight layouts: {eight * 1000:.2f} ms, "
+        f"{eight / one:.2f} times the time with one (target: at most 2)"
+    )
+
+
+def add_layouts(rail, count):
+    """Evenly along the route, each unlike the last, so every wire moves in every span."""
+    length = state_of(rail).model.routes[0].length
+    bpy.context.view_layer.objects.active = rail
+    for number in range(1, count + 1):
+        bpy.ops.wire_rail.layout_add(distance=length * number / (count + 1))
+        wires = rail.wire_rail.layouts[number].wires
+        for wire, first in zip(wires, rail.wire_rail.layouts[0].wires, strict=True):
+            wire.offset = (first.offset[0] * (1.15 if number % 2 else 1), first.offset[1])
+
+
+def sound_vertices(rail):
+    """The vertices of both meshes. A timing is worthless if either was not really built."""
+    state = state_of(rail)
+    counts = [len(part.mesh.positions) for part in (state.render, state.collider)]
+    if state.collider_pending or state.errors or not all(counts):
+        raise RuntimeError(f"The rail did not build: {state.problems}")
+    return sum(counts)
+
+
+def peer_vertices(curve):
+    return sum(
+        len(instance.object.data.vertices)
+        for instance in bpy.context.evaluated_depsgraph_get().object_instances
+        if instance.is_instance and instance.parent.original == curve
+    )
