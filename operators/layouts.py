@@ -148,7 +148,9 @@ class WIRE_RAIL_OT_measure_from(LayoutOperator):
             return
         if item.distance > length + 1e-3:
             raise RefusedError("It lies off the route. Lower its Distance first.")
-        item.distance, item.from_end = length - item.distance, self.from_end
+        # A support's copies repeat away from its end, so the last one becomes the first.
+        furthest = item.distance if isinstance(item, RailLayout) else item.last_distance(length)
+        item.distance, item.from_end = length - furthest, self.from_end
 
 
 classes = (

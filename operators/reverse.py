@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Context, Object
 
 from ..geometry.problems import RefusedError
-from ..geometry.reverse import reversed_layouts, reversed_spline
+from ..geometry.reverse import mirror_partners, reversed_layouts, reversed_spline
 from ..geometry.spec import Layout
 from ..scene.knots import read_knots, reverse_knots
 from ..scene.rails import is_rail, is_wire_rail
@@ -25,10 +25,12 @@ def _turn_wires(rail: Object, layouts: tuple[Layout, ...]) -> None:
     for layout in layouts:
         settings.add_layout(layout)
     settings.active_layout_index = 0
+    for fixture in settings.fixtures:
+        fixture.reverse(mirror_partners(settings.rails))
 
 
 class WIRE_RAIL_OT_reverse(ObjectModeOperator):
-    """Turn the direction of travel round. Wires and fixtures stay where they are"""
+    """Turn the direction of travel round. Everything stays where it is"""
 
     bl_idname = "wire_rail.reverse"
     bl_label = "Reverse"
@@ -47,6 +49,9 @@ class WIRE_RAIL_OT_reverse(ObjectModeOperator):
         for obj in filter(is_rail, users):
             if obj in layouts:
                 _turn_wires(obj, layouts[obj])
+            else:
+                for strip in obj.wire_rail.strips:
+                    strip.offset = 0.0 - strip.offset
 
 
 classes = (WIRE_RAIL_OT_reverse,)

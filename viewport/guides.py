@@ -7,13 +7,13 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..geometry.bundle import Bundle
-from ..geometry.problems import Problem
+from ..geometry.problems import Problem, RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.route import Route
 from ..geometry.vectors import as_pairs, unit
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
-from .colours import FAINT, PLAIN, PROBLEMS, wire_colour
+from .colours import CHOSEN, FAINT, PLAIN, PROBLEMS, wire_colour
 from .drawing import (
     Label,
     Picture,
@@ -68,6 +68,16 @@ def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
     return lines(np.stack([feet, tops], axis=1), FAINT, 1.0), labels
 
 
+def _chosen_fixture(model: RailModel, index: int) -> list[Shape]:
+    try:
+        centre_lines = model.fixture_lines(index)
+    except RefusedError:  # The panel says why.
+        return []
+    if not centre_lines:
+        return []
+    return [lines(np.concatenate([segments_of(line) for line in centre_lines]), CHOSEN, 3.0)]
+
+
 def _wire_numbers(rail: Object, bundle: Bundle) -> Iterator[Label]:
     layout = bundle.spec.layouts[rail.wire_rail.chosen_layout_index]
     offsets = np.array([wire.offset for wire in layout.wires])
@@ -96,6 +106,8 @@ def _build(rail: Object, in_section: bool) -> Picture:
         stalks, names = _layouts(rail, bundle)
         shapes += [stalks, *(shape for each in model.bundles for shape in _wires(each))]
         labels += names
+        if rail.wire_rail.active_fixture is not None:
+            shapes += _chosen_fixture(model, rail.wire_rail.active_fixture_index)
     return Picture(shapes, labels)
 
 
@@ -104,7 +116,12 @@ def _picture(context: Context) -> tuple[Object, Picture] | None:
     if rail is None:
         return None
     settings, in_section = rail.wire_rail, edits_section(context, rail)
-    key = (state_of(rail).revision, settings.active_layout_index, in_section)
+    key = (
+        state_of(rail).revision,
+        settings.active_layout_index,
+        settings.active_fixture_index,
+        in_section,
+    )
     return rail, _pictures.get(rail, key, partial(_build, rail, in_section))
 
 

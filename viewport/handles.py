@@ -1,7 +1,7 @@
 """What can be dragged on the active rail, and where each handle is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,8 +11,10 @@ from ..geometry.bundle import Bundle
 from ..geometry.spec import Offset
 from ..geometry.vectors import Floats
 from ..scene.bundles import shown_bundle
-from .colours import CHOSEN, PLAIN, Colour, wire_colour
+from .colours import CHOSEN, INACTIVE, PLAIN, Colour, wire_colour
 from .drawing import overlaid_rail
+
+_WIRE_LENGTHS = {"TRIM": "lengths", "ELBOW": "cutoffs"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def handles_of(context: Context, rail: Object) -> list[Handle]:
     if edits_section(context, rail):
         # Seen along the route, every other handle would lie on top of these.
         return list(_wire_handles(settings, bundle))
-    return [*layout_handles(settings, bundle)]
+    return [*layout_handles(settings, bundle), *_fixture_handles(settings, bundle)]
 
 
 def handle_points(bundle: Bundle, handles: list[Handle]) -> Floats:
@@ -66,13 +68,59 @@ def _lanes(bundle: Bundle) -> tuple[Offset, Offset]:
     return (0.0, max(*heights, 2 * gap) + gap), (0.0, min(heights) - gap)
 
 
+def _slider(
+    bundle: Bundle,
+    item: tuple[str, int],
+    value: float,
+    from_end: bool,
+    lane: Offset | list[int],
+    setting: str = "distance",
+    wire: int = -1,
+) -> Handle:
+    """A handle for a length along the route. It runs at an offset, or between the listed wires."""
+    distance = _on_route(bundle, bundle.route.length - value if from_end else value)
+    if isinstance(lane, list):
+        x, z = bundle.offsets(distance)[lane, 0].mean(axis=0).tolist()
+        lane = (x, z)
+    target: dict[str, Any] = {"items": item[0], "index": item[1], "setting": setting, "wire": wire}
+    target |= {"from_end": from_end, "lane": lane}
+    return Handle(distance, lane, PLAIN, "wire_rail.slide", target)
+
+
 def layout_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle]:
     lane = _lanes(bundle)[0]
-    for index, distance in enumerate(bundle.layout_distances):
-        colour = CHOSEN if index == settings.chosen_layout_index else PLAIN
-        target = {"items": "layouts", "index": index, "setting": "distance", "wire": -1}
-        target |= {"from_end": bundle.spec.layouts[index].from_end, "lane": lane}
-        yield Handle(_on_route(bundle, distance), lane, colour, "wire_rail.slide", target)
+    for index, layout in enumerate(bundle.spec.layouts):
+        handle = _slider(bundle, ("layouts", index), layout.distance, layout.from_end, lane)
+        yield replace(handle, colour=CHOSEN if index == settings.chosen_layout_index else PLAIN)
+
+
+def _fixture_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle]:
+    lane = _lanes(bundle)[1]
+    for index, fixture in enumerate(settings.fixtures):
+        item, chosen = ("fixtures", index), index == settings.active_fixture_index
+        colour = CHOSEN if chosen else PLAIN if fixture.enabled else INACTIVE
+        if fixture.is_support:
+            handle = _slider(bundle, item, fixture.distance, fixture.from_end, lane)
+            yield replace(handle, colour=colour, shape="DIAMOND")
+        elif not bundle.route.closed:
+            yield from _fitting_handles(fixture, item, bundle, colour, chosen)
+
+
+def _fitting_handles(
+    fixture: PropertyGroup, item: tuple[str, int], bundle: Bundle, colour: Colour, chosen: bool
+) -> Iterator[Handle]:
+    """One for the offset of a pair of wires; on the chosen fitting, one for each wire it cuts."""
+    shape, group, from_end = fixture.shape_settings, fixture.kind.lower(), fixture.end == "END"
+    wires = range(bundle.wire_count)
+    pair = [shape.rail_a - 1, shape.rail_b - 1] if hasattr(shape, "rail_a") else []
+    if pair and max(pair) in wires:
+        handle = _slider(bundle, item, shape.offset, from_end, pair, f"{group}.offset")
+        yield replace(handle, colour=colour, shape="TRIANGLE")
+    if chosen and (name := _WIRE_LENGTHS.get(fixture.kind)):
+        for wire in (wire for wire in wires if wire not in pair):
+            length = getattr(shape, name)[wire]
+            handle = _slider(bundle, item, length, from_end, [wire], f"{group}.{name}", wire)
+            yield replace(handle, colour=wire_colour(wire), shape="TRIANGLE")
 
 
 def _wire_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle]:

@@ -10,12 +10,12 @@ from wire_rail.scene.space import rail_to_world
 from wire_rail.scene.state import state_of
 from wire_rail.tests.scene import looking
 
-ABOVE = (0, 75)  # Where the layouts' handles run.
+ABOVE, BELOW = (0, 75), (0, -25)  # Where the handles of layouts and supports run.
 
 
 def play(user):
     bpy.data.orphans_purge()
-    parts = (adding, dragging_a_knot, sliding_a_layout, dragging_wires, keeping)
+    parts = (adding, dragging_a_knot, sliding_a_layout, dragging_wires, dressing, keeping)
     for part in parts:
         yield from part(user)
         print("Passed:", part.__name__)
@@ -140,6 +140,27 @@ def dragging_wires(user):
     yield from user.send("LEFTMOUSE", "RELEASE")
     assert_near(offsets(), before, 0)
     bpy.context.window_manager.wire_rail.edit_section = False
+
+
+def dressing(user):
+    yield from user.look((0, 300 * looking.UNIT, 0), 0.6, pitch=50, turn=70)
+    length = shown_bundle(rail()).route.length
+    user.run("wire_rail.fixture_add", kind="RING")
+    yield from user.wait()
+    yield from in_one_step(user, user.drag(at(user, length / 2, BELOW), at(user, 120, BELOW)))
+    assert_near(settings().fixtures[0].distance, 120, 1)
+
+    user.run("wire_rail.fixture_add", kind="TRIM")
+    yield from user.wait()
+    trimmed = length - settings().fixtures[1].trim.lengths[3]
+    wire = (40, 37)
+    yield from in_one_step(user, user.drag(at(user, trimmed, wire), at(user, length - 90, wire)))
+    assert_near(settings().fixtures[1].trim.lengths[3], 90, 1.5)
+
+    user.run("wire_rail.fixture_add", kind="ELBOW")
+    yield from user.wait()
+    yield from in_one_step(user, user.drag(at(user, length - 40), at(user, length - 70), ctrl=True))
+    assert settings().fixtures[2].elbow.offset == 70
 
 
 def keeping(user):

@@ -18,8 +18,8 @@ def play(user):
     rail.wire_rail.show_collider_preview = True
     overlay = user.space.overlay
     overlay.show_axis_x = overlay.show_axis_y = overlay.show_cursor = False
-    yield from user.look(MIDDLE, 0.8, pitch=40, turn=70)
-    for part in (switches, scaling, moving_the_view, problems):
+    yield from user.look(MIDDLE, 0.6, pitch=60, turn=70)
+    for part in (switches, scaling, moving_the_view, fixtures, problems):
         yield from part(user, rail)
         print("Passed:", part.__name__)
 
@@ -32,6 +32,11 @@ def count(user):
         "guides": ((red > green + 60) & (blue > green + 40)).sum(),
         "error": ((red > 180) & (green < 110) & (blue < 110)).sum(),
     }
+
+
+def count_orange(user, box):
+    red, green, blue = (yield from user.see(box)).transpose(2, 0, 1)
+    return ((red > 230) & (green > 140) & (green < 190) & (blue < 120)).sum()
 
 
 def assert_shown(user, *expected):
@@ -69,8 +74,7 @@ def switches(user, rail):
 def scaling(user, rail):
     def handle_area():
         x, y = user.pixel((0, 0, 75 * looking.UNIT))
-        red, green, blue = (yield from user.see((x - 20, y - 20, 40, 30))).transpose(2, 0, 1)
-        return ((red > 240) & (green > 140) & (blue < 120)).sum()
+        return (yield from count_orange(user, (x - 20, y - 20, 40, 30)))
 
     area, lines = (yield from handle_area()), (yield from count(user))["guides"]
     bpy.context.preferences.view.ui_scale = 1.5
@@ -93,7 +97,22 @@ def moving_the_view(user, rail):
             rail.wire_rail.wire_diameter += 0.1
             yield from user.wait()
             assert made.called
-    yield from user.look(MIDDLE, 0.8, pitch=40, turn=70)
+    yield from user.look(MIDDLE, 0.6, pitch=60, turn=70)
+
+
+def fixtures(user, rail):
+    def orange_near(distance):
+        x, y = user.pixel(np.multiply((-35, distance, 50), looking.UNIT))
+        return (yield from count_orange(user, (x - 40, y - 40, 80, 80))) > 50
+
+    for distance in (150, 350):
+        user.run("wire_rail.fixture_add", kind="RING")
+        rail.wire_rail.active_fixture.distance = distance
+    for chosen in (0, 1):
+        rail.wire_rail.active_fixture_index = chosen
+        lit = [(yield from orange_near(150)), (yield from orange_near(350))]
+        assert lit == [chosen == 0, chosen == 1]
+    rail.wire_rail.fixtures.clear()
 
 
 def problems(user, rail):
@@ -103,12 +122,12 @@ def problems(user, rail):
         wire.offset[0] = x
     yield from assert_shown(user, "preview", "guides", "error")
 
-    def frames_a_problem(context):
-        return hasattr(getattr(context, "button_operator", None), "route")
-
     yield from user.open_sidebar()
-    yield from user.find_in_sidebar(frames_a_problem)
-    yield from user.press("LEFTMOUSE")
+    sidebar = user.region("UI")
+    x = sidebar.x + sidebar.width - 70
+    red, green, _ = (yield from user.see((x, sidebar.y, 1, sidebar.height)))[:, 0].astype(int).T
+    first_red_button = (red > green + 40).argmax()
+    yield from user.click((x, sidebar.y + sidebar.height - first_red_button - 8))
     view = user.space.region_3d
     np.testing.assert_allclose(np.divide(view.view_location, looking.UNIT), (0, 340, 0), atol=10)
     assert view.view_distance < 0.4

@@ -6,13 +6,6 @@ from wire_rail.scene.rails import all_rails, is_rail
 from wire_rail.tests.scene import looking
 
 
-def hover_field(user, name):
-    def is_wanted(context):
-        return context.property is not None and context.property[1].endswith(name)
-
-    yield from user.find_in_sidebar(is_wanted)
-
-
 def play(user):
     user.run("object.empty_add")
     for _ in range(3):
@@ -22,14 +15,14 @@ def play(user):
         looking.select(bpy.data.objects["Empty"], other, active)
     yield from user.open_sidebar()
 
-    yield from hover_field(user, "rails")
+    yield from user.hover_field("rails")
     yield from user.press("RET")
     yield from user.type("6")
     yield from user.press("RET", alt=True)
     assert [len(rail.wire_rail.layouts[0].wires) for rail in all_rails()] == [4, 6, 6]
 
     active.wire_rail.layouts[0].wires[0].offset = (-15, -4)
-    yield from hover_field(user, "offset")
+    yield from user.hover_field("offset")
     with user.in_viewport("UI"):
         bpy.ops.ui.copy_to_selected_button(all=True)
     yield from user.wait()

@@ -117,15 +117,15 @@ class User:
         self.area.tag_redraw()
         yield from self.wait()
 
-    def find_in_sidebar(self, is_wanted):
-        """Moves down the sidebar until `is_wanted(context)` holds for the button under the mouse."""
+    def hover_field(self, name):
+        """Moves down the sidebar until the mouse is on the property `name`."""
         region = self.region("UI")
         for y in range(region.y + region.height - 30, region.y, -15):
             yield from self.move_to((region.x + 0.65 * region.width, y))
             with self.in_viewport("UI") as context:
-                if is_wanted(context):
+                if context.property and context.property[1].rpartition(".")[2] == name:
                     return
-        raise AssertionError("The sidebar has no such button")
+        raise AssertionError(f"The sidebar does not show {name}")
 
     def see(self, box=None):
         """The viewport, or the (left, bottom, width, height) of the window, as (y, x, RGB)."""
