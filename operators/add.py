@@ -8,7 +8,7 @@ from bpy.types import Context, Object
 from ..geometry.spec import RailSpec
 from ..geometry.spline import Spline
 from ..properties.units import MIN_UNIT_SIZE, REAL_PINBALL, metres_per_blender_unit
-from ..scene.build import make_current
+from ..scene.build import make_current, refresh
 from ..scene.create import create_rail
 from ..scene.rails import select_only
 from .base import ReportingOperator
@@ -47,6 +47,8 @@ def leave_edit_mode(context: Context) -> None:
 
 def present(context: Context, rail: Object) -> None:
     """Builds a new rail, selects it alone and frames it: life size, it would be a speck."""
+    # With the children there first, Blender rebuilds the scene's relations once and not twice.
+    refresh(rail, context.view_layer.depsgraph)
     view = context.space_data if context.area and context.area.type == "VIEW_3D" else None
     if view is not None and view.local_view:
         context.view_layer.update()

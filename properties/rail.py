@@ -9,6 +9,7 @@ from .export import ExportSettings
 from .fixtures import FixtureSettings
 from .layouts import LayoutSettings, relay_layouts
 from .physics import PhysicsSettings
+from .track import TrackSettings
 from .units import UnitSettings
 from .updates import OVERRIDABLE, SETTING, tag_owner
 
@@ -19,6 +20,7 @@ class RailSettings(
     UnitSettings,
     LayoutSettings,
     FixtureSettings,
+    TrackSettings,
     PhysicsSettings,
     ExportSettings,
     PropertyGroup,

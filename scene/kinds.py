@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from bpy.types import Depsgraph, Object, PropertyGroup
@@ -11,9 +12,12 @@ from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.spec import RailSpec
 from ..geometry.spline import Spline
+from ..geometry.track.model import TrackModel
+from ..geometry.track.spec import UNIT_SIZE, TrackSpec
 from .fixtures import ground_objects, read_fixtures
 from .materials import chrome_material
 from .reading import read
+from .track import TRACK_PRESETS, set_up_track
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,17 @@ def _set_up_wires(settings: PropertyGroup) -> None:
 
 KINDS = {
     "WIRE": Kind(_read_rail_spec, RailModel, lambda settings: (settings,), ground_objects),
+    "TRACK": Kind(
+        lambda rail, _depsgraph: read(TrackSpec, rail.wire_rail),
+        TrackModel,
+        lambda settings: settings.strips,
+    ),
 }
 
 PRESETS = {
     "WIRE": Preset("Wire Rail", "Wires that carry a ball", "WIRE", _set_up_wires),
+    **{
+        key: Preset(*words, "TRACK", partial(set_up_track, key), UNIT_SIZE)
+        for key, words in TRACK_PRESETS.items()
+    },
 }
