@@ -122,15 +122,16 @@ def circle(radius: float, sides: int, phase: float = 0.0) -> Profile:
 def sweep(
     topology: Skin, profile: Profile, rings: Floats, lengths: Floats, cap_centres: Floats
 ) -> Mesh:
-    """`rings` is (9, rings) float32: centres, X axes, Z axes. `lengths` is from each to the next.
-
-    U goes once round, and V follows true length at the same scale.
-    """
+    """`rings` is (9, rings) float32: centres, X axes, Z axes. `lengths` run on from each."""
     ring_vertices = rings.shape[1] * profile.sides
     positions = np.empty((topology.vertex_count, 3), np.float32)
     np.matmul(rings.T, profile.placing, out=positions[:ring_vertices].reshape(rings.shape[1], -1))
     positions[ring_vertices:] = cap_centres
+    return Mesh(positions, topology, unwrap(topology, profile, lengths))
 
+
+def unwrap(topology: Skin, profile: Profile, lengths: Floats) -> Floats:
+    """U goes once round, and V follows true length at the same scale."""
     steps = lengths[topology.bands] / profile.perimeter
     along = running_total(steps)
     bands = np.ones((3, len(steps)), np.float32)
@@ -139,5 +140,5 @@ def sweep(
     uvs = np.empty((len(topology.corner_verts), 2), np.float32)
     quad_corners = len(steps) * profile.sides * 4
     np.matmul(bands.T, profile.unwrapping, out=uvs[:quad_corners].reshape(len(steps), -1))
-    uvs[quad_corners:].reshape(2, -1, profile.sides * 6)[:] = profile.cap_uvs[:, None]
-    return Mesh(positions, topology, uvs)
+    uvs[quad_corners:].reshape(2, -1, profile.cap_uvs.shape[1])[:] = profile.cap_uvs[:, None]
+    return uvs

@@ -1,0 +1,64 @@
+"""Pieces that fill one square cell. Each starts at the origin, heading +Y."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..problems import RefusedError
+from ..spline import Spline
+from .presets import BED_EDGE, PRESET_STRIPS
+from .spec import Strip
+
+CELL = 10.0
+RADIUS = CELL / 2
+_QUARTER_HANDLE = 4 / 3 * np.tan(np.pi / 8) * RADIUS
+
+
+class Piece(NamedTuple):
+    splines: tuple[Spline, ...]
+    strips: tuple[Strip, ...]
+
+
+def _bezier(start: complex, leaving: complex, end: complex, arriving: complex) -> Spline:
+    """From places and handles in plan, as X + iY."""
+    points, handles = (
+        np.array([(place.real, place.imag, 0.0) for place in pair])
+        for pair in ((start, end), (leaving, arriving))
+    )
+    return Spline("BEZIER", points, np.zeros(2), False, points - handles, points + handles)
+
+
+def _line(start: complex, end: complex) -> Spline:
+    return _bezier(start, (end - start) / 3, end, (end - start) / 3)
+
+
+def _quarter(side: int) -> Spline:
+    return _bezier(0, 1j * _QUARTER_HANDLE, (side + 1j) * RADIUS, side * _QUARTER_HANDLE)
+
+
+_STRAIGHT = _line(0, 1j * CELL)
+_SHAPES = {
+    "STRAIGHT": (_STRAIGHT,),
+    "LEFT": (_quarter(-1),),
+    "RIGHT": (_quarter(1),),
+    "SWITCH_LEFT": (_STRAIGHT, _quarter(-1)),
+    "SWITCH_RIGHT": (_STRAIGHT, _quarter(1)),
+}
+
+
+def in_catalogue(preset: str, shape: str) -> bool:
+    return preset == "RAILWAY" or len(_SHAPES[shape]) == 1
+
+
+def piece(preset: str, shape: str) -> Piece:
+    if not in_catalogue(preset, shape):
+        raise RefusedError("A switch is railway only. Choose the Railway preset.")
+    if (preset, shape) != ("CROSSING", "STRAIGHT"):
+        return Piece(_SHAPES[shape], PRESET_STRIPS[preset])
+    streets = (_line(side * BED_EDGE + 1j * RADIUS, (side + 1j) * RADIUS) for side in (-1, 1))
+    strips = (
+        *(replace(strip, splines="FIRST") for strip in PRESET_STRIPS["CROSSING"]),
+        *(replace(strip, splines="OTHERS") for strip in PRESET_STRIPS["STREET"]),
+    )
+    return Piece((_STRAIGHT, *streets), strips)

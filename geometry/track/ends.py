@@ -1,0 +1,52 @@
+"""The ends of a track, where another piece can join it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..route import Route
+from ..vectors import Floats, norm
+from .spec import TrackSpec
+
+_SAMPLES = 65
+
+
+class End(NamedTuple):
+    name: str  # AHEAD and BEHIND on the first spline; LEFT or RIGHT for one that leaves it.
+    matrix: Floats  # (4, 4): +Y points out of the track, and +Z up.
+    strips: frozenset[str]  # The names of those that end here.
+
+
+def ends_of(routes: Sequence[Route], spec: TrackSpec) -> tuple[End, ...]:
+    """In the order in which Add Piece tries them. Later splines branch off, so their starts don't count."""
+    if not routes:
+        return ()
+    main = routes[0]
+    ends = [] if main.closed else [End("AHEAD", _outward(main, 1), _names(spec, 0))]
+    for route in routes[1:]:
+        if not route.closed:
+            matrix = _outward(route, 1)
+            ends.append(End(_side_of(main, matrix[:3, 3]), matrix, _names(spec, 1)))
+    if not main.closed:
+        ends.append(End("BEHIND", _outward(main, -1), _names(spec, 0)))
+    return tuple(ends)
+
+
+def _outward(route: Route, sign: int) -> Floats:
+    frame = route.frames(route.length if sign > 0 else 0.0)
+    matrix = np.eye(4)
+    matrix[:3] = np.concatenate(
+        [sign * frame.right, sign * frame.forward, frame.up, frame.origin]
+    ).T
+    return matrix
+
+
+def _names(spec: TrackSpec, route: int) -> frozenset[str]:
+    return frozenset(strip.name for strip in spec.strips if strip.runs_along(route))
+
+
+def _side_of(route: Route, point: Floats) -> str:
+    frames = route.frames(np.linspace(0, route.length, _SAMPLES))
+    nearest = norm(point - frames.origin).argmin()
+    return "RIGHT" if (point - frames.origin[nearest]) @ frames.right[nearest] > 0 else "LEFT"

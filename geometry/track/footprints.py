@@ -1,0 +1,74 @@
+"""Finds where one spline's track runs over another's, as in a switch."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..mesh import check_vertex_budget
+from ..route import Frames, Route
+from ..vectors import Bools, Floats, Ints, norm, ragged_range
+from .slabs import Slab
+
+MOST_SAMPLES = 20_000
+_NEIGHBOURS = np.array([x * (1 << 32) + y for x in (-1, 0, 1) for y in (-1, 0, 1)])
+
+
+class Footprints(NamedTuple):
+    """Boxes in space."""
+
+    centres: Floats  # (n, 3)
+    axes: Floats  # (n, 3, 3): right, forward and up
+    halves: Floats  # (n, 3): half the size along each
+
+    @classmethod
+    def of(cls, frames: Frames, outline: Floats, half_lengths: Floats) -> "Footprints":
+        """Each just holds the `outline`, (points, 2), in one frame."""
+        low, high = outline.min(axis=0), outline.max(axis=0)
+        return cls(
+            frames.place((low + high) / 2),
+            np.stack([frames.right, frames.forward, frames.up], axis=1),
+            np.column_stack(np.broadcast_arrays(*np.insert((high - low) / 2, 1, 0)))
+            + half_lengths[:, None] * (0, 1, 0),
+        )
+
+    @classmethod
+    def along(cls, route: Route, slabs: Sequence[Slab]) -> "Footprints":
+        """A chain that covers the track, but stops short of one that only joins it end to end."""
+        outline = np.concatenate([slab.outline for slab in slabs])
+        count = int(np.clip(4 * route.length / np.ptp(outline[:, 0]), 1, MOST_SAMPLES))
+        step = route.length / count
+        frames = route.frames((np.arange(count) + 0.5) * step)
+        return cls.of(frames, outline, np.full(count, 0.4 * step))
+
+    @classmethod
+    def join(cls, parts: Sequence["Footprints"]) -> "Footprints":
+        return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+
+def overlapping(these: Footprints, those: Footprints, gap: float = 0.0) -> Bools:
+    """Which of `these` come within `gap` of any of `those`."""
+    found = np.zeros(len(these.centres), bool)
+    if len(these.centres) and len(those.centres):
+        reach = float(norm(these.halves).max() + norm(those.halves).max()) + gap
+        one, other = _near_pairs(these.centres, those.centres, reach)
+        apart = these.centres[one] - those.centres[other]
+        axes = np.concatenate([these.axes[one], those.axes[other]], axis=1)
+        halves = np.concatenate([these.halves[one], those.halves[other]], axis=1)
+        # Two boxes are apart if their shadows on some axis are.
+        shadows = np.abs(axes @ axes.swapaxes(1, 2)) @ halves[..., None]
+        found[one[(np.abs(axes @ apart[..., None]) < shadows + gap).all(axis=(1, 2))]] = True
+    return found
+
+
+def _near_pairs(these: Floats, those: Floats, reach: float) -> tuple[Ints, Ints]:
+    """Pairs of points in the same or neighbouring cells of a grid in plan."""
+    cells, other_cells = (
+        (points[:, :2] // reach).astype(np.int64) @ (1 << 32, 1) for points in (these, those)
+    )
+    order = other_cells.argsort()
+    wanted = (cells[:, None] + _NEIGHBOURS).ravel()
+    firsts, stops = (other_cells[order].searchsorted(wanted + past) for past in (0, 1))
+    check_vertex_budget(8 * (stops - firsts).sum(), "the number of splines that run together")
+    search, step = ragged_range(stops - firsts)
+    return search // len(_NEIGHBOURS), order[firsts[search] + step]

@@ -1,0 +1,118 @@
+"""For each side of a slab, the offsets at which a bend is too tight for it.
+
+A narrow or raised strip is squared off whole, with the raised strips that it touches. A wide bed is
+judged lane by lane, so its outer edge stays round under the strips that still are.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .slabs import BULGE, LANE_WIDTH, Slab, bulge_reach, slabs_of
+from .spec import TrackSpec
+
+EDGE_ROOM = 0.15  # An edge this near a bend's centre counts as reaching it.
+TOUCHING = 0.05
+
+
+class Limits(NamedTuple):
+    """A bend is too tight where its centre comes nearer the route than any of these."""
+
+    centres: frozenset[float]  # To the right, or if negative to the left.
+    edges: frozenset[complex]  # Paths that would fold, as X + iZ.
+
+
+@lru_cache(maxsize=64)
+def reach_of(spec: TrackSpec) -> float:
+    """No bend with a larger radius is too tight for anything."""
+    corners = (
+        complex(abs(strip.offset) + strip.width / 2, max(-strip.bottom, strip.top))
+        for strip in spec.strips
+    )
+    return max(map(abs, corners), default=0.0) + max(spec.min_sweep_radius, 2 * EDGE_ROOM)
+
+
+@lru_cache(maxsize=512)
+def limits_of(spec: TrackSpec, route: int, lane: Slab) -> tuple[Limits, Limits]:
+    """For the left side and the right."""
+    slabs = slabs_of(spec, route)
+    whole = next(slab for slab in slabs if slab.slot == lane.slot)
+    left, right = (_side(spec, slabs, whole, lane, side) for side in (-1, 1))
+    return left, right
+
+
+def _side(spec: TrackSpec, slabs: tuple[Slab, ...], whole: Slab, lane: Slab, side: int) -> Limits:
+    edge = lane.right if side > 0 else lane.left
+    own_edges = _edges([edge], lane.bottom, lane.top)
+    beside = [
+        other
+        for other in slabs
+        if not other.strip.spaced
+        and other.is_level_with(whole)
+        and side * ((other.left if side > 0 else other.right) - edge) > -TOUCHING
+    ]
+    gaps = [whole.gap_beside(other) for other in beside]
+    if whole.strip.spaced and min(gaps, default=1e9) < bulge_reach(spec) / 2:
+        # Planks keep their gap to a rail by turning as it does.
+        rail = beside[gaps.index(min(gaps))]
+        centres, edges = _side(spec, slabs, rail, rail, -side)
+        return Limits(centres, edges | own_edges)
+
+    radius = spec.min_sweep_radius
+    if whole.width <= LANE_WIDTH + BULGE * radius or _is_raised(whole, slabs):
+        return _together(_touching(whole, slabs), radius)
+    middle = edge - side * min(lane.width, LANE_WIDTH) / 2
+    # As a bend's inner edge, it stays put if squaring would open a gap beside it.
+    is_free = lane.width > 0.5 * whole.width or side * (lane.middle.real - whole.middle.real) > (
+        (whole.width - lane.width) / 2 - TOUCHING
+    )
+    is_free &= min(gaps, default=1e9) > TOUCHING
+    inner = whole.middle.real if whole.strip.spaced else middle
+    centres = _centres([(middle, -side), *([(inner, side)] if is_free else [])], radius)
+    return Limits(centres, own_edges)
+
+
+def _is_raised(slab: Slab, slabs: tuple[Slab, ...]) -> bool:
+    """Whether it stands higher than the bed, which is the lowest strip under the route."""
+    beds = [other.top for other in slabs if other.left < 0 < other.right]
+    return not slab.strip.spaced and slab.top > min(beds, default=slab.bottom) + TOUCHING / 10
+
+
+def _touching(slab: Slab, slabs: tuple[Slab, ...]) -> list[Slab]:
+    group = [slab]
+    if _is_raised(slab, slabs):
+        raised = [other for other in slabs if _is_raised(other, slabs)]
+        for member in group:  # It grows as it goes.
+            group.extend(
+                other
+                for other in raised
+                if member.gap_beside(other) < TOUCHING
+                and max(member.bottom, other.bottom) < min(member.top, other.top) + TOUCHING
+                and other not in group
+            )
+    return group
+
+
+def _together(group: list[Slab], radius: float) -> Limits:
+    rightmost = max(slab.right - min(slab.width, LANE_WIDTH) / 2 for slab in group)
+    leftmost = min(slab.left + min(slab.width, LANE_WIDTH) / 2 for slab in group)
+    sides = [side for slab in group for side in (slab.left, slab.right)]
+    return Limits(
+        _centres([(rightmost, 1), (leftmost, -1)], radius),
+        _edges(sides, min(slab.bottom for slab in group), max(slab.top for slab in group)),
+    )
+
+
+def _centres(lanes: list[tuple[float, int]], radius: float) -> frozenset[float]:
+    """Each lane is its middle, and the side that it bends toward."""
+    centres = ((middle + side * radius, side) for middle, side in lanes)
+    return frozenset(round(centre, 4) for centre, side in centres if centre * side > 0)
+
+
+def _edges(sides: list[float], bottom: float, top: float) -> frozenset[complex]:
+    return frozenset(
+        complex(round(x + room, 4), round(z, 4))
+        for x in sides
+        for room in (-EDGE_ROOM, EDGE_ROOM)
+        if (x + room) * room > 0
+        for z in (bottom - EDGE_ROOM, top + EDGE_ROOM)
+    )

@@ -1,0 +1,146 @@
+"""Strips as they are swept: stepped apart so that no two faces share a plane, and split in lanes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from math import ceil
+
+import numpy as np
+
+from ..vectors import Floats
+from .spec import Strip, TrackSpec
+
+STEP = 0.01  # Parts two faces that would otherwise flicker.
+LANE_WIDTH = 1.2
+WIDEST_SINGLE_LANE = 1.5
+MAX_LANES = 31
+BULGE = 2**0.5 - 1  # How much further out a square corner reaches than its arc, for each radius.
+MOST_INSET = 0.2  # Of a strip's size, from each face.
+_ROUNDING = 1e-4
+
+
+@dataclass(frozen=True)
+class Slab:
+    """A strip, or one lane of it."""
+
+    slot: int  # The strip's index, which is its material slot.
+    strip: Strip
+    left: float
+    right: float
+    bottom: float
+    top: float
+    levels: int = 1  # How many steps of inset its boxes take up.
+    end_inset: float = 0.0
+    undercut: bool = False  # Whether its ends lean, which parts them from the next lane's.
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.left + self.right, self.bottom + self.top) / 2
+
+    @cached_property
+    def outline(self) -> Floats:
+        """(4, 2), counter-clockwise from the bottom left."""
+        left, right, bottom, top = self.left, self.right, self.bottom, self.top
+        return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+    def gap_beside(self, other: "Slab") -> float:
+        """Negative where they overlap in plan."""
+        return max(self.left - other.right, other.left - self.right) + _ROUNDING
+
+    def is_level_with(self, other: "Slab") -> bool:
+        return max(self.bottom, other.bottom) + _ROUNDING < min(self.top, other.top)
+
+
+def slabs_of(spec: TrackSpec, route: int) -> tuple[Slab, ...]:
+    """The strips along one route, just as they were given."""
+    return tuple(
+        Slab(slot, s, s.offset - s.width / 2, s.offset + s.width / 2, s.bottom, s.top)
+        for slot, s in enumerate(spec.strips)
+        if s.is_solid and s.runs_along(route)
+    )
+
+
+def lane_count(slab: Slab) -> int:
+    """Odd, so that every other lane is hidden between two."""
+    if slab.strip.spaced or slab.width <= WIDEST_SINGLE_LANE:
+        return 1
+    return min(ceil(slab.width / LANE_WIDTH - _ROUNDING) | 1, MAX_LANES)
+
+
+def lanes_of(slab: Slab, overlap: float) -> tuple[Slab, ...]:
+    """Lanes overlap each other and never the strip's edges, so a curve widens no band."""
+    count = lane_count(slab)
+    overlap = min(overlap, slab.width / (2 * count - 1))  # Only neighbours may overlap.
+    pitch = (slab.width - overlap) / count
+    return tuple(
+        replace(
+            slab,
+            left=slab.left + lane * pitch,
+            right=slab.right - (count - 1 - lane) * pitch,
+            undercut=bool(lane % 2),
+        )
+        for lane in range(count)
+    )
+
+
+def bulge_reach(spec: TrackSpec) -> float:
+    """How far a squared corner can reach over the strips beside it."""
+    return BULGE * (spec.min_sweep_radius + 2 * LANE_WIDTH)
+
+
+@lru_cache(maxsize=64)
+def stepped_apart(
+    spec: TrackSpec, route: int, squared: bool, crossed: frozenset[Slab]
+) -> tuple[Slab, ...]:
+    """`squared` says that corners may be squared off; `crossed` are other routes' in the way."""
+    reach = bulge_reach(spec) if squared else 0.0
+    placed: list[Slab] = []
+    # The outermost strips are the ones that show, so the others give way to them.
+    for given in sorted(slabs_of(spec, route), key=lambda slab: -max(-slab.left, slab.right)):
+        slab = replace(given, levels=_levels(given, spec, squared))
+        near = [other for other in placed if slab.gap_beside(other) < reach]
+        inside = [other for other in near if slab.gap_beside(other) < 0]
+        inside = [other for other in inside if slab.is_level_with(other)]
+        inside += [other for other in crossed if other.slot == slab.slot]
+        placed.append(_inset(slab, [*near, *crossed], inside))
+    return tuple(sorted(placed, key=lambda slab: slab.slot))
+
+
+def _levels(slab: Slab, spec: TrackSpec, squared: bool) -> int:
+    if spec.style == "SMOOTH" or slab.strip.spaced:
+        return 1
+    return 2 if lane_count(slab) == 1 else 6 if squared else 4
+
+
+def _inset(slab: Slab, near: list[Slab], inside: list[Slab]) -> Slab:
+    """Tops and bottoms clear those of `near` slabs; sides and ends those it lies `inside`."""
+    up, across = MOST_INSET * slab.height, MOST_INSET * slab.width
+    return replace(
+        slab,
+        left=_clear(slab.left, 1, ((other.left, 1) for other in inside), across),
+        right=-_clear(-slab.right, 1, ((-other.right, 1) for other in inside), across),
+        bottom=_clear(slab.bottom, slab.levels, ((o.bottom, o.levels) for o in near), up),
+        top=-_clear(-slab.top, slab.levels, ((-o.top, o.levels) for o in near), up),
+        end_inset=_clear(0.0, 1, ((other.end_inset, _end_levels(other)) for other in inside), 0.1),
+    )
+
+
+def _end_levels(slab: Slab) -> int:
+    return 3 if slab.levels > 2 else 1  # An undercut lane's end leans over two more.
+
+
+def _clear(plane: float, levels: int, taken: Iterable[tuple[float, int]], most: float) -> float:
+    """The first place from `plane` on with room for so many levels, among those `taken`."""
+    place = plane
+    for start, count in sorted(taken):
+        if start - levels * STEP + _ROUNDING < place < start + count * STEP - _ROUNDING:
+            place = start + count * STEP
+    return min(place, plane + most)

@@ -1,0 +1,42 @@
+"""What a track is built from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Style = Literal["SMOOTH", "BLOCKS"]
+Splines = Literal["ALL", "FIRST", "OTHERS"]
+
+UNIT_SIZE = 0.01
+MAX_STRIPS = 100
+THINNEST = 0.01
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A rectangle in the cross-section, carried along the route whole or as spaced boxes."""
+
+    name: str = "Strip"
+    offset: float = 0.0
+    width: float = 1.0
+    bottom: float = 0.0
+    top: float = 0.3
+    collides: bool = True
+    spaced: bool = False
+    spacing: float = 1.0
+    length: float = 0.4
+    splines: Splines = "ALL"
+
+    @property
+    def is_solid(self) -> bool:
+        return min(self.width, self.top - self.bottom) > 0.99 * THINNEST
+
+    def runs_along(self, route: int) -> bool:
+        return self.splines in ("ALL", "OTHERS" if route else "FIRST")
+
+
+@dataclass(frozen=True)
+class TrackSpec:
+    strips: tuple[Strip, ...] = ()
+    style: Style = "SMOOTH"
+    lane_overlap: float = 0.3
+    min_sweep_radius: float = 1.5

@@ -1,0 +1,88 @@
+"""Finds the stretches of a route that are too tight to sweep."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ..folds import HALF_TURN, U_TURN, find_folds
+from ..mesh import check_vertex_budget
+from ..paths import Paths
+from ..route import Route
+from ..vectors import Floats, between, norm, runs
+from .limits import Limits
+
+LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.
+NO_STRETCHES: Floats = np.empty((0, 2))
+
+
+def tight_stretches(centre: Paths, limits: Collection[Limits]) -> dict[Limits, Floats]:
+    """(stretches, 2) distances, in order and apart, for each of the `limits` that has any."""
+    route = centre.route
+    centres = _within_reach(route, {offset for each in limits for offset in each.centres})
+    edges = _within_reach(route, {offset for each in limits for offset in each.edges})
+    check_vertex_budget(
+        len(centre.distances) * len(edges), "the number of strips or of tight bends"
+    )
+    too_near, folded = _too_near(centre, centres), _folded(centre, edges)
+    found = {}
+    for each in limits:
+        stretches = np.concatenate([
+            *(too_near.get(offset, NO_STRETCHES) for offset in each.centres),
+            *(folded.get(offset, NO_STRETCHES) for offset in each.edges),
+        ])  # fmt: skip
+        if len(stretches):
+            found[each] = _whole_lap(centre, merged(stretches.clip(*centre.distances[[0, -1]])))
+    return found
+
+
+def merged(stretches: Floats) -> Floats:
+    """Joins those that overlap. Two that only touch, as in an S-bend, stay two."""
+    starts, ends = np.sort(stretches, axis=0).T
+    apart = starts[1:] >= ends[:-1]
+    return np.column_stack([starts[np.append(True, apart)], ends[np.append(apart, True)]])
+
+
+def _within_reach(route: Route, offsets: Collection[complex]) -> list[complex]:
+    reached = (offset for offset in offsets if abs(offset) * route.tightest_curvature >= 1)
+    return sorted(reached, key=lambda offset: (offset.real, offset.imag))
+
+
+def _beside(centre: Paths, offsets: Sequence[complex]) -> Paths:
+    columns = np.array(offsets, complex)[:, None].repeat(len(centre.distances), axis=1)
+    return Paths.side_by_side(centre.route, centre.distances, columns)
+
+
+def _too_near(centre: Paths, offsets: Sequence[complex]) -> dict[complex, Floats]:
+    """A path runs backwards just where the bend's centre lies between it and the route."""
+    return {
+        offset: centre.distances[np.column_stack(runs(_beside(centre, [offset]).advances < 0))]
+        for offset in offsets
+    }
+
+
+def _folded(centre: Paths, offsets: Sequence[complex]) -> dict[complex, Floats]:
+    if not offsets:
+        return {}
+    paths = _beside(centre, offsets)
+    folds = find_folds(paths)
+    if folds is None:
+        return {}
+    owners = folds.first.astype(int) // len(centre.distances)
+    # On a slope the two sides of a crease pass at different heights, and need room to meet.
+    ramps = 2 * norm(folds.exit - folds.entry)
+    # Where they never cross, back off as from a sharp corner.
+    slants = np.where(folds.turn < HALF_TURN, np.tan(folds.turn.clip(0, 2.6) / 2), 1)
+    room = LEAD_IN + np.where(folds.mended, ramps, np.abs(offsets)[owners] * slants)
+    stretches = between(paths.distances, np.column_stack([folds.first, folds.last]))
+    stretches += room[:, None] * (-1, 1)
+    return {offset: stretches[owners == index] for index, offset in enumerate(offsets)}
+
+
+def _whole_lap(centre: Paths, stretches: Floats) -> Floats:
+    """A loop that is tight most of the way round has no loose part to start from."""
+    route = centre.route
+    if route.closed:
+        turns = np.abs(np.diff(route.turned(stretches)[0]))
+        if ((turns > U_TURN) & (np.diff(stretches) > route.length / 2)).any():
+            return centre.distances[None, [0, -1]]
+    return stretches

@@ -1,0 +1,71 @@
+"""The buttons of the strip list."""
+
+from dataclasses import replace
+
+from bpy.types import Context, Object, PropertyGroup
+
+from ..geometry.problems import RefusedError
+from ..geometry.track.spec import MAX_STRIPS, Strip
+from ..properties.updates import tag_owner
+from ..scene.reading import read
+from .base import RailOperator
+
+
+def _append(settings: PropertyGroup, strip: Strip) -> None:
+    """It gets the chosen strip's material, and becomes the chosen strip."""
+    if len(settings.strips) >= MAX_STRIPS:
+        raise RefusedError(f"A track can have {MAX_STRIPS} Strips at most.")
+    chosen = settings.active_strip
+    settings.add_strip(strip, chosen and chosen.material)
+    settings.active_strip_index = len(settings.strips) - 1
+
+
+class WIRE_RAIL_OT_strip_add(RailOperator):
+    """Add a strip to the right of the others"""
+
+    bl_idname = "wire_rail.strip_add"
+    bl_label = "Add Strip"
+    rail_kind = "TRACK"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        edges = [strip.offset + strip.width / 2 for strip in rail.wire_rail.strips]
+        _append(rail.wire_rail, Strip(offset=max(edges) + Strip.width / 2 if edges else 0.0))
+
+
+class StripOperator(RailOperator):
+    rail_kind = "TRACK"
+
+    @classmethod
+    def objection(cls, rail: Object | None) -> str:
+        is_empty = rail is not None and not rail.wire_rail.strips
+        return super().objection(rail) or ("The track has no strips" if is_empty else "")
+
+
+class WIRE_RAIL_OT_strip_remove(StripOperator):
+    """Remove this strip"""
+
+    bl_idname = "wire_rail.strip_remove"
+    bl_label = "Remove Strip"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings = rail.wire_rail
+        index = min(settings.active_strip_index, len(settings.strips) - 1)
+        settings.strips.remove(index)
+        settings.active_strip_index = index - 1
+        tag_owner(settings)
+
+
+class WIRE_RAIL_OT_strip_mirror(StripOperator):
+    """Copy this strip to the other side of the route"""
+
+    bl_idname = "wire_rail.strip_mirror"
+    bl_label = "Mirror Strip"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        strip = read(Strip, rail.wire_rail.active_strip)
+        swapped = {"Left": "Right", "Right": "Left"}
+        name = " ".join(swapped.get(word, word) for word in strip.name.split(" "))
+        _append(rail.wire_rail, replace(strip, name=name, offset=-strip.offset))
+
+
+classes = (WIRE_RAIL_OT_strip_add, WIRE_RAIL_OT_strip_remove, WIRE_RAIL_OT_strip_mirror)

@@ -1,0 +1,164 @@
+"""A track's strips and style."""
+
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Material, PropertyGroup
+
+from ..geometry.track.spec import THINNEST, Strip, TrackSpec
+from .updates import SETTING, tag_owner
+
+_FARTHEST = 10_000.0
+_PLACE = {"min": -_FARTHEST, "max": _FARTHEST, "soft_min": -10.0, "soft_max": 10.0, **SETTING}
+_SIZE = {"max": _FARTHEST, "soft_max": 20.0, **SETTING}
+
+END_ITEMS = (
+    (
+        "AUTO",
+        "Any Free End",
+        "The first free end, and of the same kind of track if there is one",
+        0,
+    ),
+    ("AHEAD", "Ahead", "The end of the route", 1),
+    ("LEFT", "Left", "The end of the branch or street on the left", 2),
+    ("RIGHT", "Right", "The end of the branch or street on the right", 3),
+    ("BEHIND", "Behind", "The start of the route", 4),
+)
+
+
+class TrackStrip(PropertyGroup):
+    name: StringProperty(
+        name="Name", description="What the strip is", default=Strip.name, **SETTING
+    )
+    offset: FloatProperty(
+        name="Offset",
+        description="How far its middle lies to the right of the route, in rail units",
+        default=Strip.offset,
+        **_PLACE,
+    )
+    width: FloatProperty(
+        name="Width",
+        description="Its size across the route, in rail units",
+        default=Strip.width,
+        min=THINNEST,
+        **_SIZE,
+    )
+    bottom: FloatProperty(
+        name="Bottom",
+        description="The height of its underside above the route, in rail units",
+        default=Strip.bottom,
+        **_PLACE,
+    )
+    top: FloatProperty(
+        name="Top",
+        description="The height of its top above the route, in rail units",
+        default=Strip.top,
+        **_PLACE,
+    )
+    material: PointerProperty(
+        type=Material, name="Material", description="The strip's material", **SETTING
+    )
+    collides: BoolProperty(
+        name="Collides",
+        description="Make the strip part of the collider",
+        default=Strip.collides,
+        **SETTING,
+    )
+    spaced: BoolProperty(
+        name="Spaced",
+        description="Lay separate boxes, such as sleepers or planks",
+        default=Strip.spaced,
+        **SETTING,
+    )
+    spacing: FloatProperty(
+        name="Spacing",
+        description="From one box to the next, in rail units. It shrinks to fit the route evenly",
+        default=Strip.spacing,
+        min=0.05,
+        **_SIZE,
+    )
+    length: FloatProperty(
+        name="Length",
+        description="Each box's size along the route, in rail units",
+        default=Strip.length,
+        min=THINNEST,
+        **_SIZE,
+    )
+    splines: EnumProperty(
+        name="Splines",
+        description="Which of the curve's splines the strip runs along",
+        items=(
+            ("ALL", "All", "Every spline", 0),
+            ("FIRST", "First", "The first spline only, like the railway of a crossing", 1),
+            ("OTHERS", "Others", "All but the first, like the street of a crossing", 2),
+        ),
+        default=Strip.splines,
+        **SETTING,
+    )
+
+
+class TrackSettings:
+    style: EnumProperty(
+        name="Style",
+        description="How the strips are built",
+        items=(
+            ("SMOOTH", "Smooth", "Each strip is one prism", 0),
+            ("BLOCKS", "Blocks", "Each strip is a chain of boxes, in lanes where it is wide", 1),
+        ),
+        default=TrackSpec.style,
+        **SETTING,
+    )
+    lane_overlap: FloatProperty(
+        name="Lane Overlap",
+        description="How far the lanes of a wide strip overlap on a curve, in rail units",
+        default=TrackSpec.lane_overlap,
+        min=0.05,
+        max=0.6,
+        **SETTING,
+    )
+    min_sweep_radius: FloatProperty(
+        name="Minimum Sweep Radius",
+        description="Where a strip bends tighter than this, in rail units, it gets a square corner",
+        default=TrackSpec.min_sweep_radius,
+        min=0.0,
+        **_SIZE,
+    )
+    strips: CollectionProperty(
+        type=TrackStrip,
+        name="Strips",
+        description="What is swept along the route",
+        override={"LIBRARY_OVERRIDABLE"},
+    )
+    active_strip_index: IntProperty(
+        name="Strip", description="The strip that is shown", min=0, options=set()
+    )
+    track_preset: StringProperty(
+        description="The preset that the strips began as", options={"HIDDEN"}
+    )
+    next_end: EnumProperty(
+        name="Join At",
+        description="The end of this track at which the next piece goes",
+        items=END_ITEMS,
+        options=set(),
+    )
+
+    @property
+    def active_strip(self) -> TrackStrip | None:
+        strips = self.strips
+        return strips[min(self.active_strip_index, len(strips) - 1)] if strips else None
+
+    def add_strip(self, strip: Strip, material: Material | None) -> None:
+        added = self.strips.add()
+        for name, value in vars(strip).items():
+            setattr(added, name, value)
+        added.material = material
+        tag_owner(self)
+
+
+classes = (TrackStrip,)
