@@ -45,7 +45,7 @@ def leave_edit_mode(context: Context) -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def present(context: Context, rail: Object) -> None:
+def present(context: Context, rail: Object, *, frame: bool = True) -> None:
     """Builds a new rail, selects it alone and frames it: life size, it would be a speck."""
     # With the children there first, Blender rebuilds the scene's relations once and not twice.
     refresh(rail, context.view_layer.depsgraph)
@@ -56,7 +56,7 @@ def present(context: Context, rail: Object) -> None:
     make_current(rail)
     if not rail.visible_get():
         return
-    if view is not None and view.region_3d.view_perspective != "CAMERA":
+    if frame and view is not None and view.region_3d.view_perspective != "CAMERA":
         select_only(context, [rail.wire_rail.render_object])
         region = next(region for region in context.area.regions if region.type == "WINDOW")
         with context.temp_override(region=region):
