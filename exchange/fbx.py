@@ -63,4 +63,5 @@ def write(stage: Stage, nodes: list[Node], target: Target, path: Path) -> None:
 
 def _rename(text: bytes, names: dict[bytes, bytes]) -> bytes:
     name, mark, kind = text.partition(_CLASS_MARK)
-    return names.get(name, name) + mark + kind
+    original = name.rpartition(b".")[0]  # The exporter triangulates a numbered copy of each mesh.
+    return (names.get(name) or names.get(original, name)) + mark + kind

@@ -1,7 +1,7 @@
 """A rail as the nodes of a file: current, in the target's axes and units, where it stands."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 
 import bmesh
 import bpy
@@ -12,6 +12,7 @@ from mathutils import Matrix, Vector
 
 from ..geometry.mesh import Mesh, Topology
 from ..geometry.rail import RailModel
+from ..properties.physics import Physics
 from ..properties.units import metres_per_blender_unit
 from ..scene.physics import effective_physics
 from ..scene.rails import ROLES
@@ -59,7 +60,7 @@ def rail_nodes(
             collider = stage.add(bpy.data.meshes.new(role), root)
             write_mesh(collider.data, _collider(mesh, options.two_sided), unit_length)
             _finish(collider.data, matrix, target)
-            physics = effective_physics(rail, role)
+            physics = _as_typed(effective_physics(rail, role))
             for key, value in asdict(physics).items():
                 collider[key] = value
             yield Node(collider, f"{name}_{role.title()}{target.collider_hint}", role, physics)
@@ -78,6 +79,11 @@ def _file_space(context: Context, target: Target, unit_length: float) -> Matrix:
         metres = target.rail_unit / unit_length
     axes = axis_conversion(to_forward=target.forward, to_up=target.up).to_4x4()
     return axes @ Matrix.Scale(metres / target.file_unit, 4)
+
+
+def _as_typed(physics: Physics) -> Physics:
+    """Blender stores 0.3 as 0.30000001192092896."""
+    return Physics(*(round(value, 6) for value in astuple(physics)))
 
 
 def _collider(mesh: Mesh, two_sided: bool) -> Mesh:

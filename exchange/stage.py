@@ -27,7 +27,8 @@ class Stage:
         self.collection = bpy.data.collections.new("Wire Rail Export")
 
     def add(self, mesh: bpy.types.Mesh | None = None, parent: Object | None = None) -> Object:
-        obj = bpy.data.objects.new(f"Wire Rail Export {len(self.collection.objects)}", mesh)
+        obj = bpy.data.objects.new(self.collection.name, mesh)
+        obj.name = f"Wire Rail Export {obj.session_uid}"
         if mesh is not None:
             mesh.name = obj.name
         obj.parent = parent
@@ -50,11 +51,12 @@ class Stage:
 def staging(context: Context) -> Iterator[Stage]:
     stage = Stage()
     context.scene.collection.children.link(stage.collection)
+    layer = context.view_layer.objects
+    active, layer.active = layer.active, None  # Exporters would take it out of its mode.
     try:
-        # With no active object, an exporter has no mode to leave.
-        with context.temp_override(active_object=None, object=None):
-            yield stage
+        yield stage
     finally:
+        layer.active = active
         objects = stage.collection.objects[:]
         meshes = [obj.data for obj in objects if obj.data is not None]
         bpy.data.batch_remove([*objects, *meshes, stage.collection])

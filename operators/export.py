@@ -67,6 +67,7 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
     bl_idname = "wire_rail.export"
     bl_label = "Export Rails"
 
+    filepath: StringProperty(name="File Path", description="The file to write", subtype="FILE_PATH")
     filter_glob: StringProperty(
         default=";".join(f"*{suffix}" for suffix in sorted(_SUFFIXES)), options={"HIDDEN"}
     )

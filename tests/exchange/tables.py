@@ -1,21 +1,10 @@
-"""Writes small Visual Pinball tables, and finds the public sample ones."""
+"""Writes small Visual Pinball tables."""
 
-import os
 import struct
-from pathlib import Path
-
-import pytest
 
 SECTOR = 512
 FREE, END_OF_CHAIN, FAT_SECTOR = -1, -2, -3
 SMALLEST_PLAIN_STREAM = 4096  # Shorter ones would belong in the container's mini stream.
-
-
-def sample(name):
-    path = Path(os.environ.get("VPX_SAMPLES", "")) / name
-    if not path.is_file():
-        pytest.skip("needs the sample tables (set VPX_SAMPLES)")
-    return path
 
 
 def counted(data):

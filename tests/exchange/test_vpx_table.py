@@ -7,7 +7,8 @@ import pytest
 from wire_rail.exchange.vpx.records import TableError, parse
 from wire_rail.exchange.vpx.shape import ramp_shape
 from wire_rail.exchange.vpx.table import RampKind, read_ramps
-from wire_rail.tests.exchange.tables import compound_file, ramp, record, sample, write_table
+from wire_rail.tests.exchange.samples import sample
+from wire_rail.tests.exchange.tables import compound_file, ramp, record, write_table
 
 
 @pytest.fixture

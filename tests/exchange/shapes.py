@@ -1,0 +1,69 @@
+"""Rails to export, and measures of triangle meshes."""
+
+import bpy
+import numpy as np
+
+from wire_rail.geometry.spline import Spline
+from wire_rail.scene.create import create_rail
+
+
+def rail_along(points, handles, name="Ramp", **options):
+    """A selected rail through `points`, whose right handles are `handles` further on."""
+    points, handles = np.array(points, float), np.array(handles, float)
+    tilts = np.zeros(len(points))
+    route = Spline("BEZIER", points, tilts, False, points - handles, points + handles)
+    rail = create_rail(bpy.context, name, [route], **options)
+    bpy.context.view_layer.update()
+    rail.select_set(True)
+    bpy.context.view_layer.objects.active = rail
+    return rail
+
+
+def straight(length=500, slope=0.0, **options):
+    """Along +Y, descending at `slope` radians."""
+    step = np.array([0, np.cos(slope), -np.sin(slope)]) * length
+    return rail_along([(0, 0, 0), step], [step / 3] * 2, **options)
+
+
+def helix(radius, slope, turns, **options):
+    angles = np.linspace(0, 2 * np.pi * turns, round(8 * turns) + 1)
+    fall = -np.tan(slope) * np.ones_like(angles)
+    points = np.column_stack([np.cos(angles), np.sin(angles), fall * angles])
+    reach = 4 / 3 * np.tan(angles[1] / 4)
+    handles = np.column_stack(
+        [-np.sin(angles) * reach, np.cos(angles) * reach, fall * angles[1] / 3]
+    )
+    return rail_along(points * radius, handles * radius, **options)
+
+
+def lopsided(**options):
+    """Like no mirror image or turn of itself: three wires, climbing round a right-hand bend."""
+    rail = rail_along([(0, 0, 0), (200, 450, 80)], [(0, 200, 20), (120, 0, 20)], **options)
+    rail.wire_rail.rails = 3
+    unit = rail.wire_rail.unit_length
+    rail.location, rail.rotation_euler = (700 * unit, -900 * unit, 60 * unit), (0, 0, 0.4)
+    bpy.context.view_layer.update()
+    return rail
+
+
+def world_triangles(obj):
+    """(triangles, 3, 3)."""
+    matrix = np.array(obj.matrix_world, float)
+    vertices = np.array([vertex.co for vertex in obj.data.vertices], float)
+    indices = [triangle.vertices[:] for triangle in obj.data.loop_triangles]
+    return (vertices @ matrix[:3, :3].T + matrix[:3, 3])[indices]
+
+
+def area_vectors(triangles):
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+
+
+def assert_same_surface(found, expected):
+    """The same corners, and the same sides facing out, however the faces were split or ordered."""
+    size = np.ptp(expected.reshape(-1, 3), axis=0).max()
+    ours, theirs = (np.unique(mesh.reshape(-1, 3), axis=0) for mesh in (found, expected))
+    apart = np.linalg.norm(ours[:, None] - theirs, axis=2)
+    assert max(apart.min(axis=0).max(), apart.min(axis=1).max()) < 1e-4 * size
+    centre = theirs.mean(axis=0)
+    volume, true_volume = (np.linalg.det(mesh - centre).sum() for mesh in (found, expected))
+    assert abs(volume - true_volume) < 0.01 * abs(true_volume)

@@ -1,0 +1,164 @@
+"""What is in the exported files."""
+
+import json
+
+import bpy
+import numpy as np
+import pytest
+
+from wire_rail.tests.exchange.exporting import export
+from wire_rail.tests.exchange.glb import PHYSICS, Glb
+from wire_rail.tests.exchange.shapes import (
+    area_vectors,
+    assert_same_surface,
+    lopsided,
+    straight,
+    world_triangles,
+)
+from wire_rail.tests.exchange.vpx_obj import read_as_vpx
+
+pytestmark = pytest.mark.usefixtures("scene")
+
+UNIT = 0.00053975
+SEAT = 23.939
+DEFAULT_PHYSICS = {"elasticity": 0.3, "elasticity_falloff": 0.5, "friction": 0.15, "scatter": 0}
+
+
+def triangles_of(glb, name):
+    vertices, triangles = glb.triangles(glb.nodes[name])
+    return vertices[triangles]
+
+
+def test_gltf_collider_is_a_physics_shape_that_is_not_drawn(tmp_path):
+    rail = lopsided()
+    rail.wire_rail.friction, rail.wire_rail.elasticity = 0.25, 0.5
+    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    assert set(glb.nodes) == {"Ramp", "Ramp_Collider", "Ramp_Entry", "Ramp_Exit"}
+    assert "mesh" not in glb.nodes["Ramp_Collider"]
+    assert PHYSICS in glb.document["extensionsUsed"]
+    assert PHYSICS not in glb.document.get("extensionsRequired", ())
+    [collider] = glb.colliders()
+    assert (collider.friction, collider.restitution) == (0.25, 0.5)
+    expected = world_triangles(rail.wire_rail.collider_object)
+    assert_same_surface(collider.vertices[collider.triangles], expected)
+    assert len(collider.vertices) == len(rail.wire_rail.collider_object.data.vertices)  # Welded.
+
+
+def test_physics_values_are_in_the_file_and_beside_it(tmp_path):
+    straight()
+    glb = Glb(export(tmp_path / "out.glb", "GODOT"))
+    beside = json.loads((tmp_path / "out.physics.json").read_text())
+    assert glb.nodes["Ramp_Collider-colonly"]["extras"] == DEFAULT_PHYSICS
+    assert beside == {"colliders": {"Ramp_Collider-colonly": DEFAULT_PHYSICS}}
+
+
+def test_a_shared_physics_material_is_what_is_exported(tmp_path):
+    settings = straight().wire_rail
+    settings.physics_material = bpy.data.materials.new("Rubber")
+    settings.physics_material.wire_rail.friction = 0.75
+    settings.overwrite_physics = False
+    assert Glb(export(tmp_path / "out.glb", "GLTF")).colliders()[0].friction == 0.75
+
+
+@pytest.mark.parametrize("target", ["UNITY", "VPE", "UNREAL"])
+def test_an_fbx_declares_its_own_axes_and_units_and_carries_physics(tmp_path, target):
+    expected = world_triangles(lopsided(name="Rampe é").wire_rail.render_object)
+    path = export(tmp_path / "out.fbx", target)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.import_scene.fbx(filepath=str(path))
+    root, collider = bpy.data.objects["Rampe é"], bpy.data.objects["Rampe é_Collider"]
+    assert_same_surface(world_triangles(root), expected)
+    assert {child.name for child in root.children} == {
+        *("Rampe é_Collider", "Rampe é_Entry", "Rampe é_Exit")
+    }
+    assert {key: collider[key] for key in DEFAULT_PHYSICS} == pytest.approx(DEFAULT_PHYSICS)
+
+
+def test_markers_are_at_the_seated_balls_centre(tmp_path):
+    straight().location = (1, 2, 3)
+    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    for name, along in (("Ramp_Entry", 0), ("Ramp_Exit", 500)):
+        place = (glb.origin(glb.nodes[name]) - (1, 2, 3)) / UNIT
+        assert place == pytest.approx((0, along, SEAT), abs=0.01)
+
+
+def test_the_exit_marker_is_where_the_wires_end(tmp_path):
+    rail = straight()
+    bpy.ops.wire_rail.layout_add(distance=400)
+    for wire in rail.wire_rail.layouts[1].wires:
+        wire.active = False
+    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    assert glb.origin(glb.nodes["Ramp_Exit"]) / UNIT == pytest.approx((0, 400, SEAT), abs=0.1)
+
+
+@pytest.mark.parametrize("parent_scale", [(1, 1, 1), (-1, 1, 1), (2, 2, 2)])
+def test_collider_faces_look_at_the_ball_and_tubes_face_out(tmp_path, scene, parent_scale):
+    rail = straight()
+    rail.parent = bpy.data.objects.new("Table", None)
+    rail.parent.scale = parent_scale
+    scene.collection.objects.link(rail.parent)
+    glb = Glb(export(tmp_path / "out.glb", "GODOT"))
+    collider = triangles_of(glb, "Ramp_Collider-colonly")
+    to_ball = np.array([0, 0, SEAT * UNIT * parent_scale[2]]) - collider.mean(axis=1)
+    assert ((area_vectors(collider) * to_ball).sum(axis=1) > 0).all()
+    wires = 4 * 500 * 5 * 3.25**2 * np.sin(np.pi / 5) * UNIT**3 * abs(np.prod(parent_scale))
+    assert np.linalg.det(triangles_of(glb, "Ramp")).sum() / 6 == pytest.approx(wires, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "sides"),
+    [
+        ("VPX", {}, 2),
+        ("VPX", {"two_sided": False}, 1),
+        ("GODOT", {}, 1),
+        ("GODOT", {"two_sided": True}, 2),
+    ],
+)
+def test_two_sided_adds_reversed_copies(tmp_path, target, options, sides):
+    count = len(world_triangles(straight().wire_rail.collider_object))
+    export(tmp_path / "out", target, **options)
+    if target == "VPX":
+        triangles = read_as_vpx(tmp_path / "out_collider.obj")
+    else:
+        triangles = triangles_of(Glb(tmp_path / "out.glb"), "Ramp_Collider-colonly")
+    assert len(triangles) == sides * count
+    assert np.allclose(area_vectors(triangles).sum(axis=0), 0, atol=1e-6) == (sides == 2)
+
+
+def test_a_scene_in_millimetres_is_exported_in_metres(tmp_path, scene):
+    scene.unit_settings.scale_length = 0.001
+    straight().location.x = 250
+    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    assert glb.origin(glb.nodes["Ramp_Exit"]) == pytest.approx(
+        (0.25, 500 * UNIT, SEAT * UNIT), abs=1e-5
+    )
+
+
+def test_modifiers_on_the_tubes_are_applied(tmp_path):
+    tubes = straight().wire_rail.render_object
+    tubes.modifiers.new("Array", "ARRAY").count = 3
+    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    assert len(triangles_of(glb, "Ramp")) == 3 * len(world_triangles(tubes))
+
+
+def test_a_change_just_before_the_export_is_in_it(tmp_path):
+    straight().data.splines[0].bezier_points[1].co.y *= 2
+    [collider] = Glb(export(tmp_path / "out.glb", "GLTF")).colliders()
+    assert collider.vertices[:, 1].max() == pytest.approx(1000 * UNIT)
+
+
+def test_a_rail_without_a_collider_exports_its_tubes(tmp_path):
+    straight().wire_rail.use_collider = False
+    export(tmp_path / "out.obj", "VPX")
+    assert {path.name for path in tmp_path.iterdir()} == {"out.obj", "out.physics.json"}
+
+
+@pytest.mark.parametrize(("diameter", "sides"), [(6.5, 10), (6.5, 16), (2, 16), (1, 6)])
+def test_vpx_keeps_every_face_of_thin_wires(tmp_path, diameter, sides):
+    settings = lopsided().wire_rail
+    settings.wire_diameter, settings.tube_sides = diameter, sides
+    triangles = read_as_vpx(export(tmp_path / "out.obj", "VPX"))
+    corners = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
+    edges = {(a, b) for face in corners for a, b in zip(face, np.roll(face, 1), strict=True)}
+    assert all((b, a) in edges for a, b in edges)  # No holes.
+    assert len(read_as_vpx(tmp_path / "out_collider.obj"))
