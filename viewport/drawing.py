@@ -6,6 +6,7 @@ rail builds nothing.
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
+from types import GenericAlias
 from typing import Generic, NamedTuple, TypeVar
 
 import blf
@@ -146,6 +147,9 @@ def overlaid_rail(context: Context) -> Object | None:
 
 class RailCache(Generic[Drawn]):
     """What was last built for each rail, kept for as long as its key stays equal."""
+
+    # Generic's own would cache this class for good, and the bpy 4.x wheels then hang at exit.
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
     def __init__(self) -> None:
         self._entries: dict[int, tuple[Hashable, Drawn]] = {}
