@@ -5,6 +5,7 @@ pointers. Those run once all the classes exist.
 """
 
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -63,7 +64,7 @@ def _classes(modules: list[ModuleType]) -> list[type]:
 def _needs(cls: type, offered: list[type]) -> Iterator[type]:
     """The property groups that `cls` points to, and its parent panel."""
     for base in cls.__mro__:
-        for annotation in vars(base).get("__annotations__", {}).values():
+        for annotation in inspect.get_annotations(base).values():
             if "type" in getattr(annotation, "keywords", ()):
                 yield annotation.keywords["type"]
     if parent := getattr(cls, "bl_parent_id", None):
