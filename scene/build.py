@@ -23,9 +23,6 @@ from .splines import read_route
 from .state import RailState, state_of, watch
 from .writer import write_mesh
 
-after_refresh: list[Callable[[Object, RailState, Depsgraph], None]] = []
-"""Called whenever a rail may have changed or moved. Modules add to it in their `register()`."""
-
 logger = logging.getLogger(__name__)
 
 
@@ -58,8 +55,6 @@ def refresh(rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False)
             _build(state, role, wanted=role == "render" or settings.use_collider)
     _update_children(rail, source, state)
     state.input_problems = refusals + modifier_problems(rail)
-    for listener in after_refresh:
-        listener(rail, state, depsgraph)
 
 
 def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Depsgraph) -> Part:
