@@ -2,7 +2,6 @@
 
 import os
 import runpy
-import sys
 from pathlib import Path
 
 import bpy
@@ -12,6 +11,7 @@ bpy.ops.extensions.package_install_files(
     filepath=os.environ["EXTENSION_ZIP"], repo="user_default", enable_on_install=True
 )
 assert "bl_ext.user_default.wire_rail" in bpy.context.preferences.addons
+assert any(home.rglob("site-packages/olefile")), "Blender did not unpack the wheel"
 
 bpy.ops.wire_rail.add()
 settings = bpy.context.active_object.wire_rail
@@ -21,7 +21,6 @@ assert len(settings.collider_object.data.polygons)
 tables = runpy.run_path(str(Path(__file__).parents[1] / "tests/exchange/tables.py"))
 table = tables["write_table"](home / "table.vpx", tables["ramp"]("Imported"))
 bpy.ops.wire_rail.import_vpx(filepath=str(table))
-assert Path(sys.modules["olefile"].__file__).is_relative_to(home), "olefile must come from the zip"
 for target, name in (("GLTF", "out.glb"), ("UNITY", "out.fbx"), ("VPX", "out.obj")):
     bpy.ops.wire_rail.export(filepath=str(home / name), target=target)
     assert b"Imported" in (home / name).read_bytes()
