@@ -63,10 +63,38 @@ class Bundle:
                 start, end = max(strand.start, from_start), min(strand.end, route.length - from_end)
                 lengths.append(Length(strand, start, end))
             elif strand.start < 0 and strand.end == inf:
-                lengths.append(Length(strand, route.seam, route.seam + route.length, closed=True))
+                lengths.append(Length(strand, 0.0, route.length, closed=True))
             elif 0 <= strand.start < route.length:
                 lengths.append(Length(strand, strand.start, strand.end))
         return tuple(length for length in lengths if length.end - length.start > SAME_PLACE)
+
+    @cached_property
+    def span_bounds(self) -> Floats:
+        """0, the layouts' distances inside the route, and its length."""
+        length = self.route.length
+        return np.array([0.0, *(at for at in self.boundaries if 0 < at < length), length])
+
+    @cached_property
+    def marks(self) -> Floats:
+        """Distances inside the route where a span or a wire starts or ends, or a glide turns."""
+        length = self.route.length
+        ends = {at % length for each in self.lengths for at in (each.start, each.end)}
+        marks = np.concatenate([[*ends, *self.boundaries], *(s.distances for s in self.strands)])
+        return marks[(marks > 0) & (marks < length)]
+
+    @cached_property
+    def reach(self) -> float:
+        """How far the furthest wire lies from the route."""
+        return max((strand.reach for strand in self.strands), default=0.0)
+
+    @cached_property
+    def steepest_glide(self) -> float:
+        return max((strand.steepest for strand in self.strands), default=0.0)
+
+    @property
+    def coverage(self) -> float:
+        """How many wires there are, on average along the route."""
+        return sum(each.end - each.start for each in self.lengths) / self.route.length
 
     @property
     def problems(self) -> tuple[Problem, ...]:

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from .bundle import Bundle
 from .course import WELD, course_of
-from .creases import creased_sheets, plain_sheet
+from .creases import run_sheets
 from .findings import findings
-from .problems import Problem, merged
+from .problems import Level, Problem, merged
 from .rows import REFIT_SHARE, row_distances
 from .sampling import SAME_STATION
 from .section import Sizes
@@ -19,6 +19,10 @@ from .sheets import Sheet
 from .vectors import Floats, Ints, as_pairs
 
 COARSEST_FIT = 0.8  # Divided by Curvature Detail: how far a facet may stray from the ball.
+
+
+def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
+    return tuple(sorted(problems, key=lambda problem: problem.stretch or ()))
 
 
 class Seats(NamedTuple):
@@ -45,8 +49,16 @@ class Channel:
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        found = (*findings(self.bundle.route, self.course), *self._swept[1])
-        return tuple(sorted(found, key=lambda problem: problem.stretch or ()))
+        return _in_order([*findings(self.bundle.route, self.course), *self._swept[1]])
+
+    @property
+    def obstacles(self) -> tuple[Problem, ...]:
+        """What stops a ball, in order. The channel is swept only if a bend may be too tight."""
+        route = self.bundle.route
+        found = [each for each in findings(route, self.course) if each.level == Level.ERROR]
+        if any(route.tighter_than(run.reach) for run in self.course.runs):
+            found += self._swept[1]
+        return _in_order(found)
 
     def seats(self, distances: ArrayLike) -> Seats:
         along = self.bundle.route.within(distances)
@@ -74,10 +86,7 @@ class Channel:
             first, stop = rows.searchsorted(
                 (run.distances[0] - SAME_STATION, run.distances[-1] + SAME_STATION)
             )
-            if route.tightest_curvature * run.reach < 1:
-                sheets.append(plain_sheet(route, run, rows[first:stop]))
-            else:
-                creased, found = creased_sheets(route, run, rows[first:stop])
-                sheets += creased
-                problems += found
+            built, found = run_sheets(route, run, rows[first:stop])
+            sheets += built
+            problems += found
         return tuple(sheets), merged(problems)

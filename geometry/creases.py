@@ -1,49 +1,71 @@
 """The channel at bends tighter than it is wide: the inside closes up into a crease."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from .course import Run
+from .course import WELD, Run
 from .folds import Folds, find_folds
 from .paths import Paths
 from .problems import Level, Problem
 from .route import Route
 from .sampling import SAME_STATION, merge_stations
 from .sheets import Sheet
-from .vectors import TINY, Bools, Floats, as_pairs, between, runs
+from .vectors import TINY, Bools, Floats, Ints, as_pairs, between, dot, norm, runs, unit
 
-LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
+RAMP_SLOPE = 0.1
 BLOCKING_TURN = np.radians(20)  # A ball glances off less.
 
 
-def plain_sheet(route: Route, run: Run, rows: Floats) -> Sheet:
+def _plain_sheet(route: Route, run: Run, rows: Floats) -> Sheet:
     positions = route.frames(rows).place(as_pairs(run.at(rows)[:-1]))
     return Sheet(positions.swapaxes(0, 1), run.edges, rows, run.is_pinched)
 
 
-def creased_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[Problem]]:
+def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[Problem]]:
     """The run's sheets, which stop either side of a bend that cannot be mended."""
+    tight = route.tighter_than(run.reach)
     # A fold may begin in the run before, so the search looks past this one's ends.
-    margin = min(LONGEST_FOLD * run.reach, route.length)
-    start, end = rows[0] - margin, rows[-1] + margin
-    if not route.closed:
-        start, end = max(start, 0), min(end, route.length)
-    stations = merge_stations(route.stations(start, end), run.distances[run.distances < end])
+    start, end = route.surroundings(rows[0], rows[-1], run.reach)
+    if tight:
+        low, high = route.surroundings(*tight, run.reach)
+        start, end = max(start, low), min(end, high)
+    if not tight or start >= end:
+        return [_plain_sheet(route, run, rows)], []
+    changes = run.distances[slice(*run.distances.searchsorted((start, end)))]
+    stations = merge_stations(route.stations(start, end), changes)
     outline = np.broadcast_to(run.at(stations), (len(run.outline), len(stations)))
     paths = Paths.side_by_side(route, stations, outline)
     folds = find_folds(paths)
     if folds is None:
-        return [plain_sheet(route, run, rows)], []
+        return [_plain_sheet(route, run, rows)], []
 
     bounds = between(paths.distances, np.array([folds.first, folds.last]))
-    of_profile = folds.first < len(stations) * (len(outline) - 1)  # The others are the ball's.
-    limits = bounds[:, of_profile].ravel()
-    rows = merge_stations(rows, limits[(limits > rows[0]) & (limits < rows[-1])])
-    positions = plain_sheet(route, run, rows).positions
-    indices = np.interp(rows, stations, np.arange(len(stations)))[:, None]
-    indices = indices + len(stations) * np.arange(len(outline) - 1)
-    _collapse(positions, indices, paths, folds)
+    columns = folds.first.astype(int) // len(stations)
+    of_profile = columns < len(outline) - 1  # The others are the ball's.
+    lifts, ramps = _ramps(folds, bounds, columns, (start, end))
+    marks = ramps[of_profile].ravel()
+    rows = merge_stations(rows, marks[(marks > rows[0]) & (marks < rows[-1])])
+    positions = _plain_sheet(route, run, rows).positions
+
+    lap, every = 4 * route.length, np.arange(len(outline) - 1)
+    if lifts.any():  # The columns are laid end to end, so that one interpolation serves them all.
+        knots = (ramps + lap * columns[:, None]).ravel()
+        for axis, lift in enumerate(lifts.T):
+            shifts = np.outer(lift, (0, 1, -1, 0)).ravel()
+            positions[..., axis] += np.interp(rows[:, None] + lap * every, knots, shifts)
+    # Rows beyond the search get the index -1, which no fold covers.
+    indices = np.interp(rows, stations, np.arange(len(stations)), -np.inf, -np.inf)[:, None]
+    indices = np.maximum(indices + len(stations) * every, -1)
+    _collapse(
+        positions,
+        indices,
+        paths,
+        replace(folds, entry=folds.entry + lifts, exit=folds.exit - lifts),
+    )
 
     middles = folds.covering((indices[1:] + indices[:-1]) / 2)
+    middles[(indices[1:] < 0) | (indices[:-1] < 0)] = -1
     whole = ((middles < 0) | folds.mended[middles]).all(axis=1)
     sheets = [
         Sheet(positions[first : stop + 1], run.edges, rows[first : stop + 1], pinched=True)
@@ -52,13 +74,35 @@ def creased_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], l
     return sheets, _problems(route, folds, bounds.clip(rows[0], rows[-1]), of_profile)
 
 
+def _ramps(
+    folds: Folds, bounds: Floats, columns: Ints, limits: tuple[float, float]
+) -> tuple[Floats, Floats]:
+    """On a slope a fold's two sides pass one above the other, so each ramps to meet halfway.
+
+    Gives the entry's move (folds, 3), and where the ramps in and out start and end (folds, 4).
+    """
+    gaps = folds.exit - folds.entry
+    ahead = unit(folds.entry_direction + folds.exit_direction)
+    lifts = (gaps - ahead * dot(gaps, ahead)[:, None]) / 2
+    lifts *= (folds.bridged & (norm(lifts) > WELD / 4))[:, None]
+    lengths = norm(lifts) / RAMP_SLOPE
+    neighbours, halfway = columns[1:] == columns[:-1], (bounds[0, 1:] + bounds[1, :-1]) / 2
+    earliest = np.append(limits[0], np.where(neighbours, halfway, limits[0]))
+    latest = np.append(np.where(neighbours, halfway, limits[1]), limits[1])
+    ramps = (
+        np.maximum(bounds[0] - lengths, earliest),
+        *bounds,
+        np.minimum(bounds[1] + lengths, latest),
+    )
+    return lifts, np.column_stack(ramps)
+
+
 def _collapse(positions: Floats, indices: Floats, paths: Paths, folds: Folds) -> None:
     """Moves the vertices inside each fold on to its crease."""
     # Nudged, so that a path which starts or ends in a fold counts as inside it there.
     fold = np.maximum(folds.covering(indices + 1e-7), folds.covering(indices - 1e-7))
     inside = (fold >= 0) & folds.mended[fold]
     fold = fold[inside]
-    # On a slope the two sides pass one above the other, and the crease steps down as the route turns.
     turned = np.abs(between(paths.bent, indices[inside]) - between(paths.bent, folds.first)[fold])
     shares = np.minimum(turned / (folds.turn[fold] + TINY), 1)
     shares = np.where(folds.at_start[fold], 1, shares * ~folds.at_end[fold])

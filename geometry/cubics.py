@@ -15,6 +15,9 @@ DOUBLED_KNOT_GAP = 0.01
 GENTLE_CORNER = np.radians(12)  # A poly spline that turns less at a knot stands for a curve.
 GENTLE_CORNER_CUT = 0.2  # The most that smoothing it may move the route.
 
+POWERS = np.array([[1, 0, 0, 0], [-3, 3, 0, 0], [3, -6, 3, 0], [-1, 3, -3, 1]], float)
+"""From four Bézier controls to the coefficients of 1, t, t² and t³."""
+
 _THIRDS = np.linspace(0, 1, 4)
 # A segment's four tilt controls, from the tilts of the knots before, at either end of and after it.
 _TILT_BASES = {
@@ -48,6 +51,11 @@ def to_cubics(spline: Spline) -> Cubics:
     if not len(control):
         return Cubics(control, np.empty(0, bool), knots)
     return _tidy(control, knots)
+
+
+def bezier_points(control: Floats, along: Floats) -> Floats:
+    """Controls (..., 4, 3) at parameters (...) give points (..., 3)."""
+    return (along[..., None, None] ** np.arange(4) @ POWERS @ control)[..., 0, :]
 
 
 def _check_range(*arrays: Floats | None) -> None:

@@ -1,9 +1,11 @@
 """Finds where offset paths run backwards or turn too tightly, and how much of them to cut out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
+from .cubics import POWERS, bezier_points
 from .paths import Paths
 from .vectors import (
     TINY,
@@ -16,7 +18,6 @@ from .vectors import (
     norm,
     running_total,
     runs,
-    unit,
 )
 
 SHARP_KINK = np.radians(12)
@@ -26,7 +27,8 @@ ROUND_ENOUGH = 0.6  # Of the radius asked for.
 SETTLED = 2e-3
 MAX_STEPS = 40
 
-_BEND_PROBES = np.linspace(0, 1, 17)
+_PROBES = np.linspace(0, 1, 25)
+_PROBE_RATES = (_PROBES[:, None] ** np.arange(3) * (1, 2, 3)) @ POWERS[1:]
 
 
 @dataclass(frozen=True)
@@ -49,23 +51,47 @@ class Folds:
         fold = self.first.searchsorted(indices) - 1
         return np.where(indices < self.last[fold], fold, -1)
 
+    def only(self, chosen: Bools) -> "Folds":
+        return Folds(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
     @property
-    def bends(self) -> Floats:
+    def bridged(self) -> Bools:
+        """Whether the path goes on at both sides of the mend."""
+        return self.mended & ~self.at_start & ~self.at_end
+
+    @cached_property
+    def _bends(self) -> Floats:
         """(folds, 4, 3): the Bézier controls of a plain bend from entry to exit."""
         turns = angle_between(self.entry_direction, self.exit_direction)
         reach = (norm(self.exit - self.entry) / (3 * np.cos(turns / 4) ** 2))[:, None]
         leaving = self.entry + reach * self.entry_direction
-        return np.stack(
-            [self.entry, leaving, self.exit - reach * self.exit_direction, self.exit], 1
-        )
+        arriving = self.exit - reach * self.exit_direction
+        return np.array([self.entry, leaving, arriving, self.exit]).swapaxes(0, 1)
 
+    @cached_property
+    def _probed(self) -> tuple[Floats, Floats]:
+        """The length of each bend from probe to probe, and how far it turns there."""
+        rates = _PROBE_RATES @ self._bends
+        speeds = norm(rates)
+        directions = rates / (speeds + TINY)[..., None]
+        turns = angle_between(directions[:, 1:], directions[:, :-1])
+        return (speeds[:, 1:] + speeds[:, :-1]) * (_PROBES[1] / 2), turns
 
-def bezier_points(control: Floats, along: Floats) -> Floats:
-    """Controls (..., 4, 3) at parameters (...) give points (..., 3)."""
-    rest = 1 - along
-    weights = np.stack([rest**3, 3 * rest**2 * along, 3 * rest * along**2, along**3], axis=-1)
-    points: Floats = (weights[..., None, :] @ control)[..., 0, :]
-    return points
+    @property
+    def bend_radii(self) -> Floats:
+        lengths, turns = self._probed
+        return (lengths / (turns + TINY)).min(axis=1)
+
+    @property
+    def bend_turns(self) -> Floats:
+        return self._probed[1].sum(axis=1)
+
+    def along_bends(self, folds: Ints, shares: Floats) -> Floats:
+        """Points on the bends of `folds`, each a share of the way through its turning."""
+        steps = self._probed[1] + 1e-6
+        turned = running_total((steps / steps.sum(axis=1, keepdims=True)).ravel())
+        along = np.interp(folds + shares, turned, np.arange(len(turned)) * _PROBES[1]) - folds
+        return bezier_points(self._bends[folds], along)
 
 
 def find_folds(paths: Paths, radius: float = 0.0) -> Folds | None:
@@ -105,16 +131,20 @@ class _Search:
     def run(self) -> Folds:
         for _ in range(MAX_STEPS):
             folds, steps = self._measure()
-            settled = np.abs(steps).max(axis=0) < SETTLED
-            cramped = settled & ~folds.mended & (self.extra < 8 * self.radius) & ~self.stuck
             hopeless = ~self.stuck & (folds.turn > HALF_TURN)
-            if settled.all() and not (cramped | hopeless).any():
+            busy = ~folds.mended & ~self.stuck & (self.extra < 8 * self.radius + SETTLED)
+            if self.radius:
+                cramped = busy & (np.abs(steps).max(axis=0) < 0.05 * self.radius)
+                self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
+            else:  # A crease has to be exact, so it also backs up from an overshoot.
+                busy |= np.abs(steps).max(axis=0) > SETTLED
+            if not (busy | hopeless).any():
                 break
-            self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
             self.stuck |= hopeless
-            self.cut = np.where(self.stuck, self.core, self.cut + steps)
+            self.cut = np.where(self.stuck, self.core, self.cut + steps * busy)
             self._merge()
-        folds, _ = self._measure()
+        else:
+            folds, _ = self._measure()
         if folds.mended.all():
             return folds
         self.stuck |= ~folds.mended
@@ -135,7 +165,8 @@ class _Search:
 
         cosine = dot(forwards[0], forwards[1]).clip(-0.9999, 1)
         chord = self.radius * norm(directions[1] - directions[0]) + self.extra
-        short = chord * np.sqrt((1 + cosine) / 2) - dot(points[1] - points[0], forwards)
+        needed = chord * np.sqrt((1 + cosine) / 2)
+        short = needed - dot(points[1] - points[0], forwards)
         # Under a right angle, backing off on either side makes room on both.
         square = (short - cosine * short[::-1]) / (1 - np.minimum(cosine, 0) ** 2)
         steps = np.where(cosine < 0, square, short.max(axis=0) / (1 + np.maximum(cosine, 0)))
@@ -143,11 +174,11 @@ class _Search:
 
         at_start, at_end = indices == self.ends
         turn = np.abs(np.subtract(*between(self.paths.bent, indices)))
-        mended = (short.max(axis=0) < 5 * SETTLED) & ~self.stuck
+        mended = (short.max(axis=0) < 5 * SETTLED + 0.3 * needed) & ~self.stuck
         folds = Folds(*indices, *points, *directions, turn, at_start, at_end, mended)  # type: ignore[call-arg]
         if self.radius:
-            round_enough = _tightest_radii(folds.bends) > ROUND_ENOUGH * self.radius
-            mended[:] = np.where(at_start | at_end, mended, round_enough & (turn < U_TURN))
+            bendable = (folds.bend_radii > ROUND_ENOUGH * self.radius) & (turn < U_TURN)
+            mended[:] = np.where(at_start | at_end, mended, bendable & (mended | self.stuck))
         mended &= ~(at_start & at_end)
         return folds, steps
 
@@ -166,11 +197,3 @@ class _Search:
             self.ends = self.ends[:, firsts]
             self.extra = np.maximum.reduceat(self.extra, firsts)
             self.stuck = np.logical_or.reduceat(self.stuck, firsts)
-
-
-def _tightest_radii(bends: Floats) -> Floats:
-    chords = np.diff(bezier_points(bends[:, None], _BEND_PROBES), axis=1)
-    lengths, directions = norm(chords), unit(chords)
-    turns = angle_between(directions[:, 1:], directions[:, :-1])
-    radii: Floats = ((lengths[:, 1:] + lengths[:, :-1]) / (2 * turns + TINY)).min(axis=1)
-    return radii

@@ -9,7 +9,7 @@ from .spec import Easing
 from .vectors import Floats
 
 BEND_RADIUS = 1.5  # Of the wire's diameter: the tightest that a glide bends it.
-STEP = np.radians(4)
+STEP = np.radians(3.5)
 TOLERANCE = 0.02
 
 # Polynomials, highest power first.

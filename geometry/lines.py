@@ -1,13 +1,15 @@
 """Centre lines: many polylines end to end in one array."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .vectors import TINY, Bools, Floats, Ints, dot, norm, ragged_range, take, unit
+from .vectors import TINY, Bools, Floats, Ints, dot, norm, ragged_range, runs, take, unit
+
+SHORTEST_PIECE = 1.0
 
 
 class Links(NamedTuple):
@@ -95,8 +97,34 @@ class Lines:
         kept = (~dropped).nonzero()[0]
         return self._with_points(take(self.points, kept), self.links.line[kept])
 
-    def rounded(self, radius: float, step: float) -> "Lines":
-        """Corners that turn more than `step` become arcs of that radius, or as much as fits."""
+    def broken(self, chords: Ints) -> tuple["Lines", list[int]]:
+        """Takes out the chords that leave these points. Also gives each new line's old number."""
+        links = self.links
+        whole = links.following != np.arange(len(self.points))
+        whole[chords] = False
+        pieces = []
+        for number, (first, last) in enumerate(zip(links.firsts, links.lasts, strict=True)):
+            rows = np.arange(first, last + 1)
+            if whole[rows].all():
+                pieces.append((number, rows, True))
+                continue
+            if self.closed[number]:  # Start after a break, so that no piece spans the seam.
+                rows = np.roll(rows, -1 - whole[rows].argmin())
+            for start, stop in zip(*runs(whole[rows]), strict=True):
+                if self.chords[0][rows[start:stop]].sum() > SHORTEST_PIECE:
+                    pieces.append((number, rows[start : stop + 1], False))
+        parts = []
+        for number, rows, closed in pieces:
+            part = Lines(take(self.points, rows), (len(rows),), (closed,))
+            kept = (rows[0] == links.firsts[number], rows[-1] == links.lasts[number])
+            ends = np.where(
+                np.array(kept)[:, None] & links.open[number], self.ends[number], part.ends
+            )
+            parts.append(replace(part, end_directions=ends))
+        return Lines.join(parts or [NO_LINES]), [number for number, _, _ in pieces]
+
+    def rounded(self, radius: float, step: float, room: float = 0.98) -> "Lines":
+        """Corners that turn more than `step` become arcs, on at most `room` of each chord."""
         lengths, arriving, leaving = self.chords
         cosines = dot(arriving, leaving)
         sharp = cosines < np.cos(step) - 1e-9
@@ -105,7 +133,7 @@ class Lines:
         links = self.links
         turns = np.arccos(cosines.clip(-1 + 1e-9, 1)) * sharp
         reach = radius * np.tan(turns / 2)
-        fits = np.minimum(0.98 * lengths / (reach + reach[links.following] + TINY), 1)
+        fits = np.minimum(room * lengths / (reach + reach[links.following] + TINY), 1)
         reach *= np.minimum(fits, fits[links.arriving])
 
         pieces = np.ceil(turns / step - 1e-6).astype(int)

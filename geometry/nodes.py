@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .cubics import Cubics
+from .cubics import POWERS, Cubics
 from .mesh import check_vertex_budget
 from .upright import is_steep
 from .vectors import (
@@ -27,8 +27,6 @@ SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
 REFINEMENTS = 4  # What still turns too much after these is a cusp.
 STEEP_SPACING = 12.0  # A steep route eases back to level, along its straights too.
 
-_POWERS = np.array([[1, 0, 0, 0], [-3, 3, 0, 0], [3, -6, 3, 0], [-1, 3, -3, 1]], float)
-
 
 class Nodes(NamedTuple):
     points: Floats  # (n, 3)
@@ -39,7 +37,7 @@ class Nodes(NamedTuple):
 
 def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
     segments, along = _first_samples(cubics)
-    coefficients = (_POWERS @ cubics.control).transpose(1, 2, 0)
+    coefficients = (POWERS @ cubics.control).transpose(1, 2, 0)
     for refinement in range(REFINEMENTS + 1):
         values, tangents = _evaluate(coefficients, segments, along)
         turns = angle_between(tangents[1:], tangents[:-1])

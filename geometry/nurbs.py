@@ -5,7 +5,9 @@ import numpy as np
 from .spline import Spline
 from .vectors import Floats, Ints, ragged_range
 
-PIECES_PER_SPAN = 8  # Where one cubic cannot match a span exactly.
+# Where one cubic cannot match a span exactly. Uneven weights take more.
+PIECES_PER_SPAN = 6
+MOST_PIECES_PER_SPAN = 36
 
 
 def nurbs_cubics(spline: Spline, points: Floats) -> tuple[Floats, Floats]:
@@ -20,7 +22,10 @@ def nurbs_cubics(spline: Spline, points: Floats) -> tuple[Floats, Floats]:
     if not len(spans):
         return np.empty((0, 4, 4)), np.zeros(count)
 
-    pieces = 1 if order <= 4 and np.ptp(weights) == 0 else PIECES_PER_SPAN
+    unevenness = weights.max() / weights.min()
+    pieces = min(round(PIECES_PER_SPAN * unevenness**1.5), MOST_PIECES_PER_SPAN)
+    if order <= 4 and unevenness == 1:
+        pieces = 1
     span, piece = ragged_range(np.full(len(spans), pieces))
     span = spans[span]
     width = (knots[span + 1] - knots[span]) / pieces

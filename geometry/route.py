@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .problems import Level, Problem
+from .sampling import merge_stations
 from .spline import Spline
 from .upright import STEEP, rolled, twists, upright_axes
 from .vectors import Complexes, Floats, cross, dot, norm, running_total, unit
@@ -17,6 +19,7 @@ from .vectors import Complexes, Floats, cross, dot, norm, running_total, unit
 CORNER_RADIUS = (
     1e-3  # A sharp corner is a bend this tight, so that each frame has its own distance.
 )
+LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
 
 
 class NoLengthError(ValueError):
@@ -35,8 +38,22 @@ class Frames:
     def place(self, offsets: ArrayLike) -> Floats:
         """Frame, then offset: (2,) or (..., n, 2) in the section gives (..., n, 3)."""
         offsets = np.asarray(offsets)
-        points: Floats = self.origin + offsets[..., :1] * self.right + offsets[..., 1:] * self.up
-        return points
+        x, z = offsets[..., 0], offsets[..., 1]
+        batch = max(x.ndim - 1, 0)
+        axes_first = (slice(None), *(None,) * batch)
+        points: Floats = self.right.T[axes_first] * x
+        points += self.up.T[axes_first] * z
+        points += self.origin.T[axes_first]
+        return points.transpose(*range(1, batch + 2), 0)
+
+
+class Steps(NamedTuple):
+    """Stations (n + 1,), and what the route does from each to the next (n,)."""
+
+    stations: Floats
+    spans: Floats
+    bends: Complexes  # Radians toward X + iZ.
+    twists: Floats  # Radians counter-clockwise.
 
 
 class Route:
@@ -75,8 +92,13 @@ class Route:
         self._indices = np.arange(len(points), dtype=float)
 
         bends = (dot(swings, rights[1:] + rights[:-1]) + 1j * dot(swings, ups[1:] + ups[:-1])) / 2
-        self._bent, self._twisted = running_total(bends), running_total(twists(rights, ups))
-        self.tightest_curvature = float((turns / lengths).max())
+        self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups))
+        self._curvatures = turns / lengths
+        self.tightest_curvature = float(self._curvatures.max())
+
+    @cached_property
+    def _turned(self) -> tuple[Complexes, Floats]:
+        return running_total(self._steps.bends), running_total(self._steps.twists)
 
     @cached_property
     def knot_distances(self) -> Floats:
@@ -113,6 +135,28 @@ class Route:
         first, stop = nodes.searchsorted((start + 1e-8, end - 1e-8))
         return np.concatenate([(start,), nodes[first:stop], (end,)])
 
+    def steps(self, marks: Floats) -> Steps:
+        """From node to node, stopping at the `marks` too."""
+        if not len(marks):
+            return self._steps
+        stations = merge_stations(self.node_distances, marks)
+        changes = (total[1:] - total[:-1] for total in (stations, *self.turned(stations)))
+        return Steps(stations, *changes)
+
+    def tighter_than(self, radius: float) -> tuple[float, float] | None:
+        """The stretch that holds every bend so tight."""
+        if self.tightest_curvature * radius < 1:
+            return None
+        tight = (self._curvatures * radius >= 1).nonzero()[0]
+        return self.node_distances[tight[0]], self.node_distances[tight[-1] + 1]
+
+    def surroundings(self, start: float, end: float, reach: float) -> tuple[float, float]:
+        """All that a fold in this stretch can involve, for paths within `reach` of the route."""
+        margin = min(LONGEST_FOLD * reach, self.length)
+        if self.closed:
+            return -margin, self.length + margin
+        return max(start - margin, 0.0), min(end + margin, self.length)
+
     def within(self, distances: ArrayLike) -> Floats:
         """Wrapped round a closed route, or held to the ends of an open one."""
         along = np.atleast_1d(np.asarray(distances, float))
@@ -128,10 +172,10 @@ class Route:
         laps: Floats | float = 0.0
         if self.closed:
             laps, distances = np.divmod(distances, self.length)
-        bent = np.interp(distances, self.node_distances, self._bent)
-        twisted = np.interp(distances, self.node_distances, self._twisted)
+        bent = np.interp(distances, self.node_distances, self._turned[0])
+        twisted = np.interp(distances, self.node_distances, self._turned[1])
         if self.closed:
-            return bent + laps * self._bent[-1], twisted + laps * self._twisted[-1]
+            return bent + laps * self._turned[0][-1], twisted + laps * self._turned[1][-1]
         return bent, twisted
 
 

@@ -9,7 +9,7 @@ from .course import Course, Run
 from .mesh import check_vertex_budget
 from .paths import strides
 from .route import Route
-from .sampling import SAME_STATION, Spread, merge_stations, sudden_changes
+from .sampling import SAME_STATION, Spread, sudden_changes
 from .vectors import TINY, Complexes, Floats, between
 
 MAX_TURN = np.radians(15)
@@ -33,20 +33,13 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
     """They include both ends of every run."""
     facets = _facets_of(course, tolerance)
     marks = facets.distances[: facets.distances.searchsorted(route.length)]
-    stations = route.node_distances
+    stations, spans, bends, twists = route.steps(marks[1:])
     table = facets.table[:, :, :1]
     if len(marks) > 1:
-        stations = merge_stations(stations, marks)
         table = facets.table.take(marks.searchsorted(stations[:-1] + SAME_STATION) - 1, axis=2)
     edge, normal, contact, drift, spin, weight = table
     weight = weight.real
 
-    bent, twisted = route.turned(stations)
-    spans, bends, twists = (
-        stations[1:] - stations[:-1],
-        bent[1:] - bent[:-1],
-        twisted[1:] - twisted[:-1],
-    )
     shifts = drift * spans
     advances, slides = strides(spans, bends, twists, contact, shifts)
     rises = (slides * normal).real / np.maximum(
@@ -70,7 +63,7 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
     anchors[stations.searchsorted(marks - SAME_STATION)] = True
     spread = Spread(needs, anchors)
     check_vertex_budget(spread.counts.sum() * len(edge), "Curvature Detail or the number of bends")
-    spread.steady(np.zeros(len(needs), bool))
+    spread.steady()
     return between(stations, spread.indices())
 
 

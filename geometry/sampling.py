@@ -39,12 +39,12 @@ class Spread:
         self._shares = self._marks[1:] - self._marks[:-1]
         self.counts = np.maximum(np.ceil(self._shares - 1e-3), 1)  # From each anchor to the next.
 
-    def steady(self, gaps: Bools) -> None:
+    def steady(self, gaps: Bools | None = None) -> None:
         """Adds up to 3% to a long path, so that a drag seldom changes its count of samples.
 
         A mesh that keeps its topology is several times quicker to write.
         """
-        crossings = gaps[self.anchors[:-1]].nonzero()[0].tolist()
+        crossings = [] if gaps is None else gaps[self.anchors[:-1]].nonzero()[0].tolist()
         starts, stops = [0, *(gap + 1 for gap in crossings)], [*crossings, len(self.counts)]
         for start, stop in zip(starts, stops, strict=True):
             counts = self.counts[start:stop]

@@ -48,9 +48,10 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
     triangles = np.concatenate([*(each.reshape(-1, 3) for each in quads), *added])
 
     if twins:
-        triangles = _merged(count, np.concatenate(twins, axis=1))[triangles]
+        merging = np.concatenate(twins, axis=1)
+        triangles = _merged(count, merging)[triangles]
         if pinched:
-            triangles = _without_slivers(triangles, positions)
+            triangles = _without_slivers(triangles, positions, merging)
         used = np.zeros(count, bool)
         used[triangles] = True
         positions, triangles = positions[used], (used.cumsum(dtype=np.int32) - 1)[triangles]
@@ -111,7 +112,12 @@ def _merged(count: int, twins: Ints) -> Ints:
             roots = jumped
 
 
-def _without_slivers(triangles: Ints, positions: Floats) -> Ints:
-    a, b, c = positions[triangles.T]
+def _without_slivers(triangles: Ints, positions: Floats, merged: Ints) -> Ints:
+    touched = np.zeros(len(positions), bool)
+    touched[merged] = True
+    first, second, third = touched[triangles.T]
+    suspect = first | second | third
+    a, b, c = positions[triangles[suspect].T]
     longest = np.maximum(np.maximum(norm(b - a), norm(c - a)), norm(c - b))
-    return triangles[norm(cross(b - a, c - a)) > SLIVER * longest]
+    suspect[suspect] = norm(cross(b - a, c - a)) <= SLIVER * longest
+    return triangles.compress(~suspect, axis=0)

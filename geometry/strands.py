@@ -1,7 +1,7 @@
 """Layouts as strands: each unbroken length of wire, with its offset at every distance."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import inf
 
@@ -21,6 +21,15 @@ class Strand:
     end: float  # Infinite after the last layout.
     distances: Floats  # The offset is linear between these, and holds beyond them.
     offsets: Complexes
+
+    @cached_property
+    def reach(self) -> float:
+        return float(np.abs(self.offsets).max())
+
+    @cached_property
+    def steepest(self) -> float:
+        """The most that the wire moves across the section for a unit of route."""
+        return float((np.abs(np.diff(self.offsets)) / np.diff(self.distances)).max(initial=0))
 
     def at(self, distances: Floats) -> Complexes:
         return np.interp(distances, self.distances, self.offsets)

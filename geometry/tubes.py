@@ -5,7 +5,7 @@ import numpy as np
 from .lines import Lines
 from .mesh import EMPTY, Mesh, check_vertex_budget
 from .sweep import circle, skin, sweep
-from .upright import plain_axes, rolled, twist_between, twists
+from .upright import is_steep, plain_axes, rolled, twist_between, twists
 from .vectors import Floats, running_total
 
 POINTED = 0.98  # A bevel of this share of the radius leaves no flat worth a face.
@@ -60,9 +60,11 @@ def _clear_of_ends(lines: Lines, margin: float) -> Lines:
 
 
 def _untwisted_axes(lines: Lines, tangents: Floats) -> tuple[Floats, Floats]:
-    """Rings that never twist keep a tube's full girth. Each line starts level."""
+    """Rings that hardly twist keep a tube's full girth. Each line starts level."""
     links = lines.links
     rights, ups = plain_axes(tangents)
+    if not is_steep(tangents).any():
+        return rights, ups
     turned = running_total(twists(rights, ups))
     turned -= turned[links.firsts][links.line]
     if any(lines.closed):  # Spread what is left over, so that a closed line meets itself.

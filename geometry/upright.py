@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .vectors import Bools, Floats, cross, dot, running_total, runs, take, unit
+from .vectors import TINY, Bools, Floats, cross, dot, running_total, runs, take, unit
 
 STEEP = np.sin(np.radians(60))
 EASE_LENGTH = 300.0  # Units of route for each radian of easing back to level.
@@ -14,13 +14,16 @@ def is_steep(tangents: Floats) -> Bools:
 
 def plain_axes(tangents: Floats) -> tuple[Floats, Floats]:
     """Rights and ups that are level, or on steep tangents nearest to +X. They jump between."""
-    x, y, _ = tangents.T
-    rights = np.array([y, -x, 0 * x]).T
-    steep = is_steep(tangents)
-    if steep.any():
-        rights[steep] = (1, 0, 0) - tangents[steep] * x[steep, None]
-    rights = unit(rights)
-    return rights, cross(rights, tangents)
+    x, y, z = tangents.T
+    level = np.sqrt(x * x + y * y) + TINY
+    east, north = x / level, y / level
+    axes = np.array([north, -east, 0 * z, -east * z, -north * z, level])
+    rights, ups = axes[:3].T, axes[3:].T
+    if level.min() < 0.51:  # Only a little over the cosine of the steep angle.
+        steep = is_steep(tangents)
+        rights[steep] = unit((1, 0, 0) - tangents[steep] * x[steep, None])
+        ups[steep] = cross(rights[steep], tangents[steep])
+    return rights, ups
 
 
 def twists(rights: Floats, ups: Floats) -> Floats:
