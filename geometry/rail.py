@@ -6,15 +6,17 @@ from functools import cached_property
 
 from .bundle import Bundle
 from .channel import Channel
+from .fixtures.copies import Batch, batches_of, check_copy_budget
+from .fixtures.dressed import DressedRoute
+from .fixtures.metalwork import BUDGET_SETTINGS
 from .lines import NO_LINES, Lines
-from .mesh import Part, join
-from .problems import Problem
+from .mesh import Part, check_vertex_budget, join
+from .problems import Problem, RefusedError
 from .route import Route, routes_of
-from .sheets import stitch
 from .spec import RailSpec
 from .spline import Spline
 from .tubes import build_tubes
-from .wires import build_wires
+from .vectors import Floats
 
 
 class RailModel:
@@ -32,30 +34,54 @@ class RailModel:
         return self._routed[0]
 
     @cached_property
+    def _batches(self) -> tuple[Batch, ...]:
+        return batches_of(self.spec.fixtures)
+
+    @cached_property
+    def _dressed(self) -> tuple[DressedRoute, ...]:
+        return tuple(DressedRoute(route, self.spec, self._batches) for route in self.routes)
+
+    @cached_property
     def bundles(self) -> tuple[Bundle, ...]:
-        return tuple(Bundle(route, self.spec) for route in self.routes)
+        """The wires as the collider has them: cut by every fitting, hidden or not."""
+        return tuple(each.bundle for each in self._dressed)
 
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
-        return tuple(Channel(bundle) for bundle in self.bundles)
+        return tuple(each.channel for each in self._dressed)
 
     @cached_property
     def render(self) -> Part:
         spec = self.spec
-        wires = [build_wires(bundle) for bundle in self.bundles]
-        lines = Lines.join([each.lines for each in wires] or [NO_LINES])
-        mesh = build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)
-        problems = (b.problems + w.problems for b, w in zip(self.bundles, wires, strict=True))
-        return Part(mesh, self._routed[1] + by_route(problems))
+        check_copy_budget(self._batches, self.routes)
+        wires = [each.wires() for each in self._dressed]
+        lines = Lines.join([lines for lines, _ in wires] or [NO_LINES])
+        meshes = [build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)]
+        vertices = len(meshes[0].positions)
+        for each, (_, problems) in zip(self._dressed, wires, strict=True):
+            for supports in each.supports:
+                meshes.append(supports.mesh)
+                problems.extend(supports.problems)
+                vertices += len(supports.mesh.positions)
+                check_vertex_budget(vertices, BUDGET_SETTINGS)
+        return Part(join(meshes), self._routed[1] + by_route(problems for _, problems in wires))
 
     @cached_property
     def collider(self) -> Part:
-        meshes = [stitch(each.sheets, closed=each.bundle.route.closed) for each in self.channels]
+        meshes = [mesh for each in self._dressed for mesh in each.collider_meshes()]
         return Part(join(meshes), by_route(channel.problems for channel in self.channels))
 
     @cached_property
     def impact(self) -> Part:
-        return Part()
+        return Part(join([mesh for each in self._dressed for mesh in each.impact_meshes()]))
+
+    def fixture_lines(self, index: int) -> list[Floats]:
+        """The (n, 3) centre lines of one fixture; none if it is hidden, left out or refused."""
+        try:
+            check_copy_budget(self._batches, self.routes)
+            return [line for each in self._dressed for line in each.fixture_lines(index)]
+        except RefusedError:
+            return []
 
 
 def by_route(problems: Iterable[Iterable[Problem]]) -> tuple[Problem, ...]:

@@ -8,9 +8,8 @@ from bpy.props import FloatProperty, IntProperty
 from bpy.types import PropertyGroup
 
 from ..geometry.fixtures.spec import MIN_DENSITY
-from .updates import tag_owner
+from .updates import SETTING
 
-SETTING = {"update": tag_owner, "override": {"LIBRARY_OVERRIDABLE"}}
 IN_UNITS = {"step": 100, "precision": 1, **SETTING}
 
 

@@ -16,7 +16,8 @@ from ..geometry.fixtures.cradle import Cradle
 from ..geometry.fixtures.ring import Arc, Ring
 from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.stand import Stand
-from .fixture_base import IN_UNITS, SETTING, Settings, angle, density, length
+from .fixture_base import IN_UNITS, Settings, angle, density, length
+from .updates import OVERRIDABLE, SETTING
 
 
 def _arc_settings(name: str, description: str, default: Arc) -> type[Settings]:
@@ -45,8 +46,8 @@ class RingSettings(Settings):
         **SETTING,
     )
     density: density(Ring.density)
-    cutout: PointerProperty(type=RingCutout, override={"LIBRARY_OVERRIDABLE"})
-    straight: PointerProperty(type=RingStraightLine, override={"LIBRARY_OVERRIDABLE"})
+    cutout: PointerProperty(type=RingCutout, **OVERRIDABLE)
+    straight: PointerProperty(type=RingStraightLine, **OVERRIDABLE)
 
     def reverse(self, _wire_map: Sequence[int]) -> None:
         for arc in (self.cutout, self.straight):

@@ -21,9 +21,11 @@ from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.spec import Fitting, Fixture, Shape, Support, SupportShape
 from ..geometry.fixtures.stand import Stand
 from ..geometry.fixtures.trim import Trim
-from .fixture_base import IN_UNITS, SETTING, Settings, length
+from ..geometry.strands import SAME_PLACE
+from .fixture_base import IN_UNITS, Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
+from .updates import OVERRIDABLE, SETTING
 
 
 class FixtureKind(NamedTuple):
@@ -57,7 +59,7 @@ class _KindGroups:
     """`ring`, `hairpin` and the rest. Blender stores only the groups that are used."""
 
     __annotations__ = {
-        name.lower(): PointerProperty(type=kind.settings, override={"LIBRARY_OVERRIDABLE"})
+        name.lower(): PointerProperty(type=kind.settings, **OVERRIDABLE)
         for name, kind in FIXTURE_KINDS.items()
     }
 
@@ -134,6 +136,11 @@ class RailFixture(_KindGroups, Settings):
         """The group that belongs to this fixture's kind."""
         return getattr(self, self.kind.lower())
 
+    def last_distance(self, route_length: float) -> float:
+        """The Distance of the last copy that fits on an open route."""
+        room = max((route_length - self.distance + SAME_PLACE) // self.spacing, 0)
+        return self.distance + self.spacing * (room if self.fill else min(room, self.count - 1))
+
     def reverse(self, wire_map: Sequence[int]) -> None:
         self.shape_settings.reverse(wire_map)
         if self.is_support:
@@ -144,15 +151,13 @@ class RailFixture(_KindGroups, Settings):
 
 
 class FixtureSettings:
-    fixtures: CollectionProperty(
-        type=RailFixture, name="Fixtures", override={"LIBRARY_OVERRIDABLE"}
-    )
+    fixtures: CollectionProperty(type=RailFixture, name="Fixtures", **OVERRIDABLE)
     active_fixture_index: IntProperty(
         name="Active Fixture",
         description="The fixture to edit",
         min=0,
         options=set(),
-        override={"LIBRARY_OVERRIDABLE"},
+        **OVERRIDABLE,
     )
 
     @property
