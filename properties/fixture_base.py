@@ -52,13 +52,9 @@ class Settings(PropertyGroup):
                 setattr(self, name, value)
 
     def copy_from(self, other: "Settings", but: Container[str] = ()) -> None:
-        for name in (about.identifier for about in self.bl_rna.properties):
-            if name == "rna_type" or name in but:
-                continue
-            if isinstance(value := getattr(other, name), Settings):
-                getattr(self, name).copy_from(value)
-            else:
-                setattr(self, name, value)
+        for about in self.bl_rna.properties:
+            if not about.is_readonly and (name := about.identifier) not in but:
+                setattr(self, name, getattr(other, name))
 
     def reverse(self, wire_map: Sequence[int]) -> None:
         """Keeps the shape where it is while the route turns round, which swaps left and right.

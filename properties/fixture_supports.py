@@ -1,6 +1,6 @@
 """The settings of each kind of support."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from math import pi, radians, tau
 
 from bpy.props import (
@@ -48,6 +48,11 @@ class RingSettings(Settings):
     density: density(Ring.density)
     cutout: PointerProperty(type=RingCutout, **OVERRIDABLE)
     straight: PointerProperty(type=RingStraightLine, **OVERRIDABLE)
+
+    def copy_from(self, other: Settings, but: Container[str] = ()) -> None:
+        super().copy_from(other, but)
+        self.cutout.copy_from(other.cutout)
+        self.straight.copy_from(other.straight)
 
     def reverse(self, _wire_map: Sequence[int]) -> None:
         for arc in (self.cutout, self.straight):

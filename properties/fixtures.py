@@ -1,6 +1,6 @@
 """Fixtures as a .blend stores them. Each kind is one row of `FIXTURE_KINDS`."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from bpy.props import (
@@ -52,7 +52,8 @@ KIND_ITEMS = tuple(
     (name, kind.shape.__name__, kind.description, kind.icon, kind.number)
     for name, kind in FIXTURE_KINDS.items()
 )
-PLACE = ("distance", "from_end", "count", "spacing", "fill", "end")
+# What Apply to All leaves alone. Two fittings on the same wires at one end would clash.
+PLACE = ("distance", "from_end", "count", "spacing", "fill", "end", "rail_a", "rail_b")
 
 
 class _KindGroups:
@@ -135,6 +136,10 @@ class RailFixture(_KindGroups, Settings):
     def shape_settings(self) -> Settings:
         """The group that belongs to this fixture's kind."""
         return getattr(self, self.kind.lower())
+
+    def copy_from(self, other: Settings, but: Container[str] = ()) -> None:
+        super().copy_from(other, but)
+        self.shape_settings.copy_from(other.shape_settings, but)
 
     def last_distance(self, route_length: float) -> float:
         """The Distance of the last copy that fits on an open route."""

@@ -1,0 +1,145 @@
+"""The buttons of the fixture list."""
+
+from bpy.props import EnumProperty
+from bpy.types import Context, Object, OperatorProperties
+
+from ..geometry.fixtures.ring import Arc
+from ..properties.fixtures import FIXTURE_KINDS, KIND_ITEMS, PLACE
+from ..properties.updates import tag_owner
+from ..scene.build import make_current
+from ..scene.reading import read
+from .base import RailOperator
+
+
+class WIRE_RAIL_OT_fixture_add(RailOperator):
+    """Add a support halfway along the route, or a fitting at its end"""
+
+    bl_idname = "wire_rail.fixture_add"
+    bl_label = "Add Fixture"
+    rail_kind = "WIRE"
+
+    kind: EnumProperty(name="Kind", description="The kind of fixture", items=KIND_ITEMS)
+
+    @classmethod
+    def description(cls, _context: Context, properties: OperatorProperties) -> str:
+        chosen = properties.is_property_set("kind")
+        return FIXTURE_KINDS[properties.kind].description if chosen else cls.__doc__ or ""
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings, halfway = rail.wire_rail, _route_length(rail) / 2
+        added = settings.fixtures.add()
+        added.kind, added.distance = self.kind, halfway
+        settings.active_fixture_index = len(settings.fixtures) - 1
+
+
+def _route_length(rail: Object) -> float:
+    """0 where there is no route yet: the fixture then waits for one."""
+    model = make_current(rail).model
+    return model.routes[0].length if model is not None and model.routes else 0.0
+
+
+class FixtureOperator(RailOperator):
+    """Acts on the chosen fixture."""
+
+    rail_kind = "WIRE"
+    fixture_kind: str | None = None
+
+    @classmethod
+    def objection(cls, rail: Object | None) -> str:
+        if rail is None or super().objection(rail):
+            return super().objection(rail)
+        if (fixture := rail.wire_rail.active_fixture) is None:
+            return "No fixture is chosen"
+        if cls.fixture_kind not in (None, fixture.kind):
+            return f"The chosen fixture is not a {cls.fixture_kind}".capitalize()
+        return ""
+
+
+class WIRE_RAIL_OT_fixture_remove(FixtureOperator):
+    """Remove this fixture"""
+
+    bl_idname = "wire_rail.fixture_remove"
+    bl_label = "Remove Fixture"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings = rail.wire_rail
+        settings.fixtures.remove(settings.active_fixture_index)
+        settings.active_fixture_index = min(
+            settings.active_fixture_index, len(settings.fixtures) - 1
+        )
+        tag_owner(settings)
+
+
+class WIRE_RAIL_OT_fixture_duplicate(FixtureOperator):
+    """Copy this fixture: a support to a free place nearby, and a fitting to the other end"""
+
+    bl_idname = "wire_rail.fixture_duplicate"
+    bl_label = "Duplicate Fixture"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        settings, length = rail.wire_rail, _route_length(rail)
+        copy = settings.fixtures.add()
+        original = settings.active_fixture  # Looked up after adding, which moves the items.
+        copy.copy_from(original)
+        if not copy.is_support:
+            copy.end = "START" if original.end == "END" else "END"
+        else:
+            # A row of copies goes between the originals.
+            step = copy.spacing / 2 if copy.fill or copy.count > 1 else copy.spacing
+            room = length - (copy.distance if copy.fill else copy.last_distance(length))
+            copy.distance += step if step <= room else -min(step, copy.distance / 2)
+        settings.active_fixture_index = len(settings.fixtures) - 1
+
+
+class WIRE_RAIL_OT_fixture_apply_to_all(FixtureOperator):
+    """Copy this fixture's settings, but not its place, to the rail's other fixtures of its kind"""
+
+    bl_idname = "wire_rail.fixture_apply_to_all"
+    bl_label = "Apply to All"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        source = rail.wire_rail.active_fixture
+        for fixture in rail.wire_rail.fixtures:
+            if fixture.kind == source.kind and fixture != source:
+                fixture.copy_from(source, but=PLACE)
+
+
+class WIRE_RAIL_OT_ring_level(FixtureOperator):
+    """Centre this arc on straight up or straight down, whichever is nearer"""
+
+    bl_idname = "wire_rail.ring_level"
+    bl_label = "Level"
+    fixture_kind = "RING"
+
+    arc: EnumProperty(
+        name="Arc",
+        description="The arc to level",
+        items=(("CUTOUT", "Cutout", ""), ("STRAIGHT", "Straight Line", "")),
+    )
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        arc = getattr(rail.wire_rail.active_fixture.ring, self.arc.lower())
+        arc.assign(read(Arc, arc).levelled())
+
+
+class WIRE_RAIL_OT_stand_mirror(FixtureOperator):
+    """Reflect this stand, foot and all, to the other side of the route"""
+
+    bl_idname = "wire_rail.stand_mirror"
+    bl_label = "Mirror"
+    fixture_kind = "STAND"
+
+    def run_on(self, _context: Context, rail: Object) -> None:
+        fixture = rail.wire_rail.active_fixture
+        fixture.stand.mirror()
+        fixture.offset[0] *= -1
+
+
+classes = (
+    WIRE_RAIL_OT_fixture_add,
+    WIRE_RAIL_OT_fixture_remove,
+    WIRE_RAIL_OT_fixture_duplicate,
+    WIRE_RAIL_OT_fixture_apply_to_all,
+    WIRE_RAIL_OT_ring_level,
+    WIRE_RAIL_OT_stand_mirror,
+)
