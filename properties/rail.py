@@ -9,6 +9,7 @@ from .export import ExportSettings
 from .fixtures import FixtureSettings
 from .layouts import LayoutSettings, relay_layouts
 from .physics import PhysicsSettings
+from .roll import RollSettings
 from .track import TrackSettings
 from .units import UnitSettings
 from .updates import OVERRIDABLE, SETTING, tag_owner
@@ -22,6 +23,7 @@ class RailSettings(
     FixtureSettings,
     TrackSettings,
     PhysicsSettings,
+    RollSettings,
     ExportSettings,
     PropertyGroup,
 ):

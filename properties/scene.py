@@ -4,10 +4,11 @@ import bpy
 from bpy.props import FloatProperty, PointerProperty
 from bpy.types import PropertyGroup
 
+from .roll import PitchSettings
 from .units import MAX_UNIT_SIZE, MIN_UNIT_SIZE, REAL_PINBALL
 
 
-class SceneSettings(PropertyGroup):
+class SceneSettings(PitchSettings, PropertyGroup):
     unit_size: FloatProperty(
         name="Unit Size",
         description="Metres per rail unit for the next wire rail, from the last Ball Size given",

@@ -1,0 +1,81 @@
+"""Auto Bank: tilts that press the ball squarely into its seat."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..bundle import Bundle
+from ..channel import Channel
+from ..problems import RefusedError
+from ..route import NoLengthError, Route
+from ..spec import RailSpec
+from ..spline import Spline
+from ..vectors import Floats, norm
+from .path import BallPath, seated_runs
+from .ride import Rider
+from .spec import GRAVITY, Conditions
+
+# A knot tilts the straight beside its bend too, so less or more than the ideal may hold better.
+_SHARES = (1.0, 0.85, 1.15, 0.7, 1.3, 0.55, 0.4)
+_LEAST_WEIGHT = 0.25 * GRAVITY  # Over a crest, the bank must not swing upside down.
+_LEVEL = 1e-3  # Radians.
+
+
+def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: float) -> Floats:
+    """A tilt for each knot. A spline with no length keeps its own."""
+    try:
+        level = _rider(replace(spline, tilts=np.zeros(len(spline.tilts))), spec, conditions)
+    except NoLengthError:
+        return spline.tilts
+    ideal = _ideal_tilts(level)
+    _level_ends(spline, ideal, level.path.bundle.route)
+    tried = []
+    for share in _SHARES:
+        tilts = (share * ideal).clip(-max_bank, max_bank)
+        risk = _rider(replace(spline, tilts=tilts), spec, conditions).heights.max(initial=0)
+        if risk < 0.5:
+            return tilts
+        tried.append((risk, tilts))
+    return min(tried, key=lambda trial: trial[0])[1]
+
+
+def _rider(spline: Spline, spec: RailSpec, conditions: Conditions) -> Rider:
+    channel = Channel(Bundle(Route(spline), spec))
+    if not seated_runs(channel):
+        raise RefusedError("No wires can hold the ball, so there is nothing to bank for.")
+    return Rider(BallPath(channel, conditions))
+
+
+def _ideal_tilts(level: Rider) -> Floats:
+    """The mean of the ideal bank either side of each knot, counting most where the bend is hard."""
+    path, route = level.path, level.path.bundle.route
+    energies = np.maximum(level.energies, 0)
+    force = path.gravity + energies / level.grip.floor_inertia * path.outward
+    banks = np.arctan2(-force.real, np.maximum(-force.imag, _LEAST_WEIGHT))
+    weights = np.abs(banks) + _LEVEL
+
+    # Doubled knots share a place, and so a tilt.
+    places, knots = np.unique(route.within(route.knot_distances).round(2), return_inverse=True)
+    lap = route.length if route.closed else 0
+    bounds = np.concatenate([places[-1:] - lap, places, places[:1] + lap]) if lap else places
+    along = np.interp(path.distances, bounds, np.arange(len(bounds)) - bool(lap))
+    before, share = np.divmod(along, 1)
+    owners = np.concatenate([before, before + 1]).astype(int) % len(places)
+    pulls = np.concatenate([weights * (1 - share), weights * share])
+    totals = np.bincount(owners, pulls, len(places))
+    means = np.bincount(owners, pulls * np.tile(banks, 2), len(places)) / np.maximum(totals, 1e-9)
+    # Knots closer together than the samples may have none of their own.
+    means = np.interp(places, places[totals > 0], means[totals > 0])
+    return np.where(np.abs(means) < _LEVEL, 0, means)[knots]
+
+
+def _level_ends(spline: Spline, tilts: Floats, level: Route) -> None:
+    """Clears the tilt of every knot that bears on an end: on a smoothed spline, several do."""
+    if spline.closed:
+        return
+    for end, inward in ((0.0, tilts), (level.length, tilts[::-1])):
+        for knot in range(len(tilts)):
+            inward[knot] = 0
+            up = Route(replace(spline, tilts=tilts)).frames(end).up
+            if norm(up - level.frames(end).up)[0] < _LEVEL:
+                break

@@ -1,0 +1,60 @@
+"""The ball's energy along its path: what gravity gives, less what it loses in skids.
+
+A ball thrown from one pair of wires on to another arrives spinning about the wrong axis, and
+skids until friction has brought the axis round. On one pair throughout, it loses nothing.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from ..vectors import Floats, running_total
+from .grip import SPIN_SHARE, Grip
+
+# Which pair carries the ball is judged afresh after this many radians of bend, or steps.
+BLOCK_TURN, BLOCK_STEPS = 1.2, 100
+QUICKEST = 3.0  # Relaxation in one step. More changes nothing, and would overflow in a block.
+
+
+class Energy:
+    """Energies are twice the kinetic energy per kilogram, and negative beyond the ball's reach."""
+
+    def __init__(self, grip: Grip) -> None:
+        self.grip, self.path = grip, grip.path
+        path, floor = grip.path, grip.floor_inertia
+        self.entry_inertia = float(floor[0])
+        self._can_skid = path.conditions.friction > 0 and grip.leans.any()
+        turned = running_total(np.abs(path.outward[:-1]) * path.lengths)
+        blocks = turned // BLOCK_TURN + np.arange(len(turned)) // BLOCK_STEPS
+        self._bounds = [0, *(np.diff(blocks[:-1]).nonzero()[0] + 1).tolist(), len(turned) - 1]
+        self._spin_shares = 1 - 1 / floor[:-1]
+        # Friction's torque over the ball's spin, for each unit of force and of 1 / energy.
+        radii = np.sqrt(SPIN_SHARE / (floor[:-1] - 1))
+        self._rates = path.conditions.friction / SPIN_SHARE * radii * floor[:-1] * path.lengths
+        self._gains = np.diff(path.gained)
+
+    def at(self, entry_speeds: Floats) -> Floats:
+        """(speeds, n)."""
+        energies = self.entry_inertia * entry_speeds[:, None] ** 2 + self.path.gained
+        if not self._can_skid:
+            return energies
+        lean = np.zeros((len(entry_speeds), 1))  # Of the spin's axis, from the floor pair's.
+        for start, stop in pairwise(self._bounds):
+            steps, first = slice(start, stop), energies[:, start, None]
+            gained = self.path.gained[steps] - self.path.gained[start]
+            unspent = np.maximum(first + gained, 1e-12)
+            force = self.grip.force(unspent, steps)
+            wanted = self.grip.leans[self.grip.gaps(force, steps), np.arange(start, stop)]
+            settled = np.exp(-np.minimum(self._rates[steps] * np.abs(force) / unspent, QUICKEST))
+            leans = _recur(lean, settled, wanted * (1 - settled))
+            # Each step leaves `settled` of the lag, and the spin that it cancels is lost.
+            lost = self._spin_shares[steps] * (wanted - leans) ** 2 * (settled**-2 - 1)
+            energies[:, start + 1 : stop + 1] = _recur(first, np.exp(-lost), self._gains[steps])
+            lean = leans[:, -1:]
+        return energies
+
+
+def _recur(first: Floats, kept: Floats, added: Floats) -> Floats:
+    """The value after each step along the last axis, where a step gives `kept` × value + `added`."""
+    shares = kept.cumprod(axis=-1)
+    return shares * (first + (added / shares).cumsum(axis=-1))

@@ -1,0 +1,40 @@
+"""Where the ball is at each moment, for the viewport."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ..vectors import Floats, unit
+from .ride import Ride
+from .spec import GRAVITY, Conditions
+
+FALL = 4.0  # Ball diameters that a lost ball is seen to fall.
+_FLIGHT_SAMPLES = 16
+
+
+class Flight(NamedTuple):
+    times: Floats  # (n,): seconds since the entry
+    points: Floats  # (n, 3), in rail units
+
+
+def flight_of(ride: Ride, conditions: Conditions, ball_diameter: float) -> Flight:
+    """The arc of a ball that leaves the rail, through anything in its way; else its last place."""
+    if ride.outcome != "LEAVES":
+        return Flight(ride.times[-1:], ride.points[-1:])
+    seconds = sqrt(2 * FALL * ball_diameter * conditions.unit_size / GRAVITY)
+    times = np.linspace(0, seconds, _FLIGHT_SAMPLES)[:, None]
+    velocity = ride.speeds[-1] * unit(ride.points[-1] - ride.points[-2])
+    flown = times * (velocity + times / 2 * np.array(conditions.gravity))
+    return Flight(ride.seconds + times[:, 0], ride.points[-1] + flown / conditions.unit_size)
+
+
+def centre_at(ride: Ride, flight: Flight, seconds: float) -> Floats:
+    """The ball's centre, (3,), so long after the entry. It stays where it ends."""
+    if seconds >= ride.seconds:
+        return np.array([np.interp(seconds, flight.times, axis) for axis in flight.points.T])
+    step = int(ride.times.searchsorted(seconds, "right")) - 1
+    (start, end), (before, after) = ride.times[step : step + 2], ride.speeds[step : step + 2]
+    share = (seconds - start) / (end - start)
+    share *= (2 * before + share * (after - before)) / (before + after + 1e-9)  # A steady force.
+    return ride.points[step] + share * (ride.points[step + 1] - ride.points[step])

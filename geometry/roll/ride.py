@@ -1,0 +1,132 @@
+"""One ball's ride along one route."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from typing import Literal
+
+import numpy as np
+
+from ..channel import Channel
+from ..problems import Problem
+from ..vectors import Floats, running_total
+from .energy import Energy
+from .grip import Grip
+from .lift import Lift
+from .limits import speed_limits
+from .path import BallPath, durations, seated_runs
+from .spec import GRAVITY, Conditions
+
+STILL = 1e-4  # Ball diameters. A ball with less energy than it takes to rise this far has stopped.
+
+Outcome = Literal["ARRIVES", "STALLS", "LEAVES", "STOPS"]
+
+
+@dataclass(frozen=True, eq=False)
+class Ride:
+    """Samples from the entry to where the ride ends; there are at least two."""
+
+    outcome: Outcome
+    distances: Floats  # Along the route, in rail units.
+    points: Floats  # (n, 3): the ball's centre, in rail units.
+    speeds: Floats  # m/s
+    times: Floats  # s
+    limits: tuple[float, float] | None = None  # Entry speeds that get through, if any do.
+    obstacle: Problem | None = None  # What stops it.
+
+    @property
+    def arrives(self) -> bool:
+        return self.outcome == "ARRIVES"
+
+    @property
+    def verdict(self) -> str:
+        return self.outcome.title()
+
+    @property
+    def stop_distance(self) -> float:
+        return float(self.distances[-1])
+
+    @property
+    def seconds(self) -> float:
+        return float(self.times[-1])
+
+    @property
+    def exit_speed(self) -> float:
+        return float(self.speeds[-1]) if self.arrives else 0.0
+
+
+class Rider:
+    """Sends balls along a path, at any entry speed."""
+
+    def __init__(self, path: BallPath) -> None:
+        self.path, self.grip = path, Grip(path)
+        self._energy, self._lift = Energy(self.grip), Lift(self.grip)
+        self._still = 2 * GRAVITY * STILL * path.diameter
+
+    @cached_property
+    def energies(self) -> Floats:
+        """(n,), at the entry speed of the path's conditions."""
+        return self._energy.at(np.array([self.path.conditions.entry_speed]))[0]
+
+    @cached_property
+    def heights(self) -> Floats:
+        """The lift after each step that the ball has the energy to complete."""
+        steps = np.append(self.energies[1:] <= self._still, True).argmax()
+        return self._lift.heights(np.maximum(self.energies, 0))[:steps]
+
+    def _risks(self, entry_speeds: Floats) -> Floats:
+        energies = self._energy.at(entry_speeds)
+        risks = self._lift.heights(np.maximum(energies, 0)).max(axis=-1)
+        return np.where(energies[:, 1:].min(axis=-1) > self._still, risks, np.inf)
+
+    def _limits(self) -> tuple[float, float] | None:
+        climb = max(self._still - self.path.gained[1:].min(), 0)
+        least, scale = sqrt(climb / self._energy.entry_inertia), sqrt(GRAVITY * self.path.diameter)
+        return speed_limits(self._risks, least, scale, self.path.conditions.entry_speed)
+
+    def ride(self, obstacle: Problem | None = None) -> Ride:
+        """The path ends at the `obstacle`, if there is one."""
+        path, energies = self.path, np.maximum(self.energies, 0)
+        outcome, stop = self._end()
+        if outcome == "ARRIVES" and obstacle:
+            outcome = "STOPS"
+        squares = energies / self.grip.pressed_inertia(energies)
+        squares[0] = path.conditions.entry_speed**2
+
+        whole = np.arange(len(squares))
+        indices = np.append(whole[: max(int(np.ceil(stop)), 1)], stop)
+        travelled, distances, squares, *point = (
+            np.interp(indices, whole, values)
+            for values in (running_total(path.lengths), path.distances, squares, *path.points.T)
+        )
+        speeds = np.sqrt(squares)
+        if outcome == "STALLS":
+            speeds[-1] = 0
+        times = running_total(durations(np.diff(travelled), speeds))
+        limits = None if obstacle else self._limits()
+        blocker = obstacle if outcome == "STOPS" else None
+        return Ride(outcome, distances, np.array(point).T, speeds, times, limits, blocker)
+
+    def _end(self) -> tuple[Outcome, float]:
+        """How the ride ends, and at which fractional sample."""
+        heights, energies = self.heights, self.energies
+        stalled = len(heights)
+        if (heights >= 1).any():
+            seated = (heights[: (heights >= 1).argmax()] == 0).nonzero()[0]
+            return "LEAVES", float(seated[-1] + 1 if len(seated) else 0)
+        if stalled == len(energies) - 1:
+            return "ARRIVES", float(stalled)
+        before, after = energies[stalled : stalled + 2]
+        share = before / (before - min(after, 0)) if before > self._still else 0
+        return "STALLS", stalled + float(share)
+
+
+def ride_of(channel: Channel, conditions: Conditions) -> Ride:
+    obstacle = next(iter(channel.obstacles), None)
+    if not seated_runs(channel):
+        still = np.zeros(2)
+        return Ride(
+            "STOPS", still, channel.bundle.route.frames(still).origin, still, still, None, obstacle
+        )
+    end = obstacle.stretch[0] if obstacle and obstacle.stretch else np.inf
+    return Rider(BallPath(channel, conditions, end)).ride(obstacle)

@@ -1,0 +1,42 @@
+"""A test roll of a whole rail: a ball on each route, and what to tell the artist."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..problems import Level, Problem
+from ..rail import RailModel, by_route
+from .ride import Ride, ride_of
+from .spec import Conditions
+
+_FAILURES = {
+    "STALLS": ("The ball stalls.", "Send it in faster, or give it less to climb."),
+    "LEAVES": (
+        "The ball leaves the rail.",
+        "Change its speed, bank or ease the bend, or add wires.",
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    conditions: Conditions
+    rides: tuple[Ride, ...]  # One for each route.
+    problems: tuple[Problem, ...]
+
+    @property
+    def decisive(self) -> Ride:
+        """The first ride that fails, or else the first."""
+        return next((ride for ride in self.rides if not ride.arrives), self.rides[0])
+
+
+def trial_of(model: RailModel, conditions: Conditions) -> Trial:
+    rides = tuple(ride_of(channel, conditions) for channel in model.channels)
+    return Trial(conditions, rides, by_route(_problems(ride) for ride in rides))
+
+
+def _problems(ride: Ride) -> Iterator[Problem]:
+    place = (ride.stop_distance, ride.stop_distance)
+    if ride.obstacle:
+        yield Problem(Level.WARNING, ride.obstacle.cause, ride.obstacle.fix, place)
+    elif not ride.arrives:
+        yield Problem(Level.WARNING, *_FAILURES[ride.outcome], place)

@@ -1,0 +1,81 @@
+"""Test Roll and Auto Bank."""
+
+from dataclasses import replace
+from math import degrees
+
+from bpy.props import FloatProperty
+from bpy.types import Context, Object
+
+from ..geometry.problems import RefusedError
+from ..geometry.roll.bank import banked
+from ..geometry.roll.trial import trial_of
+from ..properties.roll import ENTRY_SPEED, MAX_BANK
+from ..scene.knots import read_knots, write_knots
+from ..scene.roll import current_trial, roll_conditions
+from .base import RailOperator
+from .editing import wire_model
+
+
+class RollOperator(RailOperator):
+    rail_kind = "WIRE"
+
+    def setting(self, rail: Object, name: str) -> float:
+        """The value that the caller gave, or else the rail's own."""
+        if not self.properties.is_property_set(name):
+            setattr(self, name, getattr(rail.wire_rail.roll, name))
+        return getattr(self, name)
+
+
+class WIRE_RAIL_OT_test_roll(RollOperator):
+    """Work out whether the ball gets through, and keep that current while you edit"""
+
+    bl_idname = "wire_rail.test_roll"
+    bl_label = "Test Roll"
+    edits_rail = False
+
+    entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
+
+    def run_on(self, context: Context, rail: Object) -> None:
+        wire_model(rail)
+        conditions = roll_conditions(rail, context.scene, self.setting(rail, "entry_speed"))
+        roll = rail.wire_rail.roll
+        roll.entry_speed, roll.enabled = conditions.entry_speed, True
+        trial = current_trial(rail, context.scene)
+        if (ride := trial.decisive).arrives:
+            arrival = f"in {ride.seconds:.2f} s, at {ride.exit_speed:.2f} m/s"
+            self.report({"INFO"}, f"The ball arrives {arrival}")
+        self.report_problems(trial.problems)
+
+
+class WIRE_RAIL_OT_auto_bank(RollOperator):
+    """Tilt the knots into the bends for this entry speed, leaving both ends level"""
+
+    bl_idname = "wire_rail.auto_bank"
+    bl_label = "Auto Bank"
+
+    entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
+    max_bank: FloatProperty(**MAX_BANK, options={"SKIP_SAVE"})
+
+    def run_on(self, context: Context, rail: Object) -> None:
+        if rail.data.shape_keys and rail.mode != "EDIT":
+            raise RefusedError("The curve has shape keys. Bank the active one in Edit Mode.")
+        stored, model = read_knots(rail), wire_model(rail)
+        conditions = roll_conditions(rail, context.scene, self.setting(rail, "entry_speed"))
+        limit = self.setting(rail, "max_bank")
+        # The model's splines are the ones that the ball meets: hooks have moved them.
+        tilts = [banked(spline, model.spec, conditions, limit) for spline in model.splines]
+        for index, (spline, wanted) in enumerate(zip(stored, tilts, strict=True)):
+            write_knots(rail, index, replace(spline, tilts=wanted))
+
+        steepest = max(abs(each).max(initial=0) for each in tilts)
+        self.report({"INFO"}, f"Banked by up to {degrees(steepest):.0f}°")
+        for ride in trial_of(wire_model(rail), conditions).rides:
+            if ride.outcome == "LEAVES":
+                self.report(
+                    {"WARNING"},
+                    f"The ball still leaves the rail at {ride.stop_distance:.0f}. "
+                    "Add knots either side of that place, raise Maximum Bank, or add wires.",
+                )
+
+
+classes = (WIRE_RAIL_OT_test_roll, WIRE_RAIL_OT_auto_bank)

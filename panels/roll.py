@@ -1,0 +1,85 @@
+"""The Test Roll section."""
+
+from math import degrees, inf
+
+from bpy.types import Context, Object, UILayout
+
+from ..geometry.problems import RefusedError
+from ..geometry.roll.ride import Ride
+from ..scene.rails import active_rail
+from ..scene.roll import current_trial
+from .base import RailPanel
+from .widgets import draw_message, draw_problems, labelled_row
+
+_MOST_ROUTES = 4
+
+
+def _figures(ride: Ride) -> dict[str, str]:
+    figures = {"Time": f"{ride.seconds:.2f} s"}
+    if ride.arrives:
+        figures["Exit Speed"] = f"{ride.exit_speed:.2f} m/s"
+    if ride.limits is None:
+        return figures | {"Entry Speeds": "None will do"}
+    slowest, fastest = ride.limits
+    return figures | {
+        "Slowest Entry": f"{slowest:.2f} m/s",
+        "Fastest Entry": "No limit" if fastest == inf else f"{fastest:.2f} m/s",
+    }
+
+
+def _draw_ride(layout: UILayout, context: Context, ride: Ride, name: str) -> None:
+    column = layout.box().column(align=True)
+    pitch = degrees(context.scene.wire_rail.playfield_pitch)
+    verdict = f"{name}{ride.verdict} (pitch {round(pitch, 1):g}°)"
+    icon = "CHECKMARK" if ride.arrives else "CANCEL"
+    draw_message(column, context, verdict, icon, alert=not ride.arrives)
+    column.separator()
+    for label, value in _figures(ride).items():
+        labelled_row(column, label).label(text=value)
+
+
+def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
+    try:
+        trial = current_trial(rail, context.scene)
+    except RefusedError as error:
+        draw_message(layout, context, str(error), "CANCEL", alert=True)
+        return
+    rides = sorted(enumerate(trial.rides), key=lambda numbered: numbered[1].arrives)
+    for index, ride in rides[:_MOST_ROUTES]:
+        _draw_ride(layout, context, ride, f"Route {index + 1}: " if len(rides) > 1 else "")
+    if unlisted := rides[_MOST_ROUTES:]:
+        arriving = sum(ride.arrives for _, ride in unlisted)
+        draw_message(layout, context, f"The ball arrives on {arriving} of {len(unlisted)} more.")
+    draw_problems(layout, context, trial.problems[:_MOST_ROUTES])
+
+    row = labelled_row(layout, "Playback")
+    row.prop(rail.wire_rail.roll, "playback_speed", text="")
+    icon = "PAUSE" if context.screen.is_animation_playing else "PLAY"
+    row.operator("screen.animation_play", text="", icon=icon)
+
+
+class WIRE_RAIL_PT_roll(RailPanel):
+    bl_label = "Test Roll"
+    bl_order = 70
+    bl_options = {"DEFAULT_CLOSED"}
+    rail_kind = "WIRE"
+
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(active_rail(context).wire_rail.roll, "enabled", text="")
+
+    def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
+        roll = rail.wire_rail.roll
+        column = layout.column()
+        column.prop(roll, "entry_speed", text="Entry (m/s)")
+        column.prop(context.scene.wire_rail, "playfield_pitch")
+        if roll.enabled:
+            _draw_trial(layout, context, rail)
+        else:
+            layout.operator("wire_rail.test_roll", icon="PHYSICS")
+        layout.separator()
+        column = layout.column()
+        column.prop(roll, "max_bank", text="Max Bank")
+        column.operator("wire_rail.auto_bank")
+
+
+classes = (WIRE_RAIL_PT_roll,)

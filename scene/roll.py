@@ -1,0 +1,79 @@
+"""A rail's test roll, worked out when it is read, for the rail as it then stands."""
+
+from collections.abc import Callable
+from math import isfinite
+from weakref import WeakKeyDictionary
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, FloatProperty
+from bpy.types import Object, Scene
+
+from ..geometry.problems import RefusedError
+from ..geometry.rail import RailModel
+from ..geometry.roll.spec import Conditions, pitched_gravity
+from ..geometry.roll.trial import Trial, trial_of
+from ..properties.roll import Roll
+from ..properties.units import metres_per_blender_unit
+from .physics import effective_physics
+from .space import rail_to_world
+from .state import state_of
+
+_trials: WeakKeyDictionary[RailModel, Trial] = WeakKeyDictionary()
+
+_RESULTS = (
+    ("arrives", BoolProperty, "Arrives", "Whether the ball gets to the end"),
+    ("exit_speed", FloatProperty, "Exit Speed", "In metres a second; 0 unless the ball arrives"),
+    ("seconds", FloatProperty, "Time", "Seconds until the ball arrives, stalls or leaves"),
+    ("stop_distance", FloatProperty, "Stop Distance", "Where the ride ends, in rail units"),
+)
+
+
+def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Conditions:
+    axes = np.array(rail_to_world(rail).to_3x3(), float)
+    size = abs(float(np.linalg.det(axes))) ** (1 / 3)
+    if not size > 0:
+        raise RefusedError("The rail's parent has a scale of 0.")
+    x, y, z = (pitched_gravity(scene.wire_rail.playfield_pitch) @ axes / size).tolist()
+    friction = effective_physics(rail).friction
+    if not isfinite(entry_speed + x + y + z + friction):
+        raise RefusedError("Entry Speed, Playfield Pitch and Friction must be numbers.")
+    return Conditions(entry_speed, (x, y, z), size * metres_per_blender_unit(scene), friction)
+
+
+def current_trial(rail: Object, scene: Scene) -> Trial:
+    """Safe in `draw()`. Raises `RefusedError` where there is nothing to roll on."""
+    model = state_of(rail).model
+    if not isinstance(model, RailModel) or not model.routes:
+        raise RefusedError("There is no rail to roll on.")
+    conditions = roll_conditions(rail, scene, rail.wire_rail.roll.entry_speed)
+    if model not in _trials or _trials[model].conditions != conditions:
+        _trials[model] = trial_of(model, conditions)
+    return _trials[model]
+
+
+def shown_trial(rail: Object, scene: Scene) -> Trial | None:
+    """None while Test Roll is off, or there is nothing to roll on."""
+    try:
+        return current_trial(rail, scene) if rail.wire_rail.roll.enabled else None
+    except RefusedError:
+        return None
+
+
+def _getter(key: str) -> Callable[[Roll], float]:
+    def get(roll: Roll) -> float:
+        trial = shown_trial(roll.id_data.original, bpy.context.scene)
+        return getattr(trial.decisive, key) if trial else False
+
+    return get
+
+
+def register() -> None:
+    for key, kind, name, description in _RESULTS:
+        setattr(Roll, key, kind(name=name, description=description, get=_getter(key)))
+
+
+def unregister() -> None:
+    for key, *_ in _RESULTS:
+        delattr(Roll, key)
+    _trials.clear()

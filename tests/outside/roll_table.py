@@ -1,0 +1,206 @@
+"""Test Roll beside Rapier, on the exported colliders of varied rails.
+
+`python -m wire_rail.tests.outside.roll_table` prints the tables in docs/roll.md.
+"""
+
+import tempfile
+from dataclasses import dataclass
+from math import inf, radians
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+import wire_rail
+from wire_rail.geometry.spline import Spline
+from wire_rail.scene.create import create_rail
+from wire_rail.scene.roll import current_trial
+from wire_rail.scene.state import state_of
+from wire_rail.tests.exchange.exporting import exported_colliders
+from wire_rail.tests.geometry.roll.routes import full_loop, hump, slope
+from wire_rail.tests.geometry.shapes import corner, helix
+from wire_rail.tests.outside.rapier import GRAVITY, Run, roll, rolling_spin
+
+NEAR = 0.15  # Of a limit. Verdicts may differ this close to one.
+LOST = 25  # Rail units from its seat, half a ball, at which Rapier's ball has left.
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    route: Spline
+    wires: int
+    speeds: tuple[float, ...]
+    gentle: bool = False
+    pitch: float = 0.0  # Degrees.
+    banked_for: float | None = None
+
+
+CASES = (
+    Case("Down 6°", slope(-6), 4, (0.0, 1.0, 3.0), gentle=True),
+    Case("Up 10°", slope(10), 2, (0.6, 1.0, 2.0), gentle=True),
+    Case("Level, on a 6.5° table", slope(0), 4, (0.5, 0.8, 1.5), gentle=True, pitch=6.5),
+    Case("Low hump", hump(30, 1200), 2, (0.3, 0.7, 1.5, 4.5), gentle=True),
+    Case("High hump", hump(120, 1000), 4, (0.7, 1.15, 2.5)),
+    Case("Dip", hump(-80, 1200), 4, (0.3, 1.0, 4.0), gentle=True),
+    Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6), gentle=True),
+    Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0)),
+    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 3.0)),
+    Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3), gentle=True),
+    Case("Open bend, radius 300", corner(90, 300, 200), 2, (0.5, 1.3, 2.0), gentle=True),
+    Case("The same, banked for 1.3 m/s", corner(90, 300, 200), 2, (1.3, 3.0), banked_for=1.3),
+    Case("Open bend of 15°, radius 150", corner(15, 150, 300), 2, (0.5, 2.0), gentle=True),
+    Case("Right bend, wall inside", corner(90, 300, 200), 3, (0.5, 1.5), gentle=True),
+    Case("Left bend, wall outside", helix(300, 0.25, drop=0), 3, (0.5, 1.5, 3.0)),
+    Case("Open loop, radius 150", full_loop(150), 4, (0.8, 1.4, 2.2, 3.0)),
+    Case("Caged loop, radius 150", full_loop(150), 6, (0.8, 2.0, 3.0)),
+)
+
+
+class Result(NamedTuple):
+    verdict: str
+    distance: float
+    seconds: float
+    exit_speed: float
+
+
+class Row(NamedTuple):
+    speed: float
+    ours: Result
+    theirs: Result
+    limits: tuple[float, float] | None
+
+    @property
+    def is_near_a_limit(self):
+        return any(abs(self.speed - at) < NEAR * at < inf for at in self.limits or ())
+
+
+def build(case):
+    """The case's rail, active in a new file."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    rail = create_rail(bpy.context, "Rail", [case.route])
+    bpy.context.view_layer.objects.active = rail
+    rail.wire_rail.rails = case.wires
+    bpy.context.scene.wire_rail.playfield_pitch = radians(case.pitch)
+    if case.banked_for:
+        bpy.ops.wire_rail.auto_bank(entry_speed=case.banked_for)
+    bpy.context.view_layer.update()
+    return rail
+
+
+def predict(rail, speed):
+    bpy.ops.wire_rail.test_roll(entry_speed=speed)
+    results = rail.wire_rail.roll
+    ride = current_trial(rail, bpy.context.scene).decisive
+    return Result(
+        ride.verdict, results.stop_distance, results.seconds, results.exit_speed
+    ), ride.limits
+
+
+class Engine:
+    """Rolls balls down one rail at the world's origin, and watches them against its seats."""
+
+    def __init__(self, rail, folder):
+        self.colliders, self.unit = exported_colliders(folder, rail), rail.wire_rail.unit_size
+        model, pitch = state_of(rail).model, bpy.context.scene.wire_rail.playfield_pitch
+        self.gravity = (0, -GRAVITY * np.sin(pitch), -GRAVITY * np.cos(pitch))
+        self.distances = np.arange(1, model.routes[0].length - 1)
+        self.frames = model.routes[0].frames(self.distances)
+        self.seats = self.frames.place(model.channels[0].seats(self.distances).centre)
+
+    def launch(self, speed, seconds):
+        ahead = self.seats[1] - self.seats[0]
+        velocity = speed * ahead / np.linalg.norm(ahead)
+        spin = rolling_spin(velocity, self.frames.up[0])
+        return Run(self.colliders, self.seats[0] * self.unit, velocity, spin, self.gravity, seconds)
+
+    def judge(self, path):
+        at, seated = 0, 0
+        for sample, position in enumerate(path.positions / self.unit):
+            first = max(at - 5, 0)
+            apart = np.linalg.norm(self.seats[first : at + 60] - position, axis=1)
+            nearest = first + int(apart.argmin())
+            if nearest == len(self.seats) - 1:
+                return Result(
+                    "Arrives", self.distances[-1], path.times[sample], path.speeds[sample]
+                )
+            if apart.min() > LOST:
+                return Result("Leaves", self.distances[seated], path.times[sample], 0.0)
+            if nearest < at - 2:
+                break
+            at = max(at, nearest)
+            seated = at if apart.min() < 4 else seated
+        return Result("Stalls", self.distances[at], path.times[sample], 0.0)
+
+    def results(self, speeds, seconds):
+        runs = [self.launch(*each) for each in zip(speeds, seconds, strict=True)]
+        return [self.judge(path) for path in roll(runs)]
+
+
+def patience(result):
+    """Seconds to watch a ball that is predicted to fare like this."""
+    return 1.5 * result.seconds + 0.5
+
+
+def compare(case, folder):
+    rail = build(case)
+    ours, limits = zip(*(predict(rail, speed) for speed in case.speeds), strict=True)
+    theirs = Engine(rail, folder).results(case.speeds, map(patience, ours))
+    return [Row(*each) for each in zip(case.speeds, ours, theirs, limits, strict=True)]
+
+
+def rapier_limit(engine, limit, is_fastest):
+    """Where Rapier's verdict first changes, coming from the passing side of Test Roll's limit."""
+    passing, failing = (0.5 * limit, 1.7 * limit) if is_fastest else (1.4 * limit, 0.6 * limit)
+    for _ in range(2):
+        speeds = np.linspace(passing, failing, 10)
+        results = engine.results(speeds, [min(1.5 / speed, 3) + 0.5 for speed in speeds])
+        arrived = np.array([result.verdict == "Arrives" for result in results])
+        if arrived.all() or not arrived.any():
+            return np.nan
+        first = arrived.argmax() + np.append(arrived[arrived.argmax() :], False).argmin()
+        passing, failing = speeds[first - 1], speeds[min(first, len(speeds) - 1)]
+    return (passing + failing) / 2
+
+
+def _told(result):
+    if result.verdict == "Arrives":
+        return f"{result.exit_speed:.2f} m/s after {result.seconds:.2f} s"
+    return f"{result.verdict} at {result.distance:.0f}"
+
+
+def _difference(row):
+    if row.ours.verdict != row.theirs.verdict:
+        return "**Disagree**" + (", near a limit" if row.is_near_a_limit else "")
+    if row.ours.verdict != "Arrives":
+        return ""
+    return f"{row.ours.exit_speed / row.theirs.exit_speed - 1:+.0%}"
+
+
+def main(folder):
+    rides = ["| Rail | Wires | Entry, m/s | Test Roll | Rapier | Exit speed |", "|---" * 6 + "|"]
+    limits = ["| Rail | Limit | Test Roll, m/s | Rapier, m/s | Difference |", "|---" * 5 + "|"]
+    for case in CASES:
+        rows = compare(case, folder)
+        for row in rows:
+            name = (case.name + " †" * case.gentle, case.wires) if row is rows[0] else ("", "")
+            cells = (*name, row.speed, _told(row.ours), _told(row.theirs), _difference(row))
+            rides.append("| " + " | ".join(map(str, cells)) + " |")
+        engine = Engine(bpy.context.active_object, folder)
+        for label, ours in zip(("Slowest", "Fastest"), rows[0].limits or (), strict=False):
+            if 0.1 < ours < inf:
+                theirs = rapier_limit(engine, ours, label == "Fastest")
+                limits.append(
+                    f"| {case.name} | {label} | {ours:.2f} | {theirs:.2f} | {ours / theirs - 1:+.0%} |"
+                )
+    return "\n".join([*rides, "", *limits])
+
+
+if __name__ == "__main__":
+    wire_rail.register()
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(main(Path(scratch)))
+    finally:
+        wire_rail.unregister()
