@@ -13,6 +13,7 @@ from .fixtures.ring import Arc, Ring
 from .fixtures.rung import Rung
 from .fixtures.spec import Fitting, Support
 from .fixtures.stand import Stand
+from .fixtures.trim import Trim
 from .section import fit_section
 from .spec import Layout, Offset, RailSpec, Wire, default_offsets
 from .spline import Spline
