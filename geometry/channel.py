@@ -1,7 +1,7 @@
 """The ball channel along one route."""
 
 from functools import cached_property
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,11 @@ from .findings import findings
 from .problems import Level, Problem, merged
 from .rows import REFIT_SHARE, row_distances
 from .sampling import SAME_STATION
-from .section import Sizes
+from .section import CLEARANCE, Sizes
 from .sheets import Sheet
 from .vectors import Floats, Ints, as_pairs
 
+MOST_CLEARANCE = 1.0
 COARSEST_FIT = 0.8  # Divided by Curvature Detail: how far a facet may stray from the ball.
 
 
@@ -35,11 +36,14 @@ class Channel:
         self.bundle = bundle
         route, spec = bundle.route, bundle.spec
         self.tolerance = COARSEST_FIT / spec.curvature_detail
+        # A ball rides higher where wires glide than in a flat section, and must not jam for that.
+        rise = spec.ball_diameter / 2 * bundle.steepest_glide**2
+        clearance = min(CLEARANCE * ceil(1 + rise / CLEARANCE), MOST_CLEARANCE)
         self.course = course_of(
             bundle.strands,
             tuple((start, route.length - end if end else inf) for start, end in bundle.trims),
             route.length if route.closed else inf,
-            Sizes(spec.wire_diameter / 2, spec.ball_diameter / 2),
+            Sizes(spec.wire_diameter / 2, spec.ball_diameter / 2, clearance),
             REFIT_SHARE * self.tolerance,
         )
 

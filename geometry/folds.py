@@ -20,7 +20,7 @@ from .vectors import (
     runs,
 )
 
-SHARP_KINK = np.radians(12)
+SHARP_KINK = np.radians(6)
 HALF_TURN = np.radians(176)  # Past this the two sides of a fold never cross.
 U_TURN = np.radians(200)  # Past this no plain bend stands in for it either.
 ROUND_ENOUGH = 0.6  # Of the radius asked for.
@@ -96,7 +96,10 @@ class Folds:
 
 def find_folds(paths: Paths, radius: float = 0.0) -> Folds | None:
     """With a radius, each cut leaves room for a bend that round; with none, for a crease."""
-    tight = paths.advances < radius * np.abs(paths.bends)
+    turns = np.abs(paths.bends)
+    # Where a sloping corner swings a path more sideways than onward, its surface folds too.
+    sideways = np.minimum(np.abs(paths.twists), turns) * np.abs(paths.offsets[1:])
+    tight = paths.advances < np.maximum(radius * turns, sideways / 2)
     tight &= ~paths.gaps
     marks = np.zeros(2 * len(tight) + 1, bool)  # Stations and steps, alternating.
     if radius:

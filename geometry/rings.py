@@ -10,7 +10,9 @@ from .sampling import SAME_STATION, Spread, sudden_changes
 from .vectors import Floats, between, running_total
 
 MAX_TURN = np.radians(5)
-AIMED_TURN = np.radians(4.75)  # Curvature is only known step by step.
+AIMED_TURN = np.radians(4.8)  # Curvature is only known step by step.
+SKEW_MARGIN = 4  # Where curvature changes quickly, chords bunch their turning.
+WIGGLE_MARGIN = 1.5
 MAX_SAG = 1.0  # On a very gentle bend, rings 5° apart would leave the route.
 KINK_TOLERANCE = 0.1
 CLOSEST_RINGS = 0.02  # Of the diameter.
@@ -30,7 +32,8 @@ def ring_distances(bundle: Bundle) -> tuple[Floats, Mends | None]:
     anchors[steps.marked] = True
     spread = Spread(steps.needs, anchors)
     _check_budget(bundle, spread.counts.sum())
-    spread.steady()
+    if not mends:
+        spread.steady()
     return between(steps.stations, spread.indices()), mends
 
 
@@ -46,18 +49,23 @@ class _Steps:
 
     def __init__(self, bundle: Bundle, marks: Floats) -> None:
         route, spec, self.bundle = bundle.route, bundle.spec, bundle
-        self.stations, self.spans, bends, twists = route.steps(marks)
+        self.stations, self.spans, bends, twists, skews = route.steps(marks)
         self.marked = self.stations.searchsorted(marks - SAME_STATION)
         turns = np.abs(bends)
         self.crowding = bundle.reach * turns  # How much of a step the innermost wire loses.
         self.tight = self.spans < self.crowding + spec.wire_diameter * turns
 
         # A wire that slants across the frame is turned by twist too, and kinks where twist jumps.
-        least = 0.2 * (self.spans + self.crowding)
-        slants = bundle.reach * twists / np.maximum(self.spans - self.crowding, least)
+        inmost = np.maximum(self.spans - self.crowding, 0.05 * (self.spans + self.crowding))
+        slants = np.arctan(bundle.reach * twists / inmost)
         self.kinks = np.abs(slants[1:] - slants[:-1])
         by_twist = np.abs(twists) * (np.abs(slants) + bundle.steepest_glide)
         turns = np.minimum(turns + by_twist, np.hypot(turns, twists))
+        turns += SKEW_MARGIN * skews * self.spans**2 / np.maximum(inmost, 0.2 * self.spans)
+        wiggles = np.zeros(len(turns))
+        wiggles[1:] = self.kinks
+        np.maximum(wiggles[:-1], self.kinks, out=wiggles[:-1])
+        turns = np.where(turns > wiggles / 16, np.hypot(turns, WIGGLE_MARGIN * wiggles), turns)
         self.needs = np.maximum(turns / AIMED_TURN, np.sqrt(turns * self.spans / (8 * MAX_SAG)))
 
         bounds = bundle.span_bounds
@@ -70,7 +78,7 @@ class _Steps:
     def trouble(self) -> tuple[float, float] | None:
         """The stretch that holds every place where some wire might fold."""
         suspect = self.tight.copy()
-        suspect[1:] |= self.kinks > SHARP_KINK / 2
+        suspect[1:] |= self.kinks > SHARP_KINK
         if self.bundle.steepest_glide:  # The inside of a bend squeezes a glide's own corners.
             suspect |= self.crowding * (2 + self.bundle.steepest_glide) > self.spans
         found = suspect.nonzero()[0]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .problems import Level, Problem
-from .sampling import merge_stations
+from .sampling import SAME_STATION, merge_stations
 from .spline import Spline
 from .upright import STEEP, rolled, twists, upright_axes
 from .vectors import Complexes, Floats, cross, dot, norm, running_total, unit
@@ -54,6 +54,7 @@ class Steps(NamedTuple):
     spans: Floats
     bends: Complexes  # Radians toward X + iZ.
     twists: Floats  # Radians counter-clockwise.
+    skews: Floats  # Radians per unit of length by which the chord strays from an even bend's.
 
 
 class Route:
@@ -92,7 +93,8 @@ class Route:
         self._indices = np.arange(len(points), dtype=float)
 
         bends = (dot(swings, rights[1:] + rights[:-1]) + 1j * dot(swings, ups[1:] + ups[:-1])) / 2
-        self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups))
+        skews = np.maximum(norm(bulges.T) / lengths - turns * turns / 12, 0) / lengths
+        self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups), skews)
         self._curvatures = turns / lengths
         self.tightest_curvature = float(self._curvatures.max())
 
@@ -140,8 +142,9 @@ class Route:
         if not len(marks):
             return self._steps
         stations = merge_stations(self.node_distances, marks)
-        changes = (total[1:] - total[:-1] for total in (stations, *self.turned(stations)))
-        return Steps(stations, *changes)
+        spans, bends, twisted = (t[1:] - t[:-1] for t in (stations, *self.turned(stations)))
+        nodes = self.node_distances[1:-1].searchsorted(stations[:-1] + SAME_STATION)
+        return Steps(stations, spans, bends, twisted, self._steps.skews[nodes])
 
     def tighter_than(self, radius: float) -> tuple[float, float] | None:
         """The stretch that holds every bend so tight."""

@@ -33,7 +33,7 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
     """They include both ends of every run."""
     facets = _facets_of(course, tolerance)
     marks = facets.distances[: facets.distances.searchsorted(route.length)]
-    stations, spans, bends, twists = route.steps(marks[1:])
+    stations, spans, bends, twists, _ = route.steps(marks[1:])
     table = facets.table[:, :, :1]
     if len(marks) > 1:
         table = facets.table.take(marks.searchsorted(stations[:-1] + SAME_STATION) - 1, axis=2)

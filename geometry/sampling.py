@@ -9,6 +9,11 @@ SUDDEN_CHANGE = 2.0
 SPARE_BITS = 5  # Counts round up to this many significant bits after the first.
 
 
+def spare_for(count: int, bits: int = SPARE_BITS) -> int:
+    """How many more make a round count, which small changes in the need leave as it is."""
+    return -count % (1 << max(count.bit_length() - 1 - bits, 0))
+
+
 def merge_stations(stations: Floats, more: Floats) -> Floats:
     merged = np.concatenate([stations, more])
     merged.sort()
@@ -48,8 +53,7 @@ class Spread:
         starts, stops = [0, *(gap + 1 for gap in crossings)], [*crossings, len(self.counts)]
         for start, stop in zip(starts, stops, strict=True):
             counts = self.counts[start:stop]
-            total = int(counts.sum())
-            spare = -total % (1 << max(total.bit_length() - 1 - SPARE_BITS, 0))
+            spare = spare_for(int(counts.sum()))
             if spare:  # Stretches one sample long, such as straights, stay so.
                 weights = running_total(counts - 1 + 1e-6)
                 given = np.round(weights * (spare / weights[-1]))

@@ -11,6 +11,7 @@ from .seat import TOUCHING, Placed, Seat, find_seat, rides_high
 from .vectors import Bools, Floats, as_pairs
 
 RIM = 5.0
+CLEARANCE = 0.09
 CORNER_REACH = 10.0
 GAP_TOLERANCE = 1e-4  # A gap of exactly the ball is closed, though settings are single precision.
 
@@ -20,6 +21,7 @@ Join = Literal["OPEN", "CORNER", "CUT", "DIRECT"]
 class Sizes(NamedTuple):
     wire_radius: float
     ball_radius: float
+    clearance: float = CLEARANCE  # Between the ball and a facet pushed out of its way.
 
     @property
     def reach(self) -> float:
@@ -130,7 +132,9 @@ def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
 def _facet(wire: int, from_centre: complex, sizes: Sizes) -> _Facet:
     distance = abs(from_centre)
     outward = from_centre / distance if distance else 1j
-    height = max(distance - sizes.wire_radius, sizes.ball_radius)
+    height = distance - sizes.wire_radius
+    if height < sizes.ball_radius:
+        height = sizes.ball_radius + min(sizes.ball_radius - height, sizes.clearance)
     return _Facet(phase(outward * 1j) % tau, distance, wire, outward, height)
 
 

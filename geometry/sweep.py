@@ -9,6 +9,8 @@ from .lines import links_of
 from .mesh import Mesh, Topology, shared_while_in_use
 from .vectors import Floats, Ints, running_total
 
+_SIDE, _NEXT, _STILL = range(3)  # How an index moves from one side of a ring to the next.
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Skin(Topology):
@@ -32,28 +34,19 @@ def skin(
     ring_vertices, band_count, caps = len(rings) * sides, len(bands), len(cap_rings)
 
     # Edges run round each ring, then along each band, then from each cap's rim to its centre.
-    side = np.arange(sides, dtype=np.int32)
-    after = np.roll(side, -1)
-    near, far, rim, along, spoke, ring = (
-        (base + numbers * sides).astype(np.int32)[:, None]
-        for base, numbers in (
-            (0, bands),
-            (0, links.following[bands]),
-            (0, cap_rings),
-            (ring_vertices, np.arange(band_count)),
-            (ring_vertices + band_count * sides, np.arange(caps)),
-            (0, rings),
-        )
-    )
-    centre = (ring_vertices + np.arange(caps, dtype=np.int32))[:, None] + 0 * side
-    is_end = (np.arange(caps) >= len(starts))[:, None]
-    one, other = np.where(is_end, after, side), np.where(is_end, side, after)
-
-    def rows(*blocks: tuple[Ints, ...]) -> Ints:
-        return np.concatenate([np.stack(columns, axis=-1).ravel() for columns in blocks])
+    near, far, rim = bands * sides, links.following[bands] * sides, cap_rings * sides
+    along = ring_vertices + np.arange(band_count) * sides
+    spoke = ring_vertices + (band_count + np.arange(caps)) * sides
+    centre = ring_vertices + np.arange(caps)
+    start, end = slice(len(starts)), slice(len(starts), None)
 
     quads = band_count * sides
-    edge_verts = rows((ring + side, ring + after), (near + side, far + side), (rim + side, centre))
+    edge_verts = _round_rings(
+        sides,
+        ((rings * sides, rings * sides), (_SIDE, _NEXT)),
+        ((near, far), (_SIDE, _SIDE)),
+        ((rim, centre), (_SIDE, _STILL)),
+    )
     sharp_edges = None
     if crisp_rings is not None:
         sharp_edges = np.zeros(len(edge_verts) // 2, bool)
@@ -65,12 +58,17 @@ def skin(
             np.arange(0, 4 * quads, 4, dtype=np.int32),
             np.arange(4 * quads, 4 * quads + 3 * caps * sides, 3, dtype=np.int32),
         ]),
-        corner_verts=rows(
-            (near + side, far + side, far + after, near + after), (rim + one, rim + other, centre)
+        corner_verts=_round_rings(
+            sides,
+            ((near, far, far, near), (_SIDE, _SIDE, _NEXT, _NEXT)),
+            ((rim[start], rim[start], centre[start]), (_SIDE, _NEXT, _STILL)),
+            ((rim[end], rim[end], centre[end]), (_NEXT, _SIDE, _STILL)),
         ),
-        corner_edges=rows(
-            (along + side, far + side, along + after, near + side),
-            (rim + side, spoke + other, spoke + one),
+        corner_edges=_round_rings(
+            sides,
+            ((along, far, along, near), (_SIDE, _SIDE, _NEXT, _SIDE)),
+            ((rim[start], spoke[start], spoke[start]), (_SIDE, _NEXT, _SIDE)),
+            ((rim[end], spoke[end], spoke[end]), (_SIDE, _SIDE, _NEXT)),
         ),
         edge_verts=edge_verts.reshape(-1, 2),
         sharp_edges=sharp_edges,
@@ -78,6 +76,29 @@ def skin(
         band_firsts=bands.searchsorted(links.firsts)[links.line[bands]],
         cap_rings=cap_rings,
     )  # fmt: skip
+
+
+def _round_rings(sides: int, *blocks: tuple[tuple[Ints, ...], tuple[int, ...]]) -> Ints:
+    """Each block's columns of first indices, repeated for every side and stepped round with it.
+
+    A product is by far the quickest way, and single precision is exact within the vertex limit.
+    """
+    total = sum(len(columns) * len(columns[0]) for columns, _ in blocks) * sides
+    indices, start = np.empty(total, np.float32), 0
+    for columns, steps in blocks:
+        firsts = np.ones((len(columns) + 1, len(columns[0])), np.float32)
+        firsts[:-1] = columns
+        block = indices[start : start + len(columns[0]) * len(columns) * sides]
+        np.matmul(firsts.T, _pattern(sides, steps), out=block.reshape(-1, len(columns) * sides))
+        start += len(block)
+    return indices.astype(np.int32)
+
+
+@lru_cache(maxsize=128)
+def _pattern(sides: int, steps: tuple[int, ...]) -> Floats:
+    side = np.arange(sides)
+    added = np.array([side, (side + 1) % sides, 0 * side])[list(steps)].T.ravel()
+    return np.vstack([np.tile(np.eye(len(steps)), sides), added]).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from .bundle import Bundle, Length
 from .lines import NO_LINES, Lines
 from .mends import Mends
 from .problems import Problem
-from .rings import CLOSEST_RINGS, MAX_TURN, ring_distances
+from .rings import MAX_TURN, ring_distances
 from .sampling import SAME_STATION
 from .vectors import Floats, Ints, as_pairs, ragged_range, unit
 
@@ -39,11 +39,11 @@ def build_wires(bundle: Bundle) -> Wires:
         lengths = tuple(lengths[source] for source in sources)
         if not lengths:
             return Wires(NO_LINES, (), mends.problems(bundle))
-    crowded = lines.chords[0][lines.links.leaving] < CLOSEST_RINGS * diameter
-    if crowded.any():
-        lines = lines.without(crowded)
-    lines = lines.rounded(2 * diameter, MAX_TURN, room=0.6)
-    return Wires(lines, lengths, mends.problems(bundle) if mends else ())
+    lines = lines.uncrowded(diameter / 2, MAX_TURN)
+    rounded = lines.rounded(2 * diameter, MAX_TURN, room=0.6)
+    if mends or rounded is not lines:
+        rounded = rounded.steadied()
+    return Wires(rounded, lengths, mends.problems(bundle) if mends else ())
 
 
 def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, Ints]:
