@@ -6,10 +6,13 @@ import numpy as np
 
 from ..mesh import Mesh
 from ..vectors import TINY, Bools, Floats, Ints, dot, unit
-from .prisms import Ribbon, boxes
+from .prisms import boxes
+from .ribbon import Ribbon
 from .slabs import MOST_INSET, STEP, Slab
 
-GENTLE_JOINT = np.radians(4)  # Boxes that overlapped at less would all but share a side.
+# Boxes that overlapped at less of an angle, or were shorter, would all but share a side.
+GENTLE_JOINT = np.radians(4)
+SHORTEST_OVERLAPPED = 0.2
 DEEPEST_OVERLAP = 0.45  # Of the next box, so that only neighbours overlap.
 
 
@@ -41,7 +44,10 @@ def _squared_ends(lane: Ribbon, free: Bools) -> Floats:
     chords = unit(lane.edges[:, 2] + lane.edges[:, 3])
     ribs = lane.corners[1:-1, 2] - lane.corners[1:-1, 3]
     arriving, leaving = dot(ribs, chords[:-1]), dot(ribs, chords[1:])
-    overlaps = free[1:] & free[:-1] & (np.abs(leaving - arriving) > GENTLE_JOINT * lane.slab.width)
+    roomy = free & (lane.lengths.min(axis=1) > SHORTEST_OVERLAPPED)
+    overlaps = (
+        roomy[1:] & roomy[:-1] & (np.abs(leaving - arriving) > GENTLE_JOINT * lane.slab.width)
+    )
     sides = np.array([1, -1, -1, 1]) * overlaps[:, None]
     room = DEEPEST_OVERLAP * lane.lengths
     corners[:-1, 1] += directions[:-1] * (arriving[:, None] * sides).clip(0, room[1:])[..., None]

@@ -19,17 +19,17 @@ class End(NamedTuple):
 
 
 def ends_of(routes: Sequence[Route], spec: TrackSpec) -> tuple[End, ...]:
-    """In the order in which Add Piece tries them. Later splines branch off, so their starts don't count."""
+    """In the order in which Add Piece tries them. Later splines branch off the first."""
     if not routes:
         return ()
     main = routes[0]
-    ends = [] if main.closed else [End("AHEAD", _outward(main, 1), _names(spec, 0))]
+    ends = [] if main.closed else [End("AHEAD", _outward(main, 1), _names(spec, True))]
     for route in routes[1:]:
         if not route.closed:
             matrix = _outward(route, 1)
-            ends.append(End(_side_of(main, matrix[:3, 3]), matrix, _names(spec, 1)))
+            ends.append(End(_side_of(main, matrix[:3, 3]), matrix, _names(spec, False)))
     if not main.closed:
-        ends.append(End("BEHIND", _outward(main, -1), _names(spec, 0)))
+        ends.append(End("BEHIND", _outward(main, -1), _names(spec, True)))
     return tuple(ends)
 
 
@@ -42,8 +42,8 @@ def _outward(route: Route, sign: int) -> Floats:
     return matrix
 
 
-def _names(spec: TrackSpec, route: int) -> frozenset[str]:
-    return frozenset(strip.name for strip in spec.strips if strip.runs_along(route))
+def _names(spec: TrackSpec, first_spline: bool) -> frozenset[str]:
+    return frozenset(strip.name for strip in spec.strips if strip.runs_along(first_spline))
 
 
 def _side_of(route: Route, point: Floats) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 from ..mesh import check_vertex_budget
 from ..route import Frames, Route
 from ..vectors import Bools, Floats, Ints, norm, ragged_range
-from .slabs import Slab
+from .slabs import Slab, slabs_of
+from .spec import TrackSpec
 
 MOST_SAMPLES = 20_000
 _NEIGHBOURS = np.array([x * (1 << 32) + y for x in (-1, 0, 1) for y in (-1, 0, 1)])
@@ -28,8 +29,7 @@ class Footprints(NamedTuple):
         return cls(
             frames.place((low + high) / 2),
             np.stack([frames.right, frames.forward, frames.up], axis=1),
-            np.column_stack(np.broadcast_arrays(*np.insert((high - low) / 2, 1, 0)))
-            + half_lengths[:, None] * (0, 1, 0),
+            np.insert((high - low) / 2, 1, 0) + half_lengths[:, None] * (0, 1, 0),
         )
 
     @classmethod
@@ -44,6 +44,24 @@ class Footprints(NamedTuple):
     @classmethod
     def join(cls, parts: Sequence["Footprints"]) -> "Footprints":
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+
+def crossings(routes: Sequence[Route], spec: TrackSpec) -> list[list[int]]:
+    """For each route, the earlier ones that its track runs over."""
+    crossed: list[list[int]] = [[] for _ in routes]
+    if len(routes) < 2:
+        return crossed
+    slabs = {first: slabs_of(spec, first) for first in (True, False)}
+    numbers = [n for n in range(len(routes)) if slabs[n == 0]]
+    chains = [Footprints.along(routes[n], slabs[n == 0]) for n in numbers]
+    lows = np.array([chain.centres.min(axis=0) - chain.halves[0].sum() for chain in chains])
+    highs = np.array([chain.centres.max(axis=0) + chain.halves[0].sum() for chain in chains])
+    for index, chain in enumerate(chains):
+        near = ((lows[:index] < highs[index]) & (highs[:index] > lows[index])).all(axis=1)
+        crossed[numbers[index]] = [
+            numbers[other] for other in near.nonzero()[0] if overlapping(chain, chains[other]).any()
+        ]
+    return crossed
 
 
 def overlapping(these: Footprints, those: Footprints, gap: float = 0.0) -> Bools:

@@ -5,6 +5,7 @@ judged lane by lane, so its outer edge stays round under the strips that still a
 """
 
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from .slabs import BULGE, LANE_WIDTH, Slab, bulge_reach, slabs_of
@@ -32,9 +33,9 @@ def reach_of(spec: TrackSpec) -> float:
 
 
 @lru_cache(maxsize=512)
-def limits_of(spec: TrackSpec, route: int, lane: Slab) -> tuple[Limits, Limits]:
+def limits_of(spec: TrackSpec, first_spline: bool, lane: Slab) -> tuple[Limits, Limits]:
     """For the left side and the right."""
-    slabs = slabs_of(spec, route)
+    slabs = slabs_of(spec, first_spline)
     whole = next(slab for slab in slabs if slab.slot == lane.slot)
     left, right = (_side(spec, slabs, whole, lane, side) for side in (-1, 1))
     return left, right
@@ -51,7 +52,7 @@ def _side(spec: TrackSpec, slabs: tuple[Slab, ...], whole: Slab, lane: Slab, sid
         and side * ((other.left if side > 0 else other.right) - edge) > -TOUCHING
     ]
     gaps = [whole.gap_beside(other) for other in beside]
-    if whole.strip.spaced and min(gaps, default=1e9) < bulge_reach(spec) / 2:
+    if whole.strip.spaced and min(gaps, default=inf) < bulge_reach(spec) / 2:
         # Planks keep their gap to a rail by turning as it does.
         rail = beside[gaps.index(min(gaps))]
         centres, edges = _side(spec, slabs, rail, rail, -side)
@@ -62,10 +63,8 @@ def _side(spec: TrackSpec, slabs: tuple[Slab, ...], whole: Slab, lane: Slab, sid
         return _together(_touching(whole, slabs), radius)
     middle = edge - side * min(lane.width, LANE_WIDTH) / 2
     # As a bend's inner edge, it stays put if squaring would open a gap beside it.
-    is_free = lane.width > 0.5 * whole.width or side * (lane.middle.real - whole.middle.real) > (
-        (whole.width - lane.width) / 2 - TOUCHING
-    )
-    is_free &= min(gaps, default=1e9) > TOUCHING
+    is_outermost = abs(edge - whole.middle.real) > whole.width / 2 - EDGE_ROOM
+    is_free = is_outermost and min(gaps, default=inf) > TOUCHING
     inner = whole.middle.real if whole.strip.spaced else middle
     centres = _centres([(middle, -side), *([(inner, side)] if is_free else [])], radius)
     return Limits(centres, own_edges)

@@ -1,5 +1,6 @@
 """A track, from splines and strips to meshes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,8 +13,8 @@ from ..route import Route, routes_of
 from ..spline import Spline
 from .course import Course
 from .ends import End, ends_of
-from .footprints import Footprints, overlapping
-from .slabs import STEP, Slab, slabs_of
+from .footprints import Footprints, crossings, overlapping
+from .slabs import STEP, Slab
 from .spec import MAX_STRIPS, TrackSpec
 
 SLEEPER_GAP = 5 * STEP
@@ -86,39 +87,24 @@ class TrackModel:
             vertices += courses[-1].vertex_count
             check_vertex_budget(vertices, "the route's length, or raise Spacing or Unit Size")
 
-        meshes: list[tuple[int, Mesh]] = []
-        laid = []  # For each course, its spaced boxes by slot.
-        for course, crossed in zip(courses, self._crossed, strict=True):
-            meshes += [(slab.slot, course.continuous(slab)) for slab in course.slabs]
-            laid.append({s.slot: course.spacing(s).place() for s in course.slabs if s.strip.spaced})
-            for slot, boxes in laid[-1].items():
-                others = [laid[n][slot].footprints for n in crossed if slot in laid[n]]
-                kept = None
-                if others:
-                    kept = ~overlapping(boxes.footprints, Footprints.join(others), SLEEPER_GAP)
-                meshes.append((slot, boxes.mesh(kept)))
+        meshes = [(slab.slot, each.continuous(slab)) for each in courses for slab in each.slabs]
+        meshes += self._spaced(courses)
         return meshes, by_route(course.problems() for course in courses)
+
+    def _spaced(self, courses: list[Course]) -> Iterator[tuple[int, Mesh]]:
+        """A branch leaves out the sleepers that would lie on those of the track that it leaves."""
+        laid = [{s.slot: each.boxes(s) for s in each.slabs if s.strip.spaced} for each in courses]
+        for own, crossed in zip(laid, self._crossed, strict=True):
+            for slot, boxes in own.items():
+                if others := [laid[n][slot].footprints for n in crossed if slot in laid[n]]:
+                    in_the_way = overlapping(boxes.footprints, Footprints.join(others), SLEEPER_GAP)
+                    yield slot, boxes.mesh(~in_the_way)
+                else:
+                    yield slot, boxes.mesh()
 
     @cached_property
     def _crossed(self) -> list[list[int]]:
-        """For each route, the earlier ones that its track runs over."""
-        crossed: list[list[int]] = [[] for _ in self.routes]
-        if len(self.routes) < 2:
-            return crossed
-        slabs = [slabs_of(self.spec, number) for number in (0, 1)]
-        numbers = [n for n in range(len(self.routes)) if slabs[min(n, 1)]]
-        chains = [Footprints.along(self.routes[n], slabs[min(n, 1)]) for n in numbers]
-        margins = [chain.halves[0].sum() for chain in chains]
-        lows = np.array([c.centres.min(axis=0) - m for c, m in zip(chains, margins, strict=True)])
-        highs = np.array([c.centres.max(axis=0) + m for c, m in zip(chains, margins, strict=True)])
-        for index, chain in enumerate(chains):
-            near = ((lows[:index] < highs[index]) & (highs[:index] > lows[index])).all(axis=1)
-            crossed[numbers[index]] = [
-                numbers[other]
-                for other in near.nonzero()[0]
-                if overlapping(chain, chains[other]).any()
-            ]
-        return crossed
+        return crossings(self.routes, self.spec)
 
 
 @shared_while_in_use

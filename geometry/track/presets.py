@@ -5,6 +5,7 @@ from dataclasses import replace
 from .spec import Strip
 
 BED_EDGE = 2.3  # Half the ballast's width: where a street meets a crossing.
+_BED_TOP = 0.3
 _RAIL_FOOT = 0.42
 
 
@@ -22,8 +23,8 @@ def _planks(offset: float, width: float) -> Strip:
 _RAILS = _pair(Strip("Rail", 1.0, 0.2, _RAIL_FOOT, 0.62))
 _RAILWAY = (
     *_RAILS,
-    Strip("Sleeper", 0.0, 3.2, 0.22, _RAIL_FOOT, collides=False, spaced=True),
-    Strip("Ballast", 0.0, 2 * BED_EDGE, 0.0, 0.3),
+    Strip("Sleeper", 0.0, 3.2, _BED_TOP, _RAIL_FOOT, collides=False, spaced=True),
+    Strip("Ballast", 0.0, 2 * BED_EDGE, 0.0, _BED_TOP),
 )
 
 PRESET_STRIPS: dict[str, tuple[Strip, ...]] = {

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from ..paths import Paths
-from ..route import Frames, Route
+from ..route import Route
 from ..sampling import Spread, sudden_changes
-from ..vectors import Floats, Ints, between, running_total
+from ..vectors import Bools, Floats, Ints, between, norm, running_total
 from .slabs import STEP, Slab
 from .spec import Style
 
@@ -15,12 +15,16 @@ MAX_TURNS = {"SMOOTH": np.radians(5), "BLOCKS": np.radians(9)}
 MAX_SAG = 0.02  # Sleepers stand on the true route, so the bed must keep close to it.
 MAX_CREASE = 0.03  # Along the diagonal of a twisted face.
 CLOSEST_RINGS = 0.02
+STRAIGHT = 1e-4  # Radians over a band.
 UNDERCUT = 2 * STEP
 
 
 def centre_path(route: Route) -> Paths:
     start = route.seam if route.closed else 0.0
-    stations = route.stations(start, start + route.length)
+    return path_along(route, route.stations(start, start + route.length))
+
+
+def path_along(route: Route, stations: Floats) -> Paths:
     return Paths.side_by_side(route, stations, np.zeros((1, len(stations)), complex))
 
 
@@ -42,7 +46,7 @@ class Rings:
         self.distances = between(centre.distances, spread.indices())
         if stretches:
             self._add_rings(np.concatenate(stretches))
-        self.frames: Frames = centre.route.frames(self.distances)
+        self.frames = centre.route.frames(self.distances)
 
     @cached_property
     def _travel(self) -> Floats:
@@ -54,7 +58,7 @@ class Rings:
 
     def _add_rings(self, stretches: Floats) -> None:
         rings, ends = self._travelled(self.distances), self._travelled(stretches)
-        firsts, stops = rings.searchsorted(ends + (2 * CLOSEST_RINGS, -2 * CLOSEST_RINGS)).T
+        firsts, stops = rings.searchsorted(ends + CLOSEST_RINGS * np.array([2, -2])).T
         middles = ends[firsts >= stops].mean(axis=1)
         added = np.unique(np.append(ends, middles))
         after = rings.searchsorted(added).clip(1, len(rings) - 1)
@@ -69,7 +73,24 @@ class Rings:
 
     @cached_property
     def axes(self) -> Floats:
-        return frame_axes(self.frames)
+        """(9, rings), as the sweep takes them."""
+        frames = self.frames
+        return np.concatenate([frames.origin.T, frames.right.T, frames.up.T], dtype=np.float32)
+
+    @cached_property
+    def _axis_changes(self) -> Floats:
+        return np.diff(self.axes).reshape(3, -1)
+
+    def lengths(self, slab: Slab) -> Floats:
+        """From each ring to the next, along the slab's middle."""
+        middle = np.array([1, slab.middle.real, slab.middle.imag], np.float32)
+        return norm((middle @ self._axis_changes).reshape(3, -1).T)
+
+    @cached_property
+    def straight(self) -> Bools:
+        """The bands that neither turn aside nor twist."""
+        bent, twisted = self.centre.route.turned(self.distances)
+        return np.maximum(np.abs(np.diff(bent.real)), np.abs(np.diff(twisted))) < STRAIGHT
 
     def corners(self, slab: Slab) -> Floats:
         """(rings, 4, 3): the slab's outline in every frame."""
@@ -82,8 +103,3 @@ class Rings:
             corners[0] += slab.end_inset * forward[0]
             corners[-1] -= slab.end_inset * forward[-1]
         return corners
-
-
-def frame_axes(frames: Frames) -> Floats:
-    """(9, rings), as the sweep takes them."""
-    return np.concatenate([frames.origin.T, frames.right.T, frames.up.T], dtype=np.float32)

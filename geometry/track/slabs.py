@@ -1,4 +1,4 @@
-"""Strips as they are swept: stepped apart so that no two faces share a plane, and split in lanes."""
+"""Strips as they are swept: stepped apart so that no faces share a plane, and split in lanes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -59,12 +59,12 @@ class Slab:
         return max(self.bottom, other.bottom) + _ROUNDING < min(self.top, other.top)
 
 
-def slabs_of(spec: TrackSpec, route: int) -> tuple[Slab, ...]:
+def slabs_of(spec: TrackSpec, first_spline: bool) -> tuple[Slab, ...]:
     """The strips along one route, just as they were given."""
     return tuple(
         Slab(slot, s, s.offset - s.width / 2, s.offset + s.width / 2, s.bottom, s.top)
         for slot, s in enumerate(spec.strips)
-        if s.is_solid and s.runs_along(route)
+        if s.is_solid and s.runs_along(first_spline)
     )
 
 
@@ -98,13 +98,15 @@ def bulge_reach(spec: TrackSpec) -> float:
 
 @lru_cache(maxsize=64)
 def stepped_apart(
-    spec: TrackSpec, route: int, squared: bool, crossed: frozenset[Slab]
+    spec: TrackSpec, first_spline: bool, squared: bool, crossed: frozenset[Slab]
 ) -> tuple[Slab, ...]:
     """`squared` says that corners may be squared off; `crossed` are other routes' in the way."""
     reach = bulge_reach(spec) if squared else 0.0
     placed: list[Slab] = []
     # The outermost strips are the ones that show, so the others give way to them.
-    for given in sorted(slabs_of(spec, route), key=lambda slab: -max(-slab.left, slab.right)):
+    for given in sorted(
+        slabs_of(spec, first_spline), key=lambda slab: -max(-slab.left, slab.right)
+    ):
         slab = replace(given, levels=_levels(given, spec, squared))
         near = [other for other in placed if slab.gap_beside(other) < reach]
         inside = [other for other in near if slab.gap_beside(other) < 0]

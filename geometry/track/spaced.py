@@ -1,69 +1,67 @@
 """Sleepers and planks: boxes spaced evenly along their own offset path."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..mesh import Mesh
 from ..paths import Paths
+from ..route import Frames
 from ..sampling import Spread, merge_stations
 from ..vectors import Bools, Floats, between, running_total
 from .footprints import Footprints
-from .prisms import swept
-from .rings import frame_axes
+from .prisms import framed_boxes
+from .rings import path_along
 from .slabs import STEP, Slab
 
 SHORTEST = 0.3  # Of its length; a box that a bend squeezes more is left out.
 
 
-class Spacing:
-    """Counts a slab's boxes, cheaply, before any is placed. The `solid` stretches get none."""
-
-    def __init__(self, centre: Paths, slab: Slab, solid: Floats) -> None:
-        self.slab, strip = slab, slab.strip
-        stations = (
-            merge_stations(centre.distances, solid.ravel()) if len(solid) else centre.distances
-        )
-        path = Paths.side_by_side(centre.route, stations, np.full((1, len(stations)), slab.middle))
-        # Boxes close up on the inside of a bend, and thin out rather than run into each other.
-        squeezes = np.abs(path.bends.real) * slab.width + np.abs(path.bends.imag) * slab.height
-        rooms = np.maximum(path.advances - squeezes / 2, 0)
-        needs = np.minimum(path.advances / strip.spacing, rooms / min(strip.length, strip.spacing))
-        anchors = np.zeros(len(stations), bool)
-        anchors[[0, -1]] = True
-        if len(solid):
-            free = solid.ravel().searchsorted((stations[1:] + stations[:-1]) / 2) % 2 == 0
-            anchors[1:-1] = free[1:] != free[:-1]
-            needs, rooms = needs * free, rooms * free
-        self._path, self._rooms = path, running_total(rooms)
-        self._spread = Spread(np.maximum(needs, 0), anchors)
-        self._spread.steady(path.gaps)
-        self.count = float(self._spread.counts.sum())
-        self._spread.counts *= 2  # A sample at the middle of each box, and one between two.
-
-    def place(self) -> "Spaced":
-        indices = self._spread.indices()
-        rooms = np.diff(between(self._rooms, indices))
-        half = self.slab.strip.length / 2
-        halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - STEP, half)
-        kept = halves > SHORTEST * min(half, self.slab.strip.spacing / 2)
-        halves = np.maximum(halves - self.slab.end_inset, halves / 2)
-        return Spaced(self.slab, self._path, indices[1::2][kept], halves[kept])
-
-
-class Spaced:
-    def __init__(self, slab: Slab, path: Paths, indices: Floats, halves: Floats) -> None:
-        self.slab, self._halves = slab, halves
-        self._frames = path.route.frames(between(path.distances, indices))
+class Boxes(NamedTuple):
+    slab: Slab
+    frames: Frames
+    half_lengths: Floats
 
     @property
     def footprints(self) -> Footprints:
-        return Footprints.of(self._frames, self.slab.outline, self._halves)
+        return Footprints.of(self.frames, self.slab.outline, self.half_lengths)
 
-    def mesh(self, kept: Bools | None = None) -> Mesh:
-        axes, halves = frame_axes(self._frames), self._halves
-        reaches = self._frames.forward.T * halves
-        if kept is not None:
-            axes, reaches, halves = axes[:, kept], reaches[:, kept], halves[kept]
-        axes = axes.repeat(2, axis=1)
-        axes[:3, ::2] -= reaches
-        axes[:3, 1::2] += reaches
-        return swept(self.slab, axes, (2 * halves).repeat(2), len(halves))
+    def mesh(self, kept: Bools | slice = slice(None)) -> Mesh:
+        frames = self.frames
+        axes = np.concatenate(
+            [frames.origin.T, frames.right.T, frames.up.T, frames.forward.T * self.half_lengths],
+            dtype=np.float32,
+        )
+        return framed_boxes(self.slab, axes[:, kept], 2 * self.half_lengths[kept])
+
+
+def _advances(centre: Paths, slab: Slab) -> Floats:
+    return np.maximum(centre.spans - (centre.bends * slab.middle.conjugate()).real, 0)
+
+
+def most_boxes(centre: Paths, slab: Slab) -> float:
+    return float(_advances(centre, slab).sum()) / slab.strip.spacing + 1
+
+
+def space_out(centre: Paths, slab: Slab, solid: Floats) -> Boxes:
+    """The `solid` stretches get no boxes. Each run between them starts and ends with half a gap."""
+    strip = slab.strip
+    if len(solid):
+        centre = path_along(centre.route, merge_stations(centre.distances, solid.ravel()))
+    stations = centre.distances
+    free = solid.ravel().searchsorted(stations[:-1] + centre.spans / 2) % 2 == 0
+    # Boxes close up on the inside of a bend, and thin out rather than run into each other.
+    advances = _advances(centre, slab) * free
+    squeezes = np.abs(centre.bends.real) * slab.width + np.abs(centre.bends.imag) * slab.height
+    rooms = np.maximum(advances - squeezes / 2, 0)
+    needs = np.minimum(advances / strip.spacing, rooms / min(strip.length, strip.spacing))
+
+    spread = Spread(needs, np.concatenate([[True], free[1:] != free[:-1], [True]]))
+    spread.steady(centre.gaps)
+    spread.counts *= 2  # A sample at the middle of each box, and one between each two.
+    indices = spread.indices()
+    rooms = np.diff(between(running_total(rooms), indices))
+    halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - STEP, strip.length / 2)
+    kept = halves > SHORTEST * min(strip.length, strip.spacing) / 2
+    halves = np.maximum(halves - slab.end_inset, halves / 2)
+    return Boxes(slab, centre.route.frames(between(stations, indices[1::2][kept])), halves[kept])

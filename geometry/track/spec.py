@@ -30,8 +30,8 @@ class Strip:
     def is_solid(self) -> bool:
         return min(self.width, self.top - self.bottom) > 0.99 * THINNEST
 
-    def runs_along(self, route: int) -> bool:
-        return self.splines in ("ALL", "OTHERS" if route else "FIRST")
+    def runs_along(self, first_spline: bool) -> bool:
+        return self.splines in ("ALL", "FIRST" if first_spline else "OTHERS")
 
 
 @dataclass(frozen=True)

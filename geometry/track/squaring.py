@@ -6,7 +6,7 @@ import numpy as np
 
 from ..folds import HALF_TURN
 from ..vectors import TINY, Bools, Floats, Ints, dot, ragged_range, running_total
-from .prisms import WELD
+from .ribbon import WELD
 from .rings import Rings
 
 LARGEST_PART = np.radians(90.5)

@@ -26,18 +26,18 @@ def tight_stretches(centre: Paths, limits: Collection[Limits]) -> dict[Limits, F
     too_near, folded = _too_near(centre, centres), _folded(centre, edges)
     found = {}
     for each in limits:
-        stretches = np.concatenate([
+        stretches = [
             *(too_near.get(offset, NO_STRETCHES) for offset in each.centres),
             *(folded.get(offset, NO_STRETCHES) for offset in each.edges),
-        ])  # fmt: skip
-        if len(stretches):
-            found[each] = _whole_lap(centre, merged(stretches.clip(*centre.distances[[0, -1]])))
+        ]
+        if any(map(len, stretches)):
+            found[each] = _whole_lap(centre, joined(stretches).clip(*centre.distances[[0, -1]]))
     return found
 
 
-def merged(stretches: Floats) -> Floats:
-    """Joins those that overlap. Two that only touch, as in an S-bend, stay two."""
-    starts, ends = np.sort(stretches, axis=0).T
+def joined(stretches: Sequence[Floats]) -> Floats:
+    """Those that overlap become one. Two that only touch, as in an S-bend, stay two."""
+    starts, ends = np.sort(np.concatenate(stretches), axis=0).T
     apart = starts[1:] >= ends[:-1]
     return np.column_stack([starts[np.append(True, apart)], ends[np.append(apart, True)]])
 
