@@ -4,10 +4,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from wire_rail.geometry.rail import RailModel
-from wire_rail.geometry.spec import RailSpec
+from wire_rail.scene.kinds import KINDS
 from wire_rail.scene.rails import all_rails, children_of, select_only
-from wire_rail.scene.reading import read
 from wire_rail.scene.splines import read_route
 
 UNIT = 0.00053975
@@ -73,8 +71,8 @@ def set_length(rail, length):
 def assert_fresh(rail):
     """Both meshes are, in the world, what a build from nothing gives."""
     settings = rail.wire_rail
-    route = read_route(rail, bpy.context.evaluated_depsgraph_get())
-    model = RailModel(route, read(RailSpec, settings))
+    kind, depsgraph = KINDS[settings.kind], bpy.context.evaluated_depsgraph_get()
+    model = kind.model(read_route(rail, depsgraph), kind.read_spec(rail, depsgraph))
     factors = [settings.unit_length / factor for factor in rail.scale]
     matrix = rail.matrix_world @ Matrix.Diagonal((*factors, 1))
     for child, part in ((tubes(rail), model.render), (collider(rail), model.collider)):

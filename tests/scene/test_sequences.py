@@ -28,7 +28,7 @@ class Artist:
 
     STEPS = (
         *("add", "drag", "drag", "set", "set", "place", "rename", "material", "edit_mode"),
-        *("duplicate", "duplicate", "delete", "delete_tubes", "hide"),
+        *("duplicate", "duplicate", "delete", "delete_tubes", "hide", "dress"),
         *("undo", "undo", "undo", "redo", "save", "load"),
     )
 
@@ -91,6 +91,9 @@ class Artist:
     def delete_tubes(self, rail):
         select(tubes(rail))
         bpy.ops.object.delete()
+
+    def dress(self, _rail):
+        bpy.ops.wire_rail.fixture_add(kind=self.random.choice(["RING", "STAND", "TRIM"]))
 
     def hide(self, rail):
         rail.hide_set(True)
