@@ -13,6 +13,8 @@ from .grip import SPIN_SHARE, Grip
 
 # Which pair carries the ball is judged afresh after this many radians of bend, or steps.
 BLOCK_TURN, BLOCK_STEPS = 1.2, 100
+# Of its energy: what a ball loses in each radian of bend to a default collider's facets, in Rapier.
+FACET_LOSS = 0.07
 QUICKEST = 3.0  # Relaxation in one step. More changes nothing, and would overflow in a block.
 
 
@@ -24,7 +26,8 @@ class Energy:
         path, floor = grip.path, grip.floor_inertia
         self.entry_inertia = float(floor[0])
         self._can_skid = path.conditions.friction > 0 and grip.leans.any()
-        turned = running_total(np.abs(path.outward[:-1]) * path.lengths)
+        self._turns = np.abs(path.outward[:-1]) * path.lengths
+        turned = running_total(self._turns)
         blocks = turned // BLOCK_TURN + np.arange(len(turned)) // BLOCK_STEPS
         self._bounds = [0, *(np.diff(blocks[:-1]).nonzero()[0] + 1).tolist(), len(turned) - 1]
         self._spin_shares = 1 - 1 / floor[:-1]
@@ -52,6 +55,11 @@ class Energy:
             energies[:, start + 1 : stop + 1] = _recur(first, np.exp(-lost), self._gains[steps])
             lean = leans[:, -1:]
         return energies
+
+    def on_facets(self, energies: Floats) -> Floats:
+        """About what an engine leaves of these energies, (n,), after each step."""
+        turns = self._turns * (self._turns.cumsum() < 5000)  # Any more would underflow.
+        return _recur(energies[:1], np.exp(-FACET_LOSS * turns), np.diff(energies))
 
 
 def _recur(first: Floats, kept: Floats, added: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """One ball's ride along one route."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
 from typing import Literal
@@ -33,6 +33,7 @@ class Ride:
     times: Floats  # s
     limits: tuple[float, float] | None = None  # Entry speeds that get through, if any do.
     obstacle: Problem | None = None  # What stops it.
+    doubt: float | None = None  # Where a ball that arrives may yet stall in an engine.
 
     @property
     def arrives(self) -> bool:
@@ -104,8 +105,11 @@ class Rider:
             speeds[-1] = 0
         times = running_total(durations(np.diff(travelled), speeds))
         limits = None if obstacle else self._limits()
-        blocker = obstacle if outcome == "STOPS" else None
-        return Ride(outcome, distances, np.array(point).T, speeds, times, limits, blocker)
+        ride = Ride(outcome, distances, np.array(point).T, speeds, times, limits)
+        if ride.arrives:
+            spent = path.distances[1:][self._energy.on_facets(energies) <= 0]
+            return replace(ride, doubt=float(spent[0])) if len(spent) else ride
+        return replace(ride, obstacle=obstacle) if outcome == "STOPS" else ride
 
     def _end(self) -> tuple[Outcome, float]:
         """How the ride ends, and at which fractional sample."""

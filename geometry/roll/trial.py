@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..problems import Level, Problem
 from ..rail import RailModel, by_route
+from .hairpins import hairpin_problems
 from .ride import Ride, ride_of
 from .spec import Conditions
 
@@ -31,7 +32,11 @@ class Trial:
 
 def trial_of(model: RailModel, conditions: Conditions) -> Trial:
     rides = tuple(ride_of(channel, conditions) for channel in model.channels)
-    return Trial(conditions, rides, by_route(_problems(ride) for ride in rides))
+    problems = (
+        (*_problems(ride), *hairpin_problems(channel, ride, conditions))
+        for channel, ride in zip(model.channels, rides, strict=True)
+    )
+    return Trial(conditions, rides, by_route(problems))
 
 
 def _problems(ride: Ride) -> Iterator[Problem]:
@@ -40,3 +45,6 @@ def _problems(ride: Ride) -> Iterator[Problem]:
         yield Problem(Level.WARNING, ride.obstacle.cause, ride.obstacle.fix, place)
     elif not ride.arrives:
         yield Problem(Level.WARNING, *_FAILURES[ride.outcome], place)
+    elif ride.doubt is not None:
+        cause = "The ball may stall here in an engine, where each bend takes a little of its speed."
+        yield Problem(Level.WARNING, cause, _FAILURES["STALLS"][1], (ride.doubt, ride.doubt))

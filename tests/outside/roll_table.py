@@ -32,7 +32,7 @@ class Case:
     route: Spline
     wires: int
     speeds: tuple[float, ...]
-    gentle: bool = False
+    gentle: bool = False  # At most half a turn, with the ball on the floor wires if it arrives.
     pitch: float = 0.0  # Degrees.
     banked_for: float | None = None
 
@@ -44,10 +44,11 @@ CASES = (
     Case("Low hump", hump(30, 1200), 2, (0.3, 0.7, 1.5, 4.5), gentle=True),
     Case("High hump", hump(120, 1000), 4, (0.7, 1.15, 2.5)),
     Case("Dip", hump(-80, 1200), 4, (0.3, 1.0, 4.0), gentle=True),
-    Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6), gentle=True),
+    Case("Half a turn down, radius 400", helix(400, 0.5, drop=120), 4, (0.2, 0.5), gentle=True),
+    Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6)),
     Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0)),
     Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 3.0)),
-    Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3), gentle=True),
+    Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3)),
     Case("Open bend, radius 300", corner(90, 300, 200), 2, (0.5, 1.3, 2.0), gentle=True),
     Case("The same, banked for 1.3 m/s", corner(90, 300, 200), 2, (1.3, 3.0), banked_for=1.3),
     Case("Open bend of 15°, radius 150", corner(15, 150, 300), 2, (0.5, 2.0), gentle=True),
