@@ -1,18 +1,19 @@
 """Exports every rail of a file, one at a time, for the command line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import bpy
-from bpy.types import Object
+from bpy.types import Object, Scene
 
 from ..geometry.problems import Level, RefusedError
 from ..properties.units import REAL_PINBALL
 from ..scene.rails import is_rail
 from ..scene.state import state_of
-from .export import UnsoundRailError, export_rails
+from .export import file_for_each, held_current, objection
 from .nodes import Options
 from .vpx.rails import import_table
+from .writing import write_files
 
 
 def export_file(
@@ -25,21 +26,29 @@ def export_file(
     if not homes:
         raise RefusedError(f"{path.name} has no rails.")
     sound = True
-    for number, (rail, scene) in enumerate(homes.items(), start=1):
-        with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-            try:
-                [file] = export_rails(
-                    bpy.context, [rail], folder, options, per_rail=True, anyway=anyway
-                )
-                outcome = f"wrote {file.name}, {_counts(rail)}"
-            except UnsoundRailError:
-                outcome, sound = "not written", False
-        problems = [problem for problem in state_of(rail).problems if problem.level > Level.NOTE]
-        sound &= not state_of(rail).errors
-        remarks = "".join(f" {problem.level.name.title()}: {problem}" for problem in problems)
-        name = rail.name if rail.name.isprintable() else repr(rail.name)
-        say(f"[{number}/{len(homes)}] {name}: {outcome}.{remarks}")
+    outcomes = _export_all(homes, folder, options, anyway)
+    for number, (rail, file) in enumerate(outcomes, start=1):
+        sound &= file is not None and not state_of(rail).errors
+        say(f"[{number}/{len(homes)}] {_describe(rail, file)}")
     return sound
+
+
+def _export_all(
+    homes: dict[Object, Scene], folder: Path, options: Options, anyway: bool
+) -> Iterator[tuple[Object, Path | None]]:
+    """Each rail with its file, or None if it was refused."""
+    context = bpy.context
+    for scene in dict.fromkeys(homes.values()):
+        rails = [rail for rail, home in homes.items() if home == scene]
+        with (
+            context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
+            held_current(context, rails),
+        ):
+            refused = {rail: None for rail in rails if objection(rail, anyway=anyway)}
+            yield from refused.items()
+            rails = [rail for rail in rails if rail not in refused]
+            plan = file_for_each(rails, folder, options.row)
+            yield from zip(rails, write_files(context, plan, options), strict=True)
 
 
 def _open(path: Path, say: Callable[[str], None]) -> None:
@@ -55,10 +64,13 @@ def _open(path: Path, say: Callable[[str], None]) -> None:
         say("The file holds scripts or scripted drivers, which were not run.")
 
 
-def _counts(rail: Object) -> str:
+def _describe(rail: Object, file: Path | None) -> str:
     state = state_of(rail)
     render, collider, impact = (
         part.mesh.topology.triangle_count for part in (state.render, state.collider, state.impact)
     )
     in_collider = f"{collider + impact:,} in the collider" if collider + impact else "no collider"
-    return f"{render:,} triangles and {in_collider}"
+    outcome = f"wrote {file.name}, {render:,} triangles, {in_collider}" if file else "not written"
+    problems = (problem for problem in state.problems if problem.level > Level.NOTE)
+    remarks = "".join(f" {problem.level.name.title()}: {problem}" for problem in problems)
+    return f"{rail.name if rail.name.isprintable() else repr(rail.name)}: {outcome}.{remarks}"

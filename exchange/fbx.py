@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from .stage import Node, Stage
+from .stage import Node
 from .targets import Target
 
 _CLASS_MARK = b"\x00\x01"  # Between an object's name and its class.
@@ -29,11 +29,11 @@ _ADDERS = {
 }
 
 
-def write(stage: Stage, nodes: list[Node], target: Target, path: Path) -> None:
+def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, path: Path) -> None:
     # The meshes are in the file's axes and units already, so those go in the header alone.
     bpy.ops.export_scene.fbx(
         filepath=str(path),
-        collection=stage.collection.name,
+        collection=collection.name,
         axis_forward=target.forward,
         axis_up=target.up,
         use_space_transform=False,

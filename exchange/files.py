@@ -1,7 +1,7 @@
 """Puts finished files in place, so that a failed export leaves the last good ones whole."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,13 +10,15 @@ from ..geometry.problems import RefusedError
 
 
 @contextmanager
-def delivering_to(folder: Path) -> Iterator[Path]:
+def delivering_to(folder: Path, *, removing: Iterable[str] = ()) -> Iterator[Path]:
     """Gives an empty folder to write in. Its files move to `folder` once all are complete."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory() as workshop:
             yield Path(workshop)
             _deliver(list(Path(workshop).iterdir()), folder)
+        for name in removing:
+            (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise RefusedError(f"Cannot write to {folder}: {error.strerror}.") from error
 

@@ -9,18 +9,18 @@ from typing import Any
 import bpy
 
 from ..properties.physics import Physics
-from .stage import Node, Stage
+from .stage import Node
 from .targets import Target
 
 _PHYSICS = "KHR_physics_rigid_bodies"
 _HEADER = struct.Struct("<4sIII4s")  # Magic, version, file size, and the JSON's size and tag.
 
 
-def write(stage: Stage, nodes: list[Node], target: Target, path: Path) -> None:
+def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, path: Path) -> None:
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB",
-        collection=stage.collection.name,
+        collection=collection.name,
         use_active_scene=True,
         export_yup=False,  # The meshes are in the file's axes already.
         export_animations=False,

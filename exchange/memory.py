@@ -1,6 +1,5 @@
 """Each rail's last export, which Re-export repeats."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,14 +9,15 @@ from bpy.types import Object
 from ..scene.rails import all_rails, is_rail
 from ..scene.reading import read
 from .nodes import Options
+from .writing import Plan
 
 
-def remember(files: Mapping[Path, Sequence[Object]], options: Options) -> None:
-    written = set(map(str, files))
+def remember(plan: Plan, options: Options) -> None:
+    written = set(map(str, plan))
     for rail in all_rails():
         if _filepath(rail) in written:  # That file now holds other rails.
             rail.wire_rail.last_export.filepath = ""
-    for path, rails in files.items():
+    for path, rails in plan.items():
         for rail in rails:
             memory = rail.wire_rail.last_export
             memory.filepath, memory.rail_name = str(path), rail.name

@@ -46,7 +46,7 @@ def rail_nodes(
     origin = matrix.to_translation() if target.has_nodes else Vector()
     matrix = Matrix.Translation(-origin) @ matrix
 
-    tubes = rail.wire_rail.render_object.evaluated_get(context.evaluated_depsgraph_get())
+    tubes = rail.wire_rail.render_object.evaluated_get(stage.depsgraph)
     root = stage.add(bpy.data.meshes.new_from_object(tubes))
     root.location = origin
     _finish(root.data, matrix, target)
@@ -100,6 +100,8 @@ def _finish(mesh: bpy.types.Mesh, matrix: Matrix, target: Target) -> None:
     mesh.transform(matrix)
     if matrix.is_negative:
         mesh.flip_normals()
+    if not (target.has_nodes or mesh.uv_layers):  # An .obj face needs all of v/vt/vn.
+        mesh.uv_layers.new(do_init=False)
     if target.min_face_area:
         _merge_small_faces(mesh, target.min_face_area)
 

@@ -9,6 +9,8 @@ from bpy.types import Collection, Context, Object
 
 from ..properties.physics import Physics
 
+_NAME = "Wire Rail Export"
+
 
 @dataclass(frozen=True)
 class Node:
@@ -21,35 +23,36 @@ class Node:
 
 
 class Stage:
-    """A collection of such objects."""
+    """A collection of such objects.
 
-    def __init__(self) -> None:
-        self.collection = bpy.data.collections.new("Wire Rail Export")
+    Blender goes over the whole scene again after any is added, so add all before the first export.
+    """
+
+    def __init__(self, context: Context) -> None:
+        self.depsgraph = context.evaluated_depsgraph_get()
+        self.collection = bpy.data.collections.new(_NAME)
 
     def add(self, mesh: bpy.types.Mesh | None = None, parent: Object | None = None) -> Object:
-        obj = bpy.data.objects.new(self.collection.name, mesh)
-        obj.name = f"Wire Rail Export {obj.session_uid}"
+        obj = bpy.data.objects.new(_NAME, mesh)
+        obj.name = f"{_NAME} {obj.session_uid}"
         if mesh is not None:
             mesh.name = obj.name
         obj.parent = parent
         self.collection.objects.link(obj)
         return obj
 
-    @contextmanager
-    def alone(self, obj: Object) -> Iterator[Collection]:
-        """A collection that holds one of the objects."""
-        collection = bpy.data.collections.new(self.collection.name)
-        self.collection.children.link(collection)
-        collection.objects.link(obj)
-        try:
-            yield collection
-        finally:
-            bpy.data.collections.remove(collection)
+    def group(self, nodes: list[Node]) -> Collection:
+        """A collection of the nodes of one file."""
+        group = bpy.data.collections.new(nodes[0].obj.name)
+        for node in nodes:
+            group.objects.link(node.obj)
+        self.collection.children.link(group)
+        return group
 
 
 @contextmanager
 def staging(context: Context) -> Iterator[Stage]:
-    stage = Stage()
+    stage = Stage(context)
     context.scene.collection.children.link(stage.collection)
     layer = context.view_layer.objects
     active, layer.active = layer.active, None  # Exporters would take it out of its mode.
@@ -59,4 +62,4 @@ def staging(context: Context) -> Iterator[Stage]:
         layer.active = active
         objects = stage.collection.objects[:]
         meshes = [obj.data for obj in objects if obj.data is not None]
-        bpy.data.batch_remove([*objects, *meshes, stage.collection])
+        bpy.data.batch_remove([*objects, *meshes, *stage.collection.children, stage.collection])
