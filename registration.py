@@ -20,6 +20,10 @@ _undo = ExitStack()  # Takes back exactly what was registered, last first.
 
 def register() -> None:
     modules = _modules()
+    for module in modules:
+        # Blender 4.2 never lets go of a property's callbacks, so their globals keep `bpy` alive and
+        # its wheel crashes at exit. Python does empty the globals of a module that is still alive.
+        vars(module)["_self"] = module
     with ExitStack() as undo:  # A failure halfway leaves nothing registered.
         for cls in _classes(modules):
             bpy.utils.register_class(cls)

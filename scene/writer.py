@@ -42,7 +42,7 @@ def _write_topology(target: bpy.types.Mesh, topology: Topology) -> None:
     _set(target, ".corner_vert", "INT", "CORNER", topology.corner_verts)
     _set(target, ".corner_edge", "INT", "CORNER", topology.corner_edges)
     if topology.sharp_edges is None:
-        target.shade_flat()
+        _set(target, "sharp_face", "BOOLEAN", "FACE", np.ones(len(topology.face_starts), bool))
     else:
         _set(target, "sharp_edge", "BOOLEAN", "EDGE", topology.sharp_edges)
     if topology.materials is not None:
