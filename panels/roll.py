@@ -1,6 +1,6 @@
 """The Test Roll section."""
 
-from math import degrees, inf
+from math import ceil, degrees, floor, inf
 
 from bpy.types import Context, Object, UILayout
 
@@ -20,10 +20,10 @@ def _figures(ride: Ride) -> dict[str, str]:
         figures["Exit Speed"] = f"{ride.exit_speed:.2f} m/s"
     if ride.limits is None:
         return figures | {"Entry Speeds": "None will do"}
-    slowest, fastest = ride.limits
+    slowest, fastest = ride.limits  # Rounded inward below, so that typing one in gets through.
     return figures | {
-        "Slowest Entry": f"{slowest:.2f} m/s",
-        "Fastest Entry": "No limit" if fastest == inf else f"{fastest:.2f} m/s",
+        "Slowest Entry": f"{ceil(100 * slowest) / 100:.2f} m/s",
+        "Fastest Entry": "No limit" if fastest == inf else f"{floor(100 * fastest) / 100:.2f} m/s",
     }
 
 
@@ -65,7 +65,8 @@ class WIRE_RAIL_PT_roll(RailPanel):
     rail_kind = "WIRE"
 
     def draw_header(self, context: Context) -> None:
-        self.layout.prop(active_rail(context).wire_rail.roll, "enabled", text="")
+        if (rail := active_rail(context)) is not None:
+            self.layout.prop(rail.wire_rail.roll, "enabled", text="")
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         roll = rail.wire_rail.roll

@@ -7,6 +7,7 @@ from bpy.types import Context, Object, Scene
 
 from ..geometry.problems import Level
 from ..geometry.roll.playback import centre_at, flight_of
+from ..geometry.roll.ride import Ride
 from ..geometry.roll.trial import Trial
 from ..geometry.vectors import Floats
 from ..scene.roll import shown_trial
@@ -40,23 +41,24 @@ def _colours(shares: Floats) -> Floats:
     return np.stack([np.interp(shares, stops, channel) for channel in _RAMP.T], axis=-1)
 
 
+def _speed_labels(ride: Ride, margin: float) -> list[Label]:
+    """At the entry, at the exit, and where the speed peaks or dips by `margin` between them."""
+    speeds = ride.speeds
+    extremes = (int(speeds.argmin()), int(speeds.argmax()))
+    marked = [0, *(at for at in extremes if np.abs(speeds[[0, -1]] - speeds[at]).min() > margin)]
+    return [
+        Label(f"{speeds[at]:.2f} m/s", ride.points[at], PLAIN, (0, -22))
+        for at in marked + [-1] * ride.arrives
+    ]
+
+
 def _paths(trial: Trial, ball_diameter: float) -> Picture:
-    """Labels give the speed at the entry, at the end, and where it peaks or dips between."""
     shapes, labels = [], []
     fastest = max(ride.speeds.max() for ride in trial.rides) or 1.0
     for ride in trial.rides:
         segments, colours = segments_of(ride.points), _colours(ride.speeds / fastest)
         shapes += [lines(segments, OUTLINE, 7.0), lines(segments, segments_of(colours), 5.0)]
-        ends = ride.speeds[[0, -1]]
-        marked = [0] + [
-            int(index)
-            for index in (ride.speeds.argmin(), ride.speeds.argmax())
-            if np.abs(ends - ride.speeds[index]).min() > 0.05 * fastest
-        ]
-        for index in [*marked, -1] if ride.arrives else marked:
-            labels.append(
-                Label(f"{ride.speeds[index]:.2f} m/s", ride.points[index], PLAIN, (0, -22))
-            )
+        labels += _speed_labels(ride, 0.05 * fastest)
         if not ride.arrives:
             labels.append(Label(ride.verdict, ride.points[-1], _LOST, (0, 22)))
         if ride.outcome == "LEAVES":
@@ -66,7 +68,7 @@ def _paths(trial: Trial, ball_diameter: float) -> Picture:
 
 
 def played_centres(rail: Object, scene: Scene, trial: Trial) -> list[Floats]:
-    """Each ball at the current frame. They enter on the scene's first frame, and again when done."""
+    """Each ball at the current frame. They enter on the first frame, and again once done."""
     settings = rail.wire_rail
     flights = [flight_of(ride, trial.conditions, settings.ball_diameter) for ride in trial.rides]
     rate = settings.roll.playback_speed
@@ -90,8 +92,7 @@ def _balls(context: Context, rail: Object, trial: Trial) -> list[Shape]:
 
 def _picture(context: Context) -> tuple[Object, Picture] | None:
     rail = overlaid_rail(context)
-    trial = rail and shown_trial(rail, context.scene)
-    if trial is None:
+    if rail is None or (trial := shown_trial(rail, context.scene)) is None:
         return None
     paths = _pictures.get(rail, trial, partial(_paths, trial, rail.wire_rail.ball_diameter))
     return rail, Picture(paths.shapes + _balls(context, rail, trial), paths.labels)

@@ -63,6 +63,6 @@ class Energy:
 
 
 def _recur(first: Floats, kept: Floats, added: Floats) -> Floats:
-    """The value after each step along the last axis, where a step gives `kept` × value + `added`."""
+    """The value after each step along the last axis. A step gives `kept` × value + `added`."""
     shares = kept.cumprod(axis=-1)
     return shares * (first + (added / shares).cumsum(axis=-1))

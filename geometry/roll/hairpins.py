@@ -55,12 +55,11 @@ def hairpin_problems(channel: Channel, ride: Ride, conditions: Conditions) -> It
 
 def _loops(channel: Channel, ball: Floats, forward: Floats, up: Floats) -> Iterator[_Loop]:
     """Hidden hairpins count, since the collider has them."""
-    for index, fitting, shape in Ends(channel.bundle.route, channel.bundle.spec).pairs:
-        if isinstance(shape, Hairpin) and fitting.end == "END":
-            fitted = Fitted(channel, index, fitting.end, shape)
-            line = fitted.extensions[0] - ball
-            tip = line[np.argmax(line @ forward)]
-            yield _Loop(index, fitted.distance, shape.loop_diameter / 2, tip @ forward, -tip @ up)
+    for pair in Ends(channel.bundle.route, channel.bundle.spec).pairs:
+        if isinstance(pair.shape, Hairpin) and pair.end == "END":
+            line = Fitted(pair, channel).extensions[0] - ball
+            ahead, height = line[np.argmax(line @ forward)] @ np.array([forward, up]).T
+            yield _Loop(pair.number, pair.distance, pair.shape.loop_diameter / 2, ahead, -height)
 
 
 def _catching_speed(loop: _Loop, reach: float, weight: float) -> float:

@@ -25,8 +25,8 @@ def speed_limits(
     found = risks(speeds)
     for _ in range(_ROUNDS):
         if 1 <= found.min() < inf:  # A narrow range may lie beside the speed that does best.
-            best = found.argmin()
-            speeds = np.linspace(*speeds.take([best - 1, best + 1], mode="clip"), len(_BETWEEN))
+            low, high = speeds.take(found.argmin() + np.array([-1, 1]), mode="clip")
+            speeds = low + (high - low) * _BETWEEN
             found = risks(speeds)
     starts, stops = runs(found < 1)
     if not len(starts):

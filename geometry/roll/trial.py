@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..channel import Channel
 from ..problems import Level, Problem
 from ..rail import RailModel, by_route
 from .hairpins import hairpin_problems
@@ -33,13 +34,13 @@ class Trial:
 def trial_of(model: RailModel, conditions: Conditions) -> Trial:
     rides = tuple(ride_of(channel, conditions) for channel in model.channels)
     problems = (
-        (*_problems(ride), *hairpin_problems(channel, ride, conditions))
+        (*_problems(channel, ride), *hairpin_problems(channel, ride, conditions))
         for channel, ride in zip(model.channels, rides, strict=True)
     )
     return Trial(conditions, rides, by_route(problems))
 
 
-def _problems(ride: Ride) -> Iterator[Problem]:
+def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
     place = (ride.stop_distance, ride.stop_distance)
     if ride.obstacle:
         yield Problem(Level.WARNING, ride.obstacle.cause, ride.obstacle.fix, place)
@@ -48,3 +49,6 @@ def _problems(ride: Ride) -> Iterator[Problem]:
     elif ride.doubt is not None:
         cause = "The ball may stall here in an engine, where each bend takes a little of its speed."
         yield Problem(Level.WARNING, cause, _FAILURES["STALLS"][1], (ride.doubt, ride.doubt))
+    unreached = channel.bundle.route.length - ride.stop_distance
+    if ride.arrives and unreached > channel.bundle.spec.ball_diameter:
+        yield Problem(Level.NOTE, "The ride ends here, where no wires hold the ball.", "", place)

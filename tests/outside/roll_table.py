@@ -192,9 +192,8 @@ def main(folder):
         for label, ours in zip(("Slowest", "Fastest"), rows[0].limits or (), strict=False):
             if 0.1 < ours < inf:
                 theirs = rapier_limit(engine, ours, label == "Fastest")
-                limits.append(
-                    f"| {case.name} | {label} | {ours:.2f} | {theirs:.2f} | {ours / theirs - 1:+.0%} |"
-                )
+                figures = f"{ours:.2f} | {theirs:.2f} | {ours / theirs - 1:+.0%}"
+                limits.append(f"| {case.name} | {label} | {figures} |")
     return "\n".join([*rides, "", *limits])
 
 

@@ -187,6 +187,7 @@ def test_the_ride_runs_from_the_first_seat_to_the_last():
     assert result.arrives
     assert (result.distances[0], result.stop_distance) == approx((100, 400))
     assert result.seconds == approx(300 * UNIT)
+    assert str(trial(straight(), spec, 1).problems[0]).startswith("At 400: The ride ends here")
 
 
 def test_a_closed_route_is_one_lap():

@@ -1,0 +1,48 @@
+"""The screenshots of Test Roll, from a real window:
+
+python tests/window/launch.py BLENDER docs/pictures/roll.py docs/images
+"""
+
+import bpy
+import numpy as np
+
+from wire_rail.panels.roll import WIRE_RAIL_PT_roll
+from wire_rail.scene.create import create_rail
+from wire_rail.scene.rails import select_only
+from wire_rail.tests.geometry.shapes import bezier
+from wire_rail.tests.scene.looking import UNIT
+
+VIEW = (300, 530, 1100, 495)  # Left, bottom, width and height in the window.
+ROUTE = bezier(
+    [(0, -200, 0), (0, 300, 40), (0, 700, 0), (300, 1000, -30), (600, 700, -60), (600, 200, -70)],
+    [(0, 170, 0), (0, 150, 0), (0, 166, -20), (166, 0, -10), (0, -166, -10), (0, -170, 0)],
+)
+
+
+def show_only_test_roll():
+    for panel in [getattr(bpy.types, name) for name in dir(bpy.types) if "WIRE_RAIL_PT" in name]:
+        if getattr(panel, "bl_parent_id", "") == "WIRE_RAIL_PT_rail":
+            bpy.utils.unregister_class(panel)
+    WIRE_RAIL_PT_roll.bl_options = set()
+    bpy.utils.register_class(WIRE_RAIL_PT_roll)
+
+
+def play(user):
+    show_only_test_roll()
+    overlay = user.space.overlay
+    overlay.show_text = overlay.show_cursor = overlay.show_object_origins = False
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = False
+    user.space.show_region_toolbar = user.space.show_gizmo_navigate = False
+    user.space.shading.light, user.space.shading.studio_light = "MATCAP", "metal_shiny.exr"
+    bpy.context.window_manager.wire_rail.show_guides = False
+    rail = create_rail(bpy.context, "Return", [ROUTE])
+    select_only(bpy.context, [rail])
+    rail.wire_rail.rails = 2
+    bpy.context.scene.frame_set(13)
+    yield from user.open_sidebar()
+    yield from user.look(np.multiply((640, 350, -170), UNIT), 2050 * UNIT, 48, 80)
+    user.run("wire_rail.test_roll", entry_speed=0.8)
+    yield from user.screenshot("roll-leaves", VIEW)
+    user.run("wire_rail.auto_bank")
+    bpy.context.scene.frame_set(24)
+    yield from user.screenshot("roll-banked", VIEW)
