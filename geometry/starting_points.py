@@ -103,14 +103,14 @@ _RETURN = StartingPoint(
         fixtures=(
             Support(Rung(), distance=15, fill=True, spacing=120),
             Support(Stand(), distance=75, count=2, spacing=480),
-            Fitting(Elbow(offset=0, drop_length=60)),
+            Fitting(Elbow(offset=0, drop_length=76)),
         ),
     ),
 )
 
 _SPIRAL = StartingPoint(
     "Spiral",
-    "Two turns down, on cradles, with a guard wire on the outside",
+    "Two turns down, in rings, with a guard wire on the outside",
     "FORCE_VORTEX",
     _descent(300, 0.115, _Leg(160), _bend(150, 720), _Leg(200)),
     RailSpec(
@@ -159,13 +159,14 @@ _UP_KICKER = StartingPoint(
     "Up-Kicker",
     "A cage that takes a ball kicked straight up from the 3D cursor over on to an open rail",
     "TRIA_UP_BAR",
-    _up_kick(rise=12, radius=32, run=360, slope=radians(2)),
+    _up_kick(rise=18, radius=32, run=360, slope=radians(2)),
     RailSpec(
         layouts=(_layout(0, *_CAGE),),
         fixtures=(
             Support(Ring(), distance=6),
             Support(Ring(), distance=75, count=2, spacing=110),
             Support(_OPEN_RING, distance=20, from_end=True, count=2, spacing=110),
+            Support(Stand(), distance=75, from_end=True),
             Fitting(Trim((0, 0, 0, 0, 165, 165))),
         ),
     ),
