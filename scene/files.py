@@ -88,7 +88,8 @@ def register() -> None:
     for handlers, handler in _HANDLERS:
         handlers.append(handler)
     # The open file may hold rails, but its data is out of reach while add-ons register.
-    bpy.app.timers.register(_after_enabling)
+    # A timer that a file load drops is never freed, and the 4.x wheels then hang at exit.
+    bpy.app.timers.register(_after_enabling, persistent=True)
 
 
 def unregister() -> None:

@@ -10,6 +10,7 @@ import pytest
 SCRIPT = """
 import bpy, wire_rail
 wire_rail.register()
+bpy.ops.wm.read_homefile(use_empty=True)
 bpy.ops.wire_rail.add()
 wire_rail.unregister()
 """
