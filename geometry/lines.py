@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .sampling import SPARE_BITS, spare_for
 from .vectors import (
     TINY,
     Bools,
     Floats,
     Ints,
-    angle_between,
     dot,
     norm,
     ragged_range,
@@ -108,40 +106,7 @@ class Lines:
         """Drops points, but never a line's first, nor an open line's last."""
         dropped[self.links.firsts] = dropped[self.links.lasts[self.links.open]] = False
         kept = (~dropped).nonzero()[0]
-        return self._with_points(take(self.points, kept), self.links.line[kept])
-
-    def uncrowded(self, radius: float, step: float) -> "Lines":
-        """Drops points so close that rings of `radius` would cross, once `rounded` to `step`."""
-        links, (lengths, arriving, leaving) = self.links, self.chords
-        lengths = lengths[links.leaving]
-        if lengths.min() > radius * step * 4:
-            return self
-        turns = angle_between(arriving, leaving)
-        turns[turns > step] *= 2.5
-        turns = np.minimum(turns, 4 * step)
-        crowded = lengths < radius * (0.005 + 0.52 * (turns + turns[links.following]))
-        crowded[links.lasts[links.open]] = False
-        crowded[1:] &= ~crowded[:-1] | (np.arange(1, len(turns)) % 2 == 0)
-        turns[links.firsts] = turns[links.lasts[links.open]] = np.inf
-        near = crowded.nonzero()[0]
-        far = links.following[near]
-        dropped = np.zeros(len(turns), bool)
-        dropped[np.where(turns[near] < turns[far], near, far)] = True
-        thinned = self.without(dropped)
-        return thinned.uncrowded(radius, step) if thinned.counts != self.counts else self
-
-    def steadied(self) -> "Lines":
-        """Halves each line's longest chords until it has a round count of them."""
-        links, lengths = self.links, self.chords[0]
-        repeats = np.ones(len(lengths), int)
-        for first, count in zip(links.firsts.tolist(), self.counts, strict=True):
-            if spare := spare_for(count - 1, SPARE_BITS - 1):
-                repeats[first + lengths[first : first + count].argpartition(-spare)[-spare:]] = 2
-        source = np.arange(len(repeats)).repeat(repeats)
-        points, halved = take(self.points, source), (repeats == 2).nonzero()[0]
-        middles = (self.points[halved] + self.points[links.following[halved]]) / 2
-        points[halved + np.arange(1, len(halved) + 1)] = middles
-        return self._with_points(points, links.line[source])
+        return self.with_points(take(self.points, kept), self.links.line[kept])
 
     def broken(self, chords: Ints) -> tuple["Lines", list[int]]:
         """Takes out the chords that leave these points. Also gives each new line's old number."""
@@ -193,9 +158,9 @@ class Lines:
         radii = (reach[corner] / np.tan(turns[corner] / 2))[:, None]
         arcs = radii * (ahead * np.sin(swing) + aside * (1 - np.cos(swing)))
         points[on_arc] += arcs - ahead * reach[corner, None]
-        return self._with_points(points, links.line[source])
+        return self.with_points(points, links.line[source])
 
-    def _with_points(self, points: Floats, line: Ints) -> "Lines":
+    def with_points(self, points: Floats, line: Ints) -> "Lines":
         return Lines(points, tuple(np.bincount(line).tolist()), self.closed, self.end_directions)
 
 

@@ -59,15 +59,23 @@ class Topology:
     @classmethod
     def from_faces(cls, vertex_count: int, faces: Ints) -> "Topology":
         """Finds the edges of flat-shaded faces, given as (faces, corners per face)."""
-        following = np.roll(faces, -1, axis=1)
-        low, high = np.minimum(faces, following).astype(np.int64), np.maximum(faces, following)
-        keys, corner_edges = np.unique((low * vertex_count + high).ravel(), return_inverse=True)
+        following = np.concatenate([faces[:, 1:], faces[:, :1]], axis=1)
+        ends = np.array([np.minimum(faces, following), np.maximum(faces, following)], np.int32)
+        ends = ends.reshape(2, -1)
+        keys = ends[0].astype(np.int64) * vertex_count + ends[1]
+        # A sweep's edges come almost in order, which a stable sort is quick to use.
+        order = keys.argsort(kind="stable")
+        keys = keys[order]
+        is_new = np.ones(len(keys), bool)
+        np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+        corner_edges = np.empty(len(keys), np.int32)
+        corner_edges[order] = is_new.cumsum(dtype=np.int32) - 1
         return cls(
             vertex_count,
             np.arange(0, faces.size, faces.shape[1], dtype=np.int32),
             faces.astype(np.int32).ravel(),
-            corner_edges.astype(np.int32),
-            np.stack(np.divmod(keys, max(vertex_count, 1)), axis=1).astype(np.int32),
+            corner_edges,
+            np.ascontiguousarray(ends.take(order[is_new], axis=1).T),
         )
 
     @property

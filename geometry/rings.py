@@ -9,7 +9,6 @@ from .mesh import check_vertex_budget
 from .sampling import SAME_STATION, Spread, sudden_changes
 from .vectors import Floats, between, running_total
 
-MAX_TURN = np.radians(5)
 AIMED_TURN = np.radians(4.8)  # Curvature is only known step by step.
 SKEW_MARGIN = 4  # Where curvature changes quickly, chords bunch their turning.
 WIGGLE_MARGIN = 1.5

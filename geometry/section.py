@@ -105,7 +105,7 @@ def section_of(wires: Placed, sizes: Sizes, before: Seat | None = None) -> Secti
 
 def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
     facets = {
-        index: _facet(index, wire - seat.centre, sizes)
+        index: _facet(index, wire - seat.centre, sizes, holds=index in seat.pair)
         for index, wire in enumerate(wires)
         if wire is not None
     }
@@ -129,12 +129,12 @@ def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
     return Section(seat, tuple(points), tuple(joins), cut, rides_high(wires, seat, sizes.reach))
 
 
-def _facet(wire: int, from_centre: complex, sizes: Sizes) -> _Facet:
+def _facet(wire: int, from_centre: complex, sizes: Sizes, *, holds: bool) -> _Facet:
     distance = abs(from_centre)
     outward = from_centre / distance if distance else 1j
-    height = distance - sizes.wire_radius
-    if height < sizes.ball_radius:
-        height = sizes.ball_radius + min(sizes.ball_radius - height, sizes.clearance)
+    # The ball rises, if anything, so only facets above it need the clearance.
+    clearance = 0 if holds else sizes.clearance * min(max(4 * outward.imag, 0), 1)
+    height = max(distance - sizes.wire_radius, sizes.ball_radius + clearance)
     return _Facet(phase(outward * 1j) % tau, distance, wire, outward, height)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from .lines import links_of
 from .mesh import Mesh, Topology, shared_while_in_use
-from .vectors import Floats, Ints, running_total
+from .vectors import Floats, Ints, multiply_into, running_total
 
 _SIDE, _NEXT, _STILL = range(3)  # How an index moves from one side of a ring to the next.
 
@@ -89,7 +89,7 @@ def _round_rings(sides: int, *blocks: tuple[tuple[Ints, ...], tuple[int, ...]]) 
         firsts = np.ones((len(columns) + 1, len(columns[0])), np.float32)
         firsts[:-1] = columns
         block = indices[start : start + len(columns[0]) * len(columns) * sides]
-        np.matmul(firsts.T, _pattern(sides, steps), out=block.reshape(-1, len(columns) * sides))
+        multiply_into(block, firsts.T, _pattern(sides, steps))
         start += len(block)
     return indices.astype(np.int32)
 
@@ -146,7 +146,7 @@ def sweep(
     """`rings` is (9, rings) float32: centres, X axes, Z axes. `lengths` run on from each."""
     ring_vertices = rings.shape[1] * profile.sides
     positions = np.empty((topology.vertex_count, 3), np.float32)
-    np.matmul(rings.T, profile.placing, out=positions[:ring_vertices].reshape(rings.shape[1], -1))
+    multiply_into(positions[:ring_vertices], rings.T, profile.placing)
     positions[ring_vertices:] = cap_centres
     return Mesh(positions, topology, unwrap(topology, profile, lengths))
 
@@ -160,6 +160,6 @@ def unwrap(topology: Skin, profile: Profile, lengths: Floats) -> Floats:
     bands[1] = starts + steps
     uvs = np.empty((len(topology.corner_verts), 2), np.float32)
     quad_corners = len(steps) * profile.sides * 4
-    np.matmul(bands.T, profile.unwrapping, out=uvs[:quad_corners].reshape(len(steps), -1))
+    multiply_into(uvs[:quad_corners], bands.T, profile.unwrapping)
     uvs[quad_corners:].reshape(2, -1, profile.cap_uvs.shape[1])[:] = profile.cap_uvs[:, None]
     return uvs

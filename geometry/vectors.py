@@ -43,6 +43,14 @@ def angle_between(a: Floats, b: Floats) -> Floats:
     return 2 * np.arcsin(np.minimum(norm(a - b) / 2, 1))
 
 
+def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
+    """`rows @ matrix` in pieces that BLAS leaves on one thread; its others stall a busy machine."""
+    out = out.reshape(len(rows), matrix.shape[1])
+    step = max(250_000 // matrix.size, 1)
+    for start in range(0, len(rows), step):
+        np.matmul(rows[start : start + step], matrix, out=out[start : start + step])
+
+
 def take(vectors: Floats, rows: Ints) -> Floats:
     return vectors.T.take(rows, axis=1).T
 

@@ -9,8 +9,9 @@ from .bundle import Bundle, Length
 from .lines import NO_LINES, Lines
 from .mends import Mends
 from .problems import Problem
-from .rings import MAX_TURN, ring_distances
+from .rings import ring_distances
 from .sampling import SAME_STATION
+from .tidy import tidied
 from .vectors import Floats, Ints, as_pairs, ragged_range, unit
 
 PROBE = 1e-3  # How far inside an end its direction is measured.
@@ -39,11 +40,8 @@ def build_wires(bundle: Bundle) -> Wires:
         lengths = tuple(lengths[source] for source in sources)
         if not lengths:
             return Wires(NO_LINES, (), mends.problems(bundle))
-    lines = lines.uncrowded(diameter / 2, MAX_TURN)
-    rounded = lines.rounded(2 * diameter, MAX_TURN, room=0.6)
-    if mends or rounded is not lines:
-        rounded = rounded.steadied()
-    return Wires(rounded, lengths, mends.problems(bundle) if mends else ())
+    lines = tidied(lines, diameter / 2, steady=bool(mends))
+    return Wires(lines, lengths, mends.problems(bundle) if mends else ())
 
 
 def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, Ints]:

@@ -1,0 +1,77 @@
+"""Tight bends and sharp corners, in tubes and channel."""
+
+import numpy as np
+import pytest
+
+from wire_rail.geometry.problems import Level
+from wire_rail.geometry.rail import RailModel
+from wire_rail.geometry.spec import RailSpec, default_layout
+from wire_rail.tests.geometry import shapes, soundness
+
+
+def build(spline, rails=4):
+    return RailModel((spline,), shapes.laid(default_layout(rails)))
+
+
+@pytest.mark.parametrize("rails", [1, 4, 6])
+@pytest.mark.parametrize("name", shapes.TIGHT)
+def test_tubes_stay_whole_and_round(name, rails):
+    render = build(shapes.TIGHT[name], rails).render
+    assert not render.problems
+    soundness.assert_sound_tubes(render.mesh, count=rails)
+    assert not len(soundness.crossings(render.mesh))
+    for tube in soundness.rings(render.mesh):
+        centres = tube.mean(axis=1)
+        assert soundness.turns(centres).max() < 5.02
+        # Each ring stands square to the wire, or the tube would be thinner than its rings.
+        girths = soundness.distance_to(centres, tube.reshape(-1, 3))
+        assert girths == pytest.approx(3.25, abs=0.03)
+
+
+@pytest.mark.parametrize("rails", [1, 2, 4, 6])
+@pytest.mark.parametrize("name", shapes.TIGHT)
+def test_channel_is_one_piece_that_never_cuts_itself(name, rails):
+    collider = build(shapes.TIGHT[name], rails).collider
+    assert all(problem.level < Level.ERROR for problem in collider.problems)
+    assert soundness.islands(collider.mesh).max() == 0
+    assert len(soundness.open_edges(collider.mesh)) or (name, rails) == ("square", 6)
+    assert not len(soundness.crossings(collider.mesh))
+    if rails <= 2 and "sloping" not in name:
+        assert soundness.area_vectors(collider.mesh)[:, 2].min() > 0
+
+
+@pytest.mark.parametrize("degrees", [30, 90, 170])
+def test_outer_wires_go_round_in_an_arc_and_inner_ones_keep_their_distance(degrees):
+    spline = shapes.corner(degrees)
+    lines = soundness.centre_lines(build(spline).render.mesh)
+    for line, offset in zip(lines, (-15, 15, -30, 30), strict=True):
+        apart = soundness.distance_to(spline.points, line * (1, 1, 0))
+        assert apart.min() == pytest.approx(abs(offset), abs=0.01)
+        assert apart.max() < abs(offset) + (0.01 if offset < 0 else 6.6)
+
+
+def test_flat_strip_covers_a_corner_exactly_once():
+    mesh = build(shapes.corner(90, leg=100), rails=1).collider.mesh
+    two_legs_less_the_overlap_plus_the_arc = 2 * 100 * 10 - 5**2 + np.pi * 5**2 / 4
+    area = np.linalg.norm(soundness.area_vectors(mesh), axis=1).sum()
+    assert area == pytest.approx(two_legs_less_the_overlap_plus_the_arc, abs=0.5)
+
+
+def test_a_corner_that_the_ball_cannot_roll_round_is_named():
+    (problem,) = build(shapes.corner(90, leg=400)).collider.problems
+    assert problem.level == Level.WARNING
+    assert problem.stretch == pytest.approx((370, 430), abs=1)
+    assert not build(shapes.corner(90, radius=40)).collider.problems
+
+
+def test_a_u_turn_narrower_than_the_rail_is_an_error_and_the_rest_is_built():
+    model = build(shapes.corner(180, radius=10))
+    soundness.assert_sound_tubes(model.render.mesh, count=4)
+    assert [problem.level for problem in model.collider.problems] == [Level.ERROR]
+    assert soundness.islands(model.collider.mesh).max() == 1
+
+
+def test_a_wire_past_the_axis_of_a_spiral_breaks_off_with_a_warning():
+    render = RailModel((shapes.helix(20, turns=3, drop=60),), RailSpec()).render
+    assert "Wire 3" in str(render.problems)
+    soundness.assert_sound_tubes(render.mesh)

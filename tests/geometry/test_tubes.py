@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+
+from wire_rail.geometry.lines import Lines
+from wire_rail.geometry.problems import Level, RefusedError
+from wire_rail.geometry.rail import RailModel
+from wire_rail.geometry.spec import RailSpec, default_layout
+from wire_rail.geometry.tubes import build_tubes
+from wire_rail.tests.geometry import shapes, soundness
+
+
+def render(spline, **settings):
+    return RailModel((spline,), RailSpec(**settings)).render.mesh
+
+
+@pytest.mark.parametrize("name", shapes.AWKWARD)
+def test_awkward_routes_build_cleanly(name):
+    model = RailModel((shapes.AWKWARD[name],), RailSpec())
+    soundness.assert_sound_tubes(model.render.mesh, count=4)
+    assert not model.render.problems + model.collider.problems
+    assert not len(soundness.crossings(model.collider.mesh))
+    slack = 0.5 if name == "far away" else 0.02  # Single precision is coarse out there.
+    assert (
+        max(soundness.turns(line).max() for line in soundness.centre_lines(model.render.mesh))
+        < 5 + slack
+    )
+
+
+@pytest.mark.parametrize("sides", [6, 10, 16])
+@pytest.mark.parametrize("bevel", [0, 0.5, 3.25, 50])
+def test_volume_is_a_prism_less_two_chamfers(sides, bevel):
+    mesh = render(
+        shapes.straight(100),
+        layouts=(default_layout(1),),
+        tube_sides=sides,
+        cap_bevel=bevel,
+        min_samples=64,
+    )
+    soundness.assert_sound_tubes(mesh, count=1)
+    radius, cut = 3.25, min(bevel, 3.25)
+    tip = radius - cut
+    frustum = cut * (radius**2 + radius * tip + tip**2) / 3
+    expected = sides / 2 * np.sin(2 * np.pi / sides) * (radius**2 * (100 - 2 * cut) + 2 * frustum)
+    assert soundness.volume(mesh) == pytest.approx(expected, rel=1e-5)
+    assert (mesh.positions[:, 1].min(), mesh.positions[:, 1].max()) == pytest.approx((0, 100))
+
+
+def test_edges_match_the_faces_and_only_the_caps_are_crisp():
+    mesh = render(shapes.helix(150))
+    topology = mesh.topology
+    following = np.arange(len(topology.corner_verts)) + 1
+    following[np.append(topology.face_starts[1:], len(following)) - 1] = topology.face_starts
+    sides = np.sort([topology.corner_verts, topology.corner_verts[following]], axis=0).T
+    assert (np.sort(topology.edge_verts[topology.corner_edges]) == sides).all()
+    assert len(np.unique(sides, axis=0)) == len(topology.edge_verts)
+    assert topology.sharp_edges.sum() == 4 * 2 * 2 * 10
+
+
+def test_uvs_follow_true_length():
+    mesh = render(
+        shapes.helix(150, drop=0, turns=0.5), layouts=(shapes.layout(0, (30, 0)),), cap_bevel=0
+    )
+    quads = mesh.uvs[: -2 * 10 * 3]
+    perimeter = 10 * 6.5 * np.sin(np.pi / 10)
+    assert (quads[:, 0].min(), quads[:, 0].max()) == pytest.approx((0, 1), abs=1e-6)
+    assert quads[:, 1].max() * perimeter == pytest.approx(np.pi * 180, rel=1e-3)
+    a, b, c, _ = (quads.reshape(-1, 4, 2) @ (1, 1j)).T
+    assert (((b - a).conj() * (c - a)).imag > 0).all()
+
+
+@pytest.mark.parametrize("per_turn", [4, 8, 24])
+def test_one_turn_stays_in_budget(per_turn):
+    model = RailModel((shapes.helix(150, per_turn=per_turn),), RailSpec())
+    assert model.render.mesh.topology.triangle_count <= 6600
+    assert model.collider.mesh.topology.triangle_count <= 900
+
+
+def test_a_dense_poly_spline_is_as_cheap_as_the_curve_that_it_stands_for():
+    model = RailModel(
+        (shapes.poly(*shapes.helix(150, per_turn=200).points.astype(np.float32)),), RailSpec()
+    )
+    assert model.render.mesh.topology.triangle_count <= 6600
+    assert model.collider.mesh.topology.triangle_count <= 900
+
+
+@pytest.mark.parametrize(("radius", "turns"), [(80, 1), (700, 1), (150, 10)])
+def test_rings_lie_on_the_true_wires_and_are_as_few_as_five_degrees_takes(radius, turns):
+    lines = soundness.centre_lines(render(shapes.helix(radius, turns), cap_bevel=0))
+    for line, x in zip(lines[:2], (-15, 15), strict=True):
+        assert np.hypot(line[:, 0], line[:, 1]) == pytest.approx(radius + x, abs=0.01)
+        assert soundness.turns(line).max() <= 5
+        assert len(line) <= 72 * turns * 1.08
+
+
+def test_a_gentle_kink_between_long_straights_is_not_cut_across():
+    spline = shapes.corner(2, leg=5000)
+    (line,) = soundness.centre_lines(render(spline, layouts=(default_layout(1),), min_samples=3))
+    assert soundness.distance_to(line, spline.points[1:2]) < 0.1
+
+
+def test_a_closed_route_has_no_cap_or_seam():
+    mesh = render(shapes.trefoil())
+    assert not mesh.topology.sharp_edges.any()
+    assert (np.diff(mesh.topology.face_starts) == 4).all()
+    for tube in soundness.rings(mesh):
+        spokes = tube[:, 0] - tube.mean(axis=1)
+        assert np.linalg.norm(
+            spokes - np.roll(spokes, 1, axis=0), axis=1
+        ).max() < 3.25 * np.radians(5.5)
+
+
+def test_every_spline_is_built_and_one_with_no_length_is_noted():
+    splines = (
+        shapes.straight(),
+        shapes.poly((5, 5, 5), (5, 5, 5)),
+        shapes.poly((200, 0, 0), (200, 90, 0)),
+    )
+    part = RailModel(splines, RailSpec()).render
+    soundness.assert_sound_tubes(part.mesh, count=8)
+    assert [(problem.level, problem.cause[:8]) for problem in part.problems] == [
+        (Level.NOTE, "Spline 2")
+    ]
+
+
+def test_the_same_input_gives_the_same_mesh_whatever_came_before():
+    before = render(shapes.trefoil()).positions
+    render(shapes.loop())
+    assert (render(shapes.trefoil()).positions == before).all()
+
+
+def test_rounded_corners_are_arcs_of_the_radius():
+    line = Lines.alike(np.array([[(0, -50, 0), (0, 0, 0), (50, 0, 0)]], float)).rounded(
+        10, np.radians(15)
+    )
+    assert np.linalg.norm(line.points[1:-1] - (10, -10, 0), axis=1) == pytest.approx([10] * 7)
+    soundness.assert_sound_tubes(build_tubes(line, 6.5, 10, 0.5), count=1)
+
+
+def test_too_many_vertices_are_refused_by_name():
+    with pytest.raises(RefusedError, match="Tube Sides"):
+        render(
+            shapes.helix(150, turns=1000, per_turn=4), layouts=(default_layout(6),), tube_sides=16
+        )
