@@ -36,7 +36,7 @@ class Footprints(NamedTuple):
     def along(cls, route: Route, slabs: Sequence[Slab]) -> "Footprints":
         """A chain that covers the track, but stops short of one that only joins it end to end."""
         outline = np.concatenate([slab.outline for slab in slabs])
-        count = int(np.clip(4 * route.length / np.ptp(outline[:, 0]), 1, MOST_SAMPLES))
+        count = int(np.clip(4 * route.length / np.ptp(outline, axis=0).max(), 1, MOST_SAMPLES))
         step = route.length / count
         frames = route.frames((np.arange(count) + 0.5) * step)
         return cls.of(frames, outline, np.full(count, 0.4 * step))

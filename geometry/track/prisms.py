@@ -10,6 +10,10 @@ from ..sweep import Profile, Skin, skin, sweep, unwrap
 from ..vectors import Floats, norm
 from .slabs import Slab
 
+# Opposite faces start at opposite corners, so that they split along the same diagonal and a thin
+# strip that twists never cuts through itself.
+_CORNER_ORDER = [0, 1, 2, 3, 4, 5, 6, 7, 11, 8, 9, 10, 15, 12, 13, 14]
+
 
 @shared_while_in_use
 def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
@@ -24,12 +28,16 @@ def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
     cap_edges = [cap_verts[0], (ends + np.roll(around[::-1], -1)).ravel()]
     sharp_edges = tube.sharp_edges[: vertices + quads].copy()
     sharp_edges[vertices:] = True
+    band_verts, band_edges = (
+        corners[: 4 * quads].reshape(-1, 16)[:, _CORNER_ORDER].ravel()
+        for corners in (tube.corner_verts, tube.corner_edges)
+    )
     return replace(
         tube,
         vertex_count=vertices,
         face_starts=4 * np.arange(quads + len(tube.cap_rings), dtype=np.int32),
-        corner_verts=np.concatenate([tube.corner_verts[: 4 * quads], *cap_verts], dtype=np.int32),
-        corner_edges=np.concatenate([tube.corner_edges[: 4 * quads], *cap_edges], dtype=np.int32),
+        corner_verts=np.concatenate([band_verts, *cap_verts], dtype=np.int32),
+        corner_edges=np.concatenate([band_edges, *cap_edges], dtype=np.int32),
         edge_verts=tube.edge_verts[: vertices + quads],
         sharp_edges=sharp_edges,
     )
@@ -40,7 +48,8 @@ def _profile(slab: Slab) -> Profile:
     profile = Profile.of(slab.outline)
     outline = slab.outline - slab.outline.mean(axis=0)
     caps = np.array([outline, outline[::-1] * (-1, 1)]) / profile.perimeter + 0.5
-    return replace(profile, cap_uvs=caps.reshape(2, -1).astype(np.float32))
+    unwrapping = profile.unwrapping.reshape(3, 16, 2)[:, _CORNER_ORDER].reshape(3, -1)
+    return replace(profile, unwrapping=unwrapping, cap_uvs=caps.reshape(2, -1).astype(np.float32))
 
 
 def swept(slab: Slab, axes: Floats, lengths: Floats, closed: bool) -> Mesh:
@@ -77,6 +86,6 @@ def _box_skin(count: int) -> Skin:
 
 
 def _unwrapped(slab: Slab, corners: Floats, topology: Skin) -> Mesh:
-    middles = (corners[:, 0] + corners[:, 2]) / 2
-    uvs = unwrap(topology, _profile(slab), norm(np.roll(middles, -1, axis=0) - middles))
+    lengths = norm(np.roll(corners, -1, axis=0) - corners) @ np.full(4, 0.25)
+    uvs = unwrap(topology, _profile(slab), lengths)
     return Mesh(corners.reshape(-1, 3).astype(np.float32), topology, uvs)

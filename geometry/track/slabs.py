@@ -15,7 +15,7 @@ LANE_WIDTH = 1.2
 WIDEST_SINGLE_LANE = 1.5
 MAX_LANES = 31
 BULGE = 2**0.5 - 1  # How much further out a square corner reaches than its arc, for each radius.
-MOST_INSET = 0.2  # Of a strip's size, from each face.
+MOST_INSET = 0.35  # Of a strip's size, from each face.
 _ROUNDING = 1e-4
 
 

@@ -1,0 +1,112 @@
+"""A knot drag on Smooth track beside Geometry Nodes, and Add Piece as a layout grows."""
+
+import statistics
+import time
+
+import bpy
+
+from wire_rail.benchmarks.drag import peer_vertices
+from wire_rail.benchmarks.peer import sweep
+from wire_rail.benchmarks.routes import winding_curve
+from wire_rail.benchmarks.timing import handlers_off, drag_times, empty_scene, make_rail
+from wire_rail.geometry.track.presets import PRESET_STRIPS
+from wire_rail.geometry.track.slabs import slabs_of
+from wire_rail.geometry.track.spec import UNIT_SIZE, TrackSpec
+from wire_rail.scene.state import state_of
+
+BENDS = 150
+PIECES = 200
+REACH = UNIT_SIZE
+# A label, a preset and the bends' radius. At the last, every bend is squared off.
+CASES = (
+    ("Street", "STREET", 15.0),
+    ("Bridge", "BRIDGE", 15.0),
+    ("Railway", "RAILWAY", 15.0),
+    ("Tight", "STREET", 5.0),
+)
+
+
+def main():
+    print(f"{BENDS} bends  Wire Rail  Geometry Nodes  speed (target: 1x)  vertices (ours / theirs)")
+    for label, preset, radius in CASES:
+        empty_scene()
+        track, peer = make_rail(route(radius), preset), sweep_track(route(radius), preset)
+        ours, theirs = drag_times([track, peer], REACH)
+        print(
+            f"{label:9} {ours * 1000:7.2f} ms {theirs * 1000:12.2f} ms "
+            f"{theirs / ours:5.2f}x {'':12} {render_vertices(track):,} / {peer_vertices(peer):,}"
+        )
+    first, last, floor = piece_times()
+    print(
+        f"Add Piece: the first {first * 1000:.1f} ms, the {PIECES}th {last * 1000:.1f} ms, "
+        f"{last / first:.1f} times as long (target: at most 2). "
+        f"Blender alone then adds an empty in {floor * 1000:.1f} ms"
+    )
+
+
+def route(radius):
+    return winding_curve(BENDS, UNIT_SIZE, straight=20.0, radius=radius)
+
+
+def sweep_track(curve, preset):
+    """The continuous strips swept, and the spaced ones as boxes in one mesh. It has no collider."""
+    slabs = slabs_of(TrackSpec(PRESET_STRIPS[preset]), first_spline=True)
+    sweep(curve, UNIT_SIZE, solids=[s.outline.tolist() for s in slabs if not s.strip.spaced])
+    for slab in slabs:
+        if slab.strip.spaced:
+            add_boxes(curve.modifiers[0].node_group, slab)
+    return curve
+
+
+def add_boxes(tree, slab):
+    nodes = {node.bl_idname: node for node in tree.nodes}
+    points, box, copies, realized = (
+        tree.nodes.new(f"GeometryNode{kind}")
+        for kind in ("CurveToPoints", "MeshCube", "InstanceOnPoints", "RealizeInstances")
+    )
+    points.mode = "LENGTH"
+    points.inputs["Length"].default_value = slab.strip.spacing * UNIT_SIZE
+    size = (slab.width, slab.height, slab.strip.length)
+    box.inputs["Size"].default_value = [side * UNIT_SIZE for side in size]
+    store = tree.nodes.new("GeometryNodeStoreNamedAttribute")
+    store.data_type, store.domain = "FLOAT2", "CORNER"
+    store.inputs["Name"].default_value = "UVMap"
+    for source, target in (
+        (nodes["NodeGroupInput"].outputs[0], points.inputs["Curve"]),
+        (box.outputs["Mesh"], store.inputs["Geometry"]),
+        (box.outputs["UV Map"], store.inputs["Value"]),
+        (points.outputs["Points"], copies.inputs["Points"]),
+        (points.outputs["Rotation"], copies.inputs["Rotation"]),
+        (store.outputs[0], copies.inputs["Instance"]),
+        (copies.outputs[0], realized.inputs[0]),
+        (realized.outputs[0], nodes["GeometryNodeGeometryToInstance"].inputs[0]),
+    ):
+        tree.links.new(source, target)
+
+
+def render_vertices(track):
+    state = state_of(track)
+    if state.collider_pending or state.errors or not len(state.collider.mesh.positions):
+        raise RuntimeError(f"The track did not build: {state.problems}")
+    return len(state.render.mesh.positions)
+
+
+def piece_times():
+    """Seconds for the first piece in an empty file, for the last ones, and for an empty then."""
+    firsts = []
+    for _ in range(5):
+        empty_scene()
+        firsts.append(timed(bpy.ops.wire_rail.add_piece, shape="LEFT"))
+    shapes = ("RIGHT", "LEFT")
+    later = [timed(bpy.ops.wire_rail.add_piece, shape=shapes[n % 2]) for n in range(PIECES + 1)]
+    with handlers_off():
+        floors = [timed(bpy.ops.object.empty_add) for _ in range(5)]
+    empty_scene()
+    return tuple(statistics.median(times) for times in (firsts, later[-5:], floors))
+
+
+def timed(operator, **options):
+    start = time.perf_counter()
+    operator(**options)
+    bpy.context.view_layer.update()
+    return time.perf_counter() - start
