@@ -102,8 +102,9 @@ def _change(before: Section, after: Section) -> Problem | None:
         return Problem(Level.NOTE, f"The ball drops {-rise:.2f} on to {wires}.")
     if set(after.pair) != set(before.pair):
         return Problem(Level.NOTE, f"The channel is split where the ball moves on to {wires}.")
-    if after.openings == before.openings:
-        return None
+    same_wires = dict(before.joins).keys() == dict(after.joins).keys()
+    if after.openings == before.openings or (before.openings and after.openings and not same_wires):
+        return None  # A wall that starts or ends with its wire is no news.
     what = (
         "the roof opens"
         if not before.openings

@@ -25,8 +25,10 @@ HALF_TURN = np.radians(176)  # Past this the two sides of a fold never cross.
 U_TURN = np.radians(200)  # Past this no plain bend stands in for it either.
 ROUND_ENOUGH = 0.6  # Of the radius asked for.
 SETTLED = 2e-3
+EXACT_STEPS = 8
 MAX_STEPS = 40
 
+_OUTWARD = np.array([[-1], [1]])
 _PROBES = np.linspace(0, 1, 25)
 _PROBE_RATES = (_PROBES[:, None] ** np.arange(3) * (1, 2, 3)) @ POWERS[1:]
 
@@ -132,15 +134,19 @@ class _Search:
         self.stuck = np.zeros(len(firsts), bool)
 
     def run(self) -> Folds:
-        for _ in range(MAX_STEPS):
+        for attempt in range(MAX_STEPS):
             folds, steps = self._measure()
             hopeless = ~self.stuck & (folds.turn > HALF_TURN)
             busy = ~folds.mended & ~self.stuck & (self.extra < 8 * self.radius + SETTLED)
             if self.radius:
                 cramped = busy & (np.abs(steps).max(axis=0) < 0.05 * self.radius)
                 self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
-            else:  # A crease has to be exact, so it also backs up from an overshoot.
+            elif (
+                attempt < EXACT_STEPS
+            ):  # A crease should be exact, so it backs up from an overshoot.
                 busy |= np.abs(steps).max(axis=0) > SETTLED
+            if attempt >= EXACT_STEPS:  # Among other bends it can swing to and fro: only widen.
+                steps = 1.2 * np.maximum(steps * _OUTWARD, SETTLED) * _OUTWARD
             if not (busy | hopeless).any():
                 break
             self.stuck |= hopeless
@@ -173,7 +179,7 @@ class _Search:
         # Under a right angle, backing off on either side makes room on both.
         square = (short - cosine * short[::-1]) / (1 - np.minimum(cosine, 0) ** 2)
         steps = np.where(cosine < 0, square, short.max(axis=0) / (1 + np.maximum(cosine, 0)))
-        steps = np.maximum(steps, -np.abs(self.cut - self.core)) * ((-1,), (1,)) * ~self.stuck
+        steps = np.maximum(steps, -np.abs(self.cut - self.core)) * _OUTWARD * ~self.stuck
 
         at_start, at_end = indices == self.ends
         turn = np.abs(np.subtract(*between(self.paths.bent, indices)))

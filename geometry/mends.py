@@ -24,7 +24,7 @@ class Mends(NamedTuple):
         return tuple(
             Problem(
                 Level.WARNING,
-                f"Wire {bundle.lengths[owner].strand.wire + 1} breaks off at a bend too tight for it.",
+                f"Wire {bundle.lengths[owner].strand.wire + 1} breaks off at a tight bend.",
                 "Widen the bend.",
                 bundle.route.stretch(start, end),
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .cubics import POWERS, Cubics
-from .mesh import check_vertex_budget
+from .problems import RefusedError
 from .upright import is_steep
 from .vectors import (
     Bools,
@@ -21,6 +21,7 @@ from .vectors import (
     unit,
 )
 
+MAX_NODES = 300_000
 USUAL_TURN = np.radians(5)
 MAX_TURN = np.radians(9)
 SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
@@ -75,9 +76,17 @@ def _first_samples(cubics: Cubics) -> tuple[Ints, Floats]:
     turns = angle_between(directions[:, 1:], directions[:, :-1]).sum(axis=1)
     turns += np.abs(legs[:, :, 3]).sum(axis=1)
     counts = np.maximum(np.ceil(turns / USUAL_TURN - 1e-3), np.where(cubics.straight, 1, 4))
-    check_vertex_budget(counts.sum(), "the number of knots or their tilt")
+    _check_count(counts.sum())
     segments, steps = ragged_range(counts.astype(int) + 1)
     return segments, steps / counts[segments]
+
+
+def _check_count(nodes: float) -> None:
+    if nodes > MAX_NODES:
+        raise RefusedError(
+            f"The route bends or twists through {nodes:,.0f} steps of 5°, and the limit is "
+            f"{MAX_NODES:,}. Use fewer knots, or less tilt."
+        )
 
 
 def _evaluate(coefficients: Floats, segments: Ints, along: Floats) -> tuple[Floats, Floats]:
@@ -91,6 +100,7 @@ def _evaluate(coefficients: Floats, segments: Ints, along: Floats) -> tuple[Floa
 def _subdivide(pieces: Ints) -> Floats:
     """Fractional indices that cut each interval into so many pieces."""
     pieces = np.append(np.maximum(pieces, 1), 1)
+    _check_count(pieces.sum())
     intervals, steps = ragged_range(pieces)
     return intervals + steps / pieces[intervals].astype(float)
 

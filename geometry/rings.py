@@ -9,7 +9,7 @@ from .mesh import check_vertex_budget
 from .sampling import SAME_STATION, Spread, sudden_changes
 from .vectors import Floats, between, running_total
 
-AIMED_TURN = np.radians(4.8)  # Curvature is only known step by step.
+AIMED_TURN = np.radians(4.85)  # Curvature is only known step by step.
 SKEW_MARGIN = 4  # Where curvature changes quickly, chords bunch their turning.
 WIGGLE_MARGIN = 1.5
 MAX_SAG = 1.0  # On a very gentle bend, rings 5° apart would leave the route.

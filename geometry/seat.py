@@ -17,7 +17,7 @@ class Seat(NamedTuple):
 
 
 def find_seat(wires: Placed, reach: float, before: Seat | None = None) -> Seat | None:
-    """`reach` is the ball's radius plus the wire's. A ball keeps its seat for as long as it holds."""
+    """`reach` is the ball's radius plus the wire's. A ball keeps a seat that still holds it."""
     present = [index for index, wire in enumerate(wires) if wire is not None]
     if len(present) == 1:
         return Seat(wires[present[0]] + 1j * reach, (present[0], present[0]))  # type: ignore[operator]

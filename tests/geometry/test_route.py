@@ -83,3 +83,8 @@ def test_no_length(points):
 def test_wild_coordinates_are_refused(value, cause):
     with pytest.raises(RefusedError, match=cause):
         Route(shapes.poly((0, 0, 0), (0, value, 0)))
+
+
+def test_endless_twisting_is_refused():
+    with pytest.raises(RefusedError, match="tilt"):
+        Route(shapes.poly((0, 0, 0), (0, 500, 0), tilts=[0, 1e5]))
