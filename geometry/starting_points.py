@@ -99,7 +99,7 @@ _RETURN = StartingPoint(
     "CURVE_PATH",
     _descent(110, 0.05, _Leg(220), _bend(500, -25), _Leg(240)),
     RailSpec(
-        layouts=(_layout(0, (-19.0, 0.0), (19.0, 0.0)),),
+        layouts=(_layout(0, (-17.0, 0.0), (17.0, 0.0)),),
         fixtures=(
             Support(Rung(), distance=15, fill=True, spacing=120),
             Support(Stand(), distance=75, count=2, spacing=480),

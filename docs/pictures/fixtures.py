@@ -35,8 +35,8 @@ def ring():
     straight()
     add("RING", distance=20)
     add("RING", distance=90).ring.cutout.enabled = True
-    arc = add("RING", distance=160).ring.straight
-    arc.enabled, arc.start, arc.end = True, radians(231), radians(309)
+    flat = add("RING", distance=160, scale=1.3).ring.straight
+    flat.enabled, flat.start, flat.end = True, radians(223), radians(317)
     return (0, 80, HEIGHT + 20), FROM_START, 390
 
 

@@ -1,0 +1,34 @@
+import bpy
+import numpy as np
+
+from wire_rail.tests.scene.looking import new_file, select, tubes, update, world_points
+
+
+def test_a_preset_dresses_a_rail_in_another_file(rail, tmp_path, monkeypatch):
+    monkeypatch.setattr(bpy.utils, "user_resource", lambda *_, **__: str(tmp_path))
+    bpy.ops.mesh.primitive_plane_add(location=(0, 0, 1))
+    ground = bpy.context.active_object
+    select(rail)
+    settings = rail.wire_rail
+    settings.rails, settings.wire_diameter, settings.friction = 5, 5, 0.25
+    bpy.ops.wire_rail.layout_add(distance=200)
+    settings.layouts[1].wires[4].offset = (0, 70)
+    for kind in ("RING", "STAND", "ELBOW"):
+        bpy.ops.wire_rail.fixture_add(kind=kind)
+    ring, stand, elbow = settings.fixtures
+    ring.fill, ring.ring.cutout.enabled = True, True
+    stand.stand.ground_object, stand.stand.foot_rotation = ground, (0, 0, 1)
+    elbow.elbow.cutoffs[2] = 90
+    update()
+    expected = world_points(tubes(rail))
+    bpy.ops.wire_rail.preset_add(name="My Rail")
+    [preset] = tmp_path.iterdir()
+
+    new_file()
+    bpy.ops.wire_rail.add()
+    bpy.ops.wire_rail.fixture_add(kind="HAIRPIN")
+    bpy.ops.script.execute_preset(filepath=str(preset), menu_idname="WIRE_RAIL_PT_presets")
+    update()
+    other = bpy.context.active_object
+    assert np.array_equal(world_points(tubes(other)), expected)
+    assert other.wire_rail.friction == 0.25
