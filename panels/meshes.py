@@ -41,11 +41,11 @@ class WIRE_RAIL_PT_render(RailPanel):
             column.prop(settings, "rails")
             if settings.rails == 3:
                 column.row().prop(settings, "third_rail", expand=True)
-            column.prop(settings, "material")
             _draw_diameter(column, context, rail, "wire_diameter", "Wire Diameter")
             column.prop(settings, "tube_sides")
             column.prop(settings, "cap_bevel", text="Cap Bevel")
             column.prop(settings, "min_samples", text="Min Samples")
+            layout.prop(settings, "material", text="", placeholder="Material")
         _draw_results(layout, context, state_of(rail).render)
         layout.operator("wire_rail.rebuild_render", icon="FILE_REFRESH")
 

@@ -3,19 +3,24 @@
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.problems import Level
-from ..scene.rails import active_rail, selected_rails
+from ..scene.rails import active_rail, is_wire_rail, selected_rails
 from ..scene.state import state_of
 from .base import RailPanel, SidebarPanel
+from .presets import WIRE_RAIL_PT_presets
 from .widgets import draw_message, draw_problems
 
 
 class WIRE_RAIL_PT_rail(SidebarPanel):
     bl_label = "Wire Rail"
 
+    def draw_header_preset(self, context: Context) -> None:
+        if is_wire_rail(context.active_object):
+            WIRE_RAIL_PT_presets.draw_panel_header(self.layout)
+
     def draw(self, context: Context) -> None:
         layout, rail = self.layout, active_rail(context)
         if rail is None:
-            draw_message(layout, context, "Add a rail, or select a curve and convert it.")
+            draw_message(layout, context, "Add a rail, or convert a curve.")
             column = layout.column()
             column.operator("wire_rail.add", icon="ADD")
             column.operator_menu_enum("wire_rail.convert", "preset", icon="CURVE_DATA")

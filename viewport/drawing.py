@@ -21,7 +21,7 @@ from ..scene.rails import active_rail
 from ..scene.space import rail_to_world
 from ..scene.state import known_states
 from .colours import Colour
-from .projection import to_pixels
+from .projection import nearer_projection, to_pixels
 
 Drawn = TypeVar("Drawn")
 
@@ -105,7 +105,8 @@ def draw_shape(context: Context, shape: Shape, colour: Colour | None) -> None:
 
 
 def draw_shapes(context: Context, rail: Object, shapes: Iterable[Shape]) -> None:
-    with gpu.matrix.push_pop():
+    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+        gpu.matrix.load_projection_matrix(nearer_projection(context))
         gpu.matrix.multiply_matrix(rail_to_world(rail))
         for shape in shapes:
             draw_shape(context, shape, shape.colour)
@@ -131,18 +132,13 @@ def draw_labels(context: Context, rail: Object, labels: list[Label]) -> None:
     blf.disable(0, blf.SHADOW)
 
 
-def shows_overlay(context: Context, rail: Object) -> bool:
-    """Obeys the overlay switch, local view and hiding."""
-    view = context.space_data
-    return view.overlay.show_overlays and rail.visible_get(viewport=view)
-
-
 def overlaid_rail(context: Context) -> Object | None:
     """The active rail, if it is selected and this viewport shows overlays for it."""
     rail = active_rail(context)
     if rail is None or not (rail.select_get() or rail.mode == "EDIT"):
         return None
-    return rail if shows_overlay(context, rail) else None
+    view = context.space_data
+    return rail if view.overlay.show_overlays and rail.visible_get(viewport=view) else None
 
 
 class RailCache(Generic[Drawn]):

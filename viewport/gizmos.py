@@ -51,9 +51,10 @@ class WIRE_RAIL_GT_handle(Gizmo):
 
     def test_select(self, context: Context, location: tuple[int, int]) -> int:
         gap = np.hypot(*np.subtract(location, self.pixel))
-        others = (other for other in self.group.gizmos if not other.hide)
-        nearest = min(np.hypot(*np.subtract(location, other.pixel)) for other in others)
-        return 0 if gap <= min(nearest, REACH * context.preferences.system.ui_scale) else -1
+        if gap > REACH * context.preferences.system.ui_scale:
+            return -1
+        pixels = [other.pixel for other in self.group.gizmos if not other.hide]
+        return 0 if gap <= np.hypot(*np.subtract(location, pixels).T).min() else -1
 
 
 class WIRE_RAIL_GGT_handles(GizmoGroup):

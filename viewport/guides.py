@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..geometry.bundle import Bundle
-from ..geometry.problems import Problem, RefusedError
+from ..geometry.problems import Problem
 from ..geometry.rail import RailModel
 from ..geometry.route import Route
 from ..geometry.vectors import as_pairs, unit
@@ -69,10 +69,7 @@ def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
 
 
 def _chosen_fixture(model: RailModel, index: int) -> list[Shape]:
-    try:
-        centre_lines = model.fixture_lines(index)
-    except RefusedError:  # The panel says why.
-        return []
+    centre_lines = model.fixture_lines(index)
     if not centre_lines:
         return []
     return [lines(np.concatenate([segments_of(line) for line in centre_lines]), CHOSEN, 3.0)]

@@ -99,6 +99,14 @@ def test_measuring_from_the_end_keeps_the_place_until_the_route_grows(rail, sett
     assert points[points[:, 0] > 25, 1].max() == pytest.approx(700, abs=0.01)
 
 
+def test_measuring_a_repeated_support_from_the_end_keeps_its_copies(rail):
+    ops.fixture_add(kind="RING")
+    rings = rail.wire_rail.fixtures[0]
+    rings.distance, rings.count, rings.spacing = 50, 3, 100
+    ops.measure_from(item="wire_rail.fixtures[0]", from_end=True)
+    assert rings.distance == pytest.approx(250)
+
+
 def test_a_route_with_no_length_is_named(rail):
     rail.data.splines.clear()
     with pytest.raises(RuntimeError, match="no length"):

@@ -108,6 +108,29 @@ def test_reverse_leaves_the_wires_where_they_are(scene, name):
     assert settings.third_rail == "LEFT"
 
 
+@pytest.mark.parametrize("kind", ["RING", "RUNG", "CRADLE", "STAND", "HAIRPIN", "ELBOW", "TRIM"])
+def test_reverse_leaves_a_fixture_where_it_is(scene, kind):
+    rail = rail_along(ROUTES["bezier"])
+    ops.fixture_add(kind=kind)
+    fixture = rail.wire_rail.fixtures[0]
+    fixture.distance, fixture.count, fixture.offset, fixture.solder_size = 130, 3, (3, 0), 0
+    fixture.trim.lengths[2] = fixture.elbow.cutoffs[3] = 70
+    fixture.hairpin.rotation = fixture.elbow.z_angle = 0.3
+    fixture.cradle.rotation = fixture.rung.angle = 0.2
+    before = surface(rail)
+    ops.reverse()
+    assert furthest_apart(surface(rail), before) < 0.5
+
+
+def test_reverse_leaves_a_track_where_it_is(scene):
+    ops.add_piece(preset="STREET", shape="LEFT")
+    track = bpy.context.active_object
+    track.wire_rail.strips[0].offset += 0.5
+    before = surface(track)
+    ops.reverse()
+    assert furthest_apart(surface(track), before) < 0.5
+
+
 def test_reverse_refuses_a_layout_off_the_route_and_changes_nothing(rail):
     ops.layout_add(distance=900)
     before = read_knots(rail)

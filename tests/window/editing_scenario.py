@@ -15,7 +15,15 @@ ABOVE, BELOW = (0, 75), (0, -25)  # Where the handles of layouts and supports ru
 
 def play(user):
     bpy.data.orphans_purge()
-    parts = (adding, dragging_a_knot, sliding_a_layout, dragging_wires, dressing, keeping)
+    parts = (
+        adding,
+        dragging_a_knot,
+        sliding_a_layout,
+        dragging_wires,
+        dressing,
+        turning_round,
+        keeping,
+    )
     for part in parts:
         yield from part(user)
         print("Passed:", part.__name__)
@@ -66,6 +74,15 @@ def in_one_step(user, edit):
     assert is_same(meshes(), after), "Redo"
 
 
+def adjust_last(user, **values):
+    """As in Adjust Last Operation."""
+    for name, value in values.items():
+        setattr(bpy.context.window_manager.operators[-1].properties, name, value)
+    with user.in_viewport():
+        bpy.ops.ed.undo_redo()
+    yield from user.wait()
+
+
 def adding(user):
     yield from user.press("A", shift=True)
     yield from user.type("straight rail")
@@ -96,7 +113,9 @@ def sliding_a_layout(user):
     yield from in_one_step(user, user.drag(at(user, 200, ABOVE), at(user, 333, ABOVE)))
     assert settings().active_layout_index == 1
     assert_near(settings().active_layout.distance, 333, 1)
-    yield from user.drag(at(user, 333, ABOVE), at(user, 247, ABOVE), ctrl=True)
+    yield from user.drag(at(user, 333, ABOVE), at(user, 277, ABOVE), ctrl=True)
+    assert settings().active_layout.distance == 280
+    yield from adjust_last(user, value=250)
     assert settings().active_layout.distance == 250
     yield from user.drag(at(user, 250, ABOVE), at(user, 300, ABOVE), shift=True)
     assert_near(settings().active_layout.distance, 255, 0.5)
@@ -131,6 +150,8 @@ def dragging_wires(user):
     yield from user.click(here(40, 35), shift=True)
     yield from user.drag(here(-40, 35), here(-40, 55), shift=True)
     assert_near(offsets(), [(-20, 0), (20, 0), (-40, 37), (40, 37)], 0.1)
+    yield from adjust_last(user, shift=(0, 7))
+    assert_near(offsets()[2:], [(-40, 42), (40, 42)], 1e-4)
 
     before = offsets()
     yield from user.pull(here(20, 0), here(30, -10))
@@ -153,7 +174,7 @@ def dressing(user):
     user.run("wire_rail.fixture_add", kind="TRIM")
     yield from user.wait()
     trimmed = length - settings().fixtures[1].trim.lengths[3]
-    wire = (40, 37)
+    wire = (40, 42)
     yield from in_one_step(user, user.drag(at(user, trimmed, wire), at(user, length - 90, wire)))
     assert_near(settings().fixtures[1].trim.lengths[3], 90, 1.5)
 
@@ -161,6 +182,14 @@ def dressing(user):
     yield from user.wait()
     yield from in_one_step(user, user.drag(at(user, length - 40), at(user, length - 70), ctrl=True))
     assert settings().fixtures[2].elbow.offset == 70
+
+
+def turning_round(user):
+    def reverse():
+        user.run("wire_rail.reverse")
+        yield from user.wait()
+
+    yield from in_one_step(user, reverse())
 
 
 def keeping(user):

@@ -17,7 +17,7 @@ import olefile
 
 HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT = 1400, 1100
-TIME_LIMIT = 300  # Seconds.
+TIME_LIMIT = 900  # Seconds. Drawing in software is slow.
 
 
 def play(blender, scenario, pictures=None):
@@ -25,7 +25,7 @@ def play(blender, scenario, pictures=None):
     with tempfile.TemporaryDirectory() as folder:
         # An installed extension brings this as a wheel; a checkout does not.
         shutil.copytree(Path(olefile.__file__).parent, Path(folder, "olefile"))
-        screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -dpi 96 -fbdir {folder}"
+        screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -dpi 96 -nocursor -fbdir {folder}"
         command = [
             *("xvfb-run", "--auto-servernum", "--server-args", screen),
             *("timeout", TIME_LIMIT, blender, "--factory-startup", "--enable-event-simulate"),

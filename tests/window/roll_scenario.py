@@ -26,6 +26,7 @@ def shows_ball(user, distance):
 
 def play(user):
     user.run("wire_rail.add")
+    bpy.context.window_manager.wire_rail.show_guides = False
     yield from user.open_sidebar()
     yield from user.look((0, 250 * UNIT, 0), 0.6, pitch=90, turn=90)
     user.run("wire_rail.test_roll", entry_speed=0.3)
@@ -34,7 +35,7 @@ def play(user):
 
     bpy.context.scene.frame_set(13)
     assert (yield from shows_ball(user, 0.15 / UNIT))
-    bpy.context.scene.frame_set(5)
+    bpy.context.scene.frame_set(1)
     assert not (yield from shows_ball(user, 0.15 / UNIT))
 
     user.run("object.mode_set", mode="EDIT")
@@ -47,7 +48,6 @@ def play(user):
     assert state_of(bpy.data.objects["Rail"]).collider_pending
     assert not roll().arrives
     assert (yield from blue_pixels(user)) > 0
-    yield from user.screenshot("roll-drag")
     yield from user.press("LEFTMOUSE")
 
     yield from user.press("Z", ctrl=True)

@@ -141,6 +141,8 @@ class User:
         return upward[y : y + height, x : x + width][::-1]
 
     def screenshot(self, name, box=None):
-        pixels = yield from self.see(box)
+        self.save(name, (yield from self.see(box)))
+
+    def save(self, name, pixels):
         header = f"P6 {pixels.shape[1]} {pixels.shape[0]} 255\n".encode()
         (self.folder / f"{name}.ppm").write_bytes(header + pixels.tobytes())
