@@ -9,9 +9,8 @@ from ..geometry.problems import RefusedError
 from ..geometry.spline import Spline
 from ..geometry.vectors import Floats, Ints, norm
 from .space import curve_to_rail
-from .splines import read_splines
+from .splines import BEZIER_VECTORS, read_splines
 
-_BEZIER_VECTORS = ("co", "handle_left", "handle_right")
 
 
 def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
@@ -38,7 +37,7 @@ def write_knots(rail: Object, index: int, spline: Spline) -> None:
     if spline.kind == "BEZIER":
         for number in (wanted != knot_vectors(before)).any(axis=(0, 2)).nonzero()[0]:
             _loosen_handles(knots[number], vectors, number)
-        for name, values in zip(_BEZIER_VECTORS, vectors, strict=True):
+        for name, values in zip(BEZIER_VECTORS, vectors, strict=True):
             knots.foreach_set(name, values.ravel())
         knots[0].co = knots[0].co  # Has Blender place the neighbours' automatic handles.
     else:
@@ -102,7 +101,7 @@ def _reverse_shape_key(
     order: Ints,
     tilts: Floats,
 ) -> None:
-    names = [name for name in (*_BEZIER_VECTORS, "radius") if hasattr(points[0], name)]
+    names = [name for name in (*BEZIER_VECTORS, "radius") if hasattr(points[0], name)]
     values = [{name: np.array(getattr(point, name)).tolist() for name in names} for point in points]
     extra_tilts = [point.tilt - knot.tilt for point, knot in zip(points, knots, strict=True)]
     for point, old, tilt in zip(points, order, tilts, strict=True):

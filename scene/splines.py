@@ -10,7 +10,7 @@ from ..geometry.spline import Spline
 from ..geometry.vectors import Floats
 from .space import curve_to_rail
 
-_BEZIER_VECTORS = ("co", "handle_left", "handle_right")
+BEZIER_VECTORS = ("co", "handle_left", "handle_right")
 
 
 def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
@@ -38,7 +38,7 @@ def _read_bezier(spline: bpy.types.Spline, scale: Floats) -> Spline:
     knots = spline.bezier_points
     count = len(knots)
     values = np.empty(10 * count, np.float32)
-    for index, name in enumerate(_BEZIER_VECTORS):
+    for index, name in enumerate(BEZIER_VECTORS):
         knots.foreach_get(name, values[3 * count * index : 3 * count * (index + 1)])
     knots.foreach_get("tilt", values[9 * count :])
     points, left, right = values[: 9 * count].reshape(3, count, 3) * scale
@@ -91,7 +91,7 @@ def write_splines(curve: Curve, splines: Iterable[Spline], unit_length: float) -
 
 def _write_bezier(stored: bpy.types.Spline, vectors: Floats) -> None:
     """`vectors` is (3, knots, 3). Handles in line are aligned, so that edits keep them smooth."""
-    for name, values in zip(_BEZIER_VECTORS, vectors, strict=True):
+    for name, values in zip(BEZIER_VECTORS, vectors, strict=True):
         stored.bezier_points.foreach_set(name, values.ravel())
     before, after = vectors[0] - vectors[1], vectors[2] - vectors[0]
     lengths = np.linalg.norm(before, axis=1) * np.linalg.norm(after, axis=1)
