@@ -6,6 +6,7 @@ import numpy as np
 
 from .bundle import Bundle
 from .knots import knot_vectors, tilt_towards, with_knot_vectors
+from .problems import RefusedError
 from .route import NoLengthError, Route
 from .spans import moves, spans_of
 from .spec import Easing, Layout, Wire, default_offsets
@@ -14,6 +15,7 @@ from .vectors import Ints, norm
 
 _BACKWARDS: dict[Easing, Easing] = {"EASE_IN": "EASE_OUT", "EASE_OUT": "EASE_IN"}
 _TILT_NOISE = 1e-4
+_SAME_SHAPE = 0.5
 
 
 def reversed_spline(spline: Spline) -> tuple[Spline, Ints]:
@@ -23,17 +25,25 @@ def reversed_spline(spline: Spline) -> tuple[Spline, Ints]:
         route = Route(spline)
     except NoLengthError:
         return _reordered(spline, order), order
-    if spline.closed:
-        # A closed NURBS starts between its first few knots; which, depends on its options.
-        shifts = range(spline.order + 1) if spline.kind == "NURBS" else (1,)
-        start = route.frames(0.0).origin[0]
-        order = min(
-            (np.roll(order, shift) for shift in shifts),
-            key=lambda rolled: float(
-                norm(Route(_reordered(spline, rolled)).frames(0.0).origin[0] - start)
-            ),
-        )
+    if spline.kind == "NURBS":
+        order = _nurbs_order(spline, route, order)
+    elif spline.closed:
+        order = np.roll(order, 1)
     return _banked_like(_reordered(spline, order), route), order
+
+
+def _nurbs_order(spline: Spline, route: Route, backwards: Ints) -> Ints:
+    """A closed NURBS starts among its first few knots; where, depends on its options."""
+    along = np.linspace(0, route.length, 4 * len(backwards))
+    wanted = route.frames(route.length - along).origin
+    for shift in range(spline.order + 1 if spline.closed else 1):
+        order = np.roll(backwards, shift)
+        if norm(Route(_reordered(spline, order)).frames(along).origin - wanted).max() < _SAME_SHAPE:
+            return order
+    raise RefusedError(
+        "This NURBS spline would change shape if it ran backwards. "
+        "Turn off its Bézier or Endpoint option first."
+    )
 
 
 def _reordered(spline: Spline, order: Ints) -> Spline:

@@ -12,7 +12,6 @@ from .space import curve_to_rail
 from .splines import BEZIER_VECTORS, read_splines
 
 
-
 def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
     return stored.bezier_points or stored.points
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from wire_rail.geometry.bundle import Bundle
+from wire_rail.geometry.problems import RefusedError
 from wire_rail.geometry.reverse import mirror_partners, reversed_layouts, reversed_spline
 from wire_rail.geometry.route import Route
 from wire_rail.geometry.spec import Layout, RailSpec, Wire, default_layout
@@ -29,6 +30,11 @@ def test_the_reversed_route_has_the_same_frames_backwards(name):
     before, after = route.frames(along), backwards.frames(route.length - along)
     np.testing.assert_allclose(after.origin, before.origin, atol=0.02)
     np.testing.assert_allclose(after.up, before.up, atol=0.05)
+
+
+def test_a_nurbs_that_is_not_the_same_backwards_is_refused():
+    with pytest.raises(RefusedError, match="would change shape"):
+        reversed_spline(Spline("NURBS", _POINTS[:5], _TILTS[:5], use_bezier=True))
 
 
 def random_layouts(random, rails):
