@@ -8,7 +8,7 @@ import bpy
 from wire_rail.benchmarks.drag import peer_vertices
 from wire_rail.benchmarks.peer import sweep
 from wire_rail.benchmarks.routes import winding_curve
-from wire_rail.benchmarks.timing import handlers_off, drag_times, empty_scene, make_rail
+from wire_rail.benchmarks.timing import drag_times, empty_scene, handlers_off, make_rail
 from wire_rail.geometry.track.presets import PRESET_STRIPS
 from wire_rail.geometry.track.slabs import slabs_of
 from wire_rail.geometry.track.spec import UNIT_SIZE, TrackSpec
@@ -27,14 +27,18 @@ CASES = (
 
 
 def main():
-    print(f"{BENDS} bends  Wire Rail  Geometry Nodes  speed (target: 1x)  vertices (ours / theirs)")
+    print(f"At {BENDS} bends. Geometry Nodes builds no collider. Target speed: 1x")
+    print("         Geometry Nodes   Wire Rail  speed  with collider  speed  our / their vertices")
     for label, preset, radius in CASES:
         empty_scene()
-        track, peer = make_rail(route(radius), preset), sweep_track(route(radius), preset)
-        ours, theirs = drag_times([track, peer], REACH)
+        bare, whole = (make_rail(route(radius), preset) for _ in range(2))
+        bare.wire_rail.use_collider = False
+        peer = sweep_track(route(radius), preset)
+        one, both, theirs = drag_times([bare, whole, peer], REACH)
         print(
-            f"{label:9} {ours * 1000:7.2f} ms {theirs * 1000:12.2f} ms "
-            f"{theirs / ours:5.2f}x {'':12} {render_vertices(track):,} / {peer_vertices(peer):,}"
+            f"{label:8} {theirs * 1000:11.2f} ms {one * 1000:8.2f} ms {theirs / one:5.2f}x "
+            f"{both * 1000:11.2f} ms {theirs / both:5.2f}x  "
+            f"{render_vertices(whole):,} / {peer_vertices(peer):,}"
         )
     first, last, floor = piece_times()
     print(

@@ -16,7 +16,7 @@ TRACK_PRESETS = {
 }
 
 _COLOURS = {
-    "Rail": (0.55, 0.56, 0.6),
+    "Rail": (0.7, 0.71, 0.75),
     "Sleeper": (0.11, 0.055, 0.025),
     "Ballast": (0.27, 0.24, 0.2),
     "Asphalt": (0.045, 0.047, 0.055),
@@ -31,7 +31,7 @@ _COLOURS = {
 def _material_for(strip: Strip) -> Material:
     name = strip.name.split()[0]
     if name == "Rail":
-        return plain_material(name, _COLOURS[name], metallic=0.8, roughness=0.35)
+        return plain_material(name, _COLOURS[name], metallic=0.4, roughness=0.35)
     return plain_material(name, _COLOURS[name])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..mesh import EMPTY, Mesh, shared_while_in_use
 from ..sweep import Profile, Skin, skin, sweep, unwrap
-from ..vectors import Floats, norm
+from ..vectors import Floats, multiply_into, norm
 from .slabs import Slab
 
 # Opposite faces start at opposite corners, so that they split along the same diagonal and a thin
@@ -64,8 +64,9 @@ def framed_boxes(slab: Slab, axes: Floats, lengths: Floats) -> Mesh:
         return EMPTY
     topology, profile = _box_skin(len(lengths)), _profile(slab)
     placing = np.block([[profile.placing] * 2, [-profile.placing[:3], profile.placing[:3]]])
-    uvs = unwrap(topology, profile, lengths.repeat(2))
-    return Mesh((axes.T @ placing).reshape(-1, 3), topology, uvs)
+    positions = np.empty((topology.vertex_count, 3), np.float32)
+    multiply_into(positions, axes.T, placing)
+    return Mesh(positions, topology, unwrap(topology, profile, lengths.repeat(2)))
 
 
 def boxes(slab: Slab, corners: Floats) -> Mesh:
@@ -86,6 +87,6 @@ def _box_skin(count: int) -> Skin:
 
 
 def _unwrapped(slab: Slab, corners: Floats, topology: Skin) -> Mesh:
-    lengths = norm(np.roll(corners, -1, axis=0) - corners) @ np.full(4, 0.25)
+    lengths = norm(np.roll(corners, -1, axis=0) - corners).mean(axis=1)
     uvs = unwrap(topology, _profile(slab), lengths)
     return Mesh(corners.reshape(-1, 3).astype(np.float32), topology, uvs)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..mesh import EMPTY, Mesh, Topology
+from ..mesh import EMPTY, Mesh
 from ..vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, unit
 from .prisms import prisms
 from .slabs import Slab
+from .welding import welded
 
 WELD = 0.002  # Corners closer than this along an edge are one.
 _NO_AREA = 1e-6
@@ -56,48 +57,4 @@ class Ribbon:
         if closed:
             targets = np.where(targets == targets[-1], targets[0], targets)
         crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rings]
-        return _welded(mesh, targets.ravel(), crisp.repeat(4))
-
-
-def _welded(mesh: Mesh, targets: Ints, crisp: Bools) -> Mesh:
-    """Moves each vertex to its target, and drops what collapses. `crisp` marks rings' edges."""
-    old, count = mesh.topology, len(targets)
-    assert old.sharp_edges is not None
-    assert mesh.uvs is not None
-    ends = targets.take(old.edge_verts)
-    has_length = (ends[:, 0] != ends[:, 1]).take(old.corner_edges).reshape(-1, 4)
-    sizes = has_length @ np.ones(4, np.int32)
-    kept = (has_length & (sizes > 2)[:, None]).ravel().nonzero()[0]
-    sizes = sizes[sizes > 2]
-
-    # Only edges at a weld can fall on each other, so only those are searched.
-    at_weld = (np.bincount(targets, minlength=count) > 1).take(ends)
-    searched = (at_weld[:, 0] | at_weld[:, 1]).nonzero()[0]
-    keys = np.sort(ends[searched], axis=1) @ np.array([count, 1], np.int64)
-    _, firsts, twins = np.unique(keys, return_index=True, return_inverse=True)
-    edge_targets = np.arange(len(ends), dtype=np.int32)
-    edge_targets[searched] = searched[firsts][twins]
-    sharp = old.sharp_edges.copy()
-    sharp[:count] |= crisp
-    sharp[edge_targets[sharp]] = True
-
-    corner_verts = targets.take(old.corner_verts.take(kept))
-    corner_edges = edge_targets.take(old.corner_edges.take(kept))
-    vertices, vertex_numbers = _in_use(corner_verts, count)
-    edges, edge_numbers = _in_use(corner_edges, len(ends))
-    topology = Topology(
-        len(vertices),
-        sizes.cumsum(dtype=np.int32) - sizes,
-        vertex_numbers.take(corner_verts),
-        edge_numbers.take(corner_edges),
-        vertex_numbers.take(ends.take(edges, axis=0)),
-        sharp[edges],
-    )
-    return Mesh(mesh.positions.take(vertices, axis=0), topology, mesh.uvs.take(kept, axis=0))
-
-
-def _in_use(references: Ints, count: int) -> tuple[Ints, Ints]:
-    """The indices that are referred to, and each one's place among those."""
-    used = np.zeros(count, bool)
-    used[references] = True
-    return used.nonzero()[0], used.cumsum(dtype=np.int32) - 1
+        return welded(mesh, targets.ravel(), crisp.repeat(4))

@@ -7,7 +7,7 @@ import numpy as np
 from ..paths import Paths
 from ..route import Route
 from ..sampling import Spread, sudden_changes
-from ..vectors import Bools, Floats, Ints, between, norm, running_total
+from ..vectors import Bools, Floats, Ints, between, running_total
 from .slabs import STEP, Slab
 from .spec import Style
 
@@ -78,19 +78,21 @@ class Rings:
         return np.concatenate([frames.origin.T, frames.right.T, frames.up.T], dtype=np.float32)
 
     @cached_property
-    def _axis_changes(self) -> Floats:
-        return np.diff(self.axes).reshape(3, -1)
+    def _steps(self) -> tuple[Floats, Floats]:
+        """From each ring to the next: the distance, and the radians turned to the right."""
+        turned = np.interp(self.distances, self.centre.distances, self.centre.bent.real)
+        return self.distances[1:] - self.distances[:-1], turned[1:] - turned[:-1]
 
     def lengths(self, slab: Slab) -> Floats:
         """From each ring to the next, along the slab's middle."""
-        middle = np.array([1, slab.middle.real, slab.middle.imag], np.float32)
-        return norm((middle @ self._axis_changes).reshape(3, -1).T)
+        spans, turns = self._steps
+        return spans - turns * slab.middle.real
 
     @cached_property
     def straight(self) -> Bools:
         """The bands that neither turn aside nor twist."""
-        bent, twisted = self.centre.route.turned(self.distances)
-        return np.maximum(np.abs(np.diff(bent.real)), np.abs(np.diff(twisted))) < STRAIGHT
+        twists = np.diff(self.centre.route.turned(self.distances)[1])
+        return np.maximum(np.abs(self._steps[1]), np.abs(twists)) < STRAIGHT
 
     def corners(self, slab: Slab) -> Floats:
         """(rings, 4, 3): the slab's outline in every frame."""

@@ -103,7 +103,9 @@ def test_rails_are_2_apart_at_every_heading(degrees, style):
         assert np.sort(across) == pytest.approx(offset + np.repeat((-0.1, 0.1), 4), abs=1e-5)
 
 
-@pytest.mark.parametrize(("preset", "name", "radius"), [("RAILWAY", "Ballast", 3.3), ("STREET", "Asphalt", 2.1)])  # fmt: skip
+@pytest.mark.parametrize(
+    ("preset", "name", "radius"), [("RAILWAY", "Ballast", 3.3), ("STREET", "Asphalt", 2.1)]
+)
 def test_the_innermost_lanes(preset, name, radius):
     slabs = slabs_of(TrackSpec(PRESET_STRIPS[preset]), True)
     lanes = lanes_of(next(slab for slab in slabs if slab.strip.name == name), 0.3)

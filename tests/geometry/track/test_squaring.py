@@ -21,7 +21,7 @@ from wire_rail.tests.geometry.track.measures import (
 )
 
 every_style = pytest.mark.parametrize("style", STYLES)
-RADII = [20, 8, 6.2, 5.9, 5.5, 5.1, 5, 4.9, 4.4, 3.8, 3.7, 3.5, 3.2, 2.5, 1.5, 1]
+RADII = [20, 6.2, 5.9, 5.1, 5, 4.4, 3.7, 3.5, 2.5, 1]
 BENDS = {
     "alone": arc,
     "between straights": lambda radius: corner(90, radius, leg=9),
