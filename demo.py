@@ -5,22 +5,25 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Context, Object, Scene, World
 from mathutils import Vector
 
 from .exchange.export import export_rails
 from .exchange.nodes import Options
 from .scene.materials import plain_material
 from .scene.rails import all_rails
+from .scene.track_sample import add_sample_layout
 
 _VIEW = Vector((0.75, -1.0, 0.8))  # From the subject toward the camera.
 
 
-def _add_rail(_context: Context) -> None:
-    bpy.ops.wire_rail.add()
+def _add_rail(context: Context) -> None:
+    bpy.ops.wire_rail.add_starting_point(kind="HABITRAIL")
+    context.active_object.rotation_euler.z = -0.45  # Across the picture.
+    context.view_layer.update()
 
 
-_SAMPLES: dict[str, Callable[[Context], None]] = {"rail": _add_rail}
+_SAMPLES: dict[str, Callable[[Context], object]] = {"rail": _add_rail, "track": add_sample_layout}
 
 
 def write_demo(folder: Path) -> Iterator[Path]:
@@ -32,7 +35,7 @@ def write_demo(folder: Path) -> Iterator[Path]:
         for rail in rails:
             rail.wire_rail.keep_meshes = True  # So that the file shows them without the add-on.
         yield from export_rails(bpy.context, rails, folder / f"{name}.glb", Options("GLTF", False))
-        _set_stage(scene, [rail.wire_rail.render_object for rail in rails])
+        set_stage(scene, [rail.wire_rail.render_object for rail in rails])
         scene.render.filepath = f"//{name}.png"
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
         yield folder / f"{name}.blend"
@@ -40,24 +43,29 @@ def write_demo(folder: Path) -> Iterator[Path]:
         yield folder / f"{name}.png"
 
 
-def _set_stage(scene: Scene, subjects: list[Object]) -> None:
+def set_stage(scene: Scene, subjects: list[Object]) -> None:
+    """Adds a floor, light, and a camera that frames `subjects`."""
     points = np.array(
         [obj.matrix_world @ vertex.co for obj in subjects for vertex in obj.data.vertices]
     )
     low, high = points.min(axis=0), points.max(axis=0)
     centre, size = (low + high) / 2, float(np.linalg.norm(high - low))
 
-    bpy.ops.mesh.primitive_plane_add(size=20 * size, location=(*centre[:2], low[2]))
-    bpy.context.object.name = "Floor"
-    bpy.context.object.data.materials.append(plain_material("Floor", (0.03, 0.05, 0.08)))
+    # Just below the subjects, so that it shares no plane with them.
+    bpy.ops.mesh.primitive_plane_add(size=20 * size, location=(*centre[:2], low[2] - size / 1e4))
+    floor = bpy.context.object
+    floor.name = "Floor"
+    floor.visible_glossy = False  # An upright chrome wire would mirror it, and vanish against it.
+    floor.data.materials.append(plain_material("Floor", (0.03, 0.05, 0.08)))
     bpy.ops.object.light_add(type="SUN", rotation=(0.5, -0.4, 0))
     bpy.context.object.data.energy, bpy.context.object.data.angle = 3.0, 0.3
-    scene.world = bpy.data.worlds.new("World")
-    scene.world.color = (0.7, 0.7, 0.7)
+    scene.world = _patchy_world()
 
     # Cycles on the CPU is the one renderer that needs no graphics driver.
     scene.render.engine, scene.cycles.device, scene.cycles.samples = "CYCLES", "CPU", 16
-    scene.render.resolution_x, scene.render.resolution_y = 1200, 750
+    scene.cycles.max_bounces, scene.cycles.denoising_quality = 4, "BALANCED"
+    scene.cycles.denoising_prefilter, scene.cycles.adaptive_threshold = "FAST", 0.05
+    scene.render.resolution_x, scene.render.resolution_y = 960, 600
     bpy.ops.object.camera_add(rotation=_VIEW.to_track_quat("Z", "Y").to_euler())
     camera = scene.camera = bpy.context.object
     camera.data.clip_start, camera.data.clip_end = size / 100, size * 100
@@ -69,3 +77,19 @@ def _set_stage(scene: Scene, subjects: list[Object]) -> None:
             if area.type == "VIEW_3D":
                 view = area.spaces.active.region_3d
                 view.view_location, view.view_distance = centre, 1.5 * size
+
+
+def _patchy_world() -> World:
+    """Chrome looks like chrome only with light and dark to mirror."""
+    world = bpy.data.worlds.new("World")
+    if world.node_tree is None:  # Before Blender 5.
+        world.use_nodes = True
+    world.cycles.sampling_method = "NONE"  # It has no bright spot worth aiming at.
+    nodes, links = world.node_tree.nodes, world.node_tree.links
+    noise, contrast = nodes.new("ShaderNodeTexNoise"), nodes.new("ShaderNodeMapRange")
+    noise.inputs["Scale"].default_value = 1.2
+    for name, value in (("From Min", 0.42), ("From Max", 0.62), ("To Min", 0.03), ("To Max", 1.6)):
+        contrast.inputs[name].default_value = value
+    links.new(noise.outputs[0], contrast.inputs["Value"])
+    links.new(contrast.outputs[0], nodes["Background"].inputs["Color"])
+    return world
