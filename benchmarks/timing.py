@@ -35,7 +35,7 @@ def drag_times(curves, reach):
         # A new direction each round, so that no cache has seen the route before.
         travel = Vector((math.cos(number), math.sin(number), 0.1)) * reach
         for curve, means in zip(curves, drags, strict=True):
-            with _handlers_off() if curve.modifiers else nullcontext():
+            with handlers_off() if curve.modifiers else nullcontext():
                 means.append(_drag(curve, travel))
     return [statistics.median(means[1:]) for means in drags]  # The first round warms up.
 
@@ -60,7 +60,7 @@ def _move_middle_knot(curve, step):
 
 
 @contextmanager
-def _handlers_off():
+def handlers_off():
     """Geometry Nodes must not pay for the add-on's look at each update."""
     handlers = bpy.app.handlers.depsgraph_update_post
     removed = handlers[:]

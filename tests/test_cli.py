@@ -27,7 +27,7 @@ def command(tmp_path):
         env=environment,
         capture_output=True,
         text=True,
-        timeout=120,
+        timeout=60,  # The 4.x wheels hang at exit if the add-on leaves anything alive.
         check=False,
     )
 

@@ -46,6 +46,18 @@ def lopsided(**options):
     return rail
 
 
+def dressed(kind="HABITRAIL"):
+    bpy.ops.wire_rail.add_starting_point(kind=kind)
+    return bpy.context.active_object
+
+
+def track(preset="RAILWAY", shape="LEFT", style="SMOOTH"):
+    bpy.ops.wire_rail.add_piece(preset=preset, shape=shape)
+    bpy.context.active_object.wire_rail.style = style
+    bpy.context.view_layer.update()
+    return bpy.context.active_object
+
+
 def world_triangles(obj):
     """(triangles, 3, 3)."""
     matrix = np.array(obj.matrix_world, float)

@@ -3,11 +3,17 @@ import pytest
 
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import Glb
-from wire_rail.tests.exchange.shapes import helix, straight
+from wire_rail.tests.exchange.shapes import dressed, helix, straight, track
 
 TEXELS = 1024
 
-RAILS = {"straight": straight, "helix": lambda: helix(150, 0.1, 2)}
+RAILS = {
+    "straight": straight,
+    "helix": lambda: helix(150, 0.1, 2),
+    "dressed": dressed,
+    "railway": track,
+    "street in blocks": lambda: track("STREET", style="BLOCKS"),
+}
 
 
 def coverage(triangles):

@@ -6,13 +6,16 @@ import bpy
 import numpy as np
 import pytest
 
+from wire_rail.geometry.starting_points import STARTING_POINTS
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import PHYSICS, Glb
 from wire_rail.tests.exchange.shapes import (
     area_vectors,
     assert_same_surface,
+    dressed,
     lopsided,
     straight,
+    track,
     world_triangles,
 )
 from wire_rail.tests.exchange.vpx_obj import read_as_vpx
@@ -162,3 +165,44 @@ def test_vpx_keeps_every_face_of_thin_wires(tmp_path, diameter, sides):
     edges = {(a, b) for face in corners for a, b in zip(face, np.roll(face, 1), strict=True)}
     assert all((b, a) in edges for a, b in edges)  # No holes.
     assert len(read_as_vpx(tmp_path / "out_collider.obj"))
+
+
+@pytest.mark.parametrize("kind", STARTING_POINTS)
+def test_vpx_accepts_every_starting_point(tmp_path, kind):
+    settings = dressed(kind).wire_rail
+    export(tmp_path / "out.obj", "VPX")
+    for name, obj, sides in (
+        ("out.obj", settings.render_object, 1),
+        ("out_collider.obj", settings.collider_object, 2),
+    ):
+        found, built = read_as_vpx(tmp_path / name), world_triangles(obj) / UNIT
+        area, true_area = (np.linalg.norm(area_vectors(t), axis=1).sum() for t in (found, built))
+        assert area == pytest.approx(sides * true_area, rel=1e-3)
+
+
+def test_a_hairpin_arc_is_a_collider_of_its_own_with_its_own_physics(tmp_path):
+    settings = straight().wire_rail
+    bpy.ops.wire_rail.fixture_add(kind="HAIRPIN")
+    settings.terminal_impact_material = bpy.data.materials.new("Dead")
+    settings.terminal_impact_material.wire_rail.elasticity = 0.05
+    channel, arc = Glb(export(tmp_path / "out.glb", "GLTF")).colliders()
+    assert (channel.restitution, arc.restitution) == (0.3, 0.05)
+    assert_same_surface(arc.vertices[arc.triangles], world_triangles(settings.impact_object))
+
+    export(tmp_path / "out.obj", "VPX")
+    assert read_as_vpx(tmp_path / "out_impact.obj")[..., 1].max() < -500
+    colliders = json.loads((tmp_path / "out.physics.json").read_text())["colliders"]
+    assert {name: values["elasticity"] for name, values in colliders.items()} == {
+        "out_collider.obj": 0.3,
+        "out_impact.obj": 0.05,
+    }
+
+
+def test_a_track_keeps_its_materials_and_has_no_ball_markers(tmp_path):
+    piece = track()
+    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    assert set(glb.nodes) == {piece.name, f"{piece.name}_Collider"}
+    assert {each["name"] for each in glb.document["materials"]} == {"Rail", "Sleeper", "Ballast"}
+    [collider] = glb.colliders()
+    expected = world_triangles(piece.wire_rail.collider_object)
+    assert_same_surface(collider.vertices[collider.triangles], expected)

@@ -2,11 +2,19 @@
 
 from xml.etree import ElementTree
 
+import bpy
 import numpy as np
 import pytest
 
 from wire_rail.tests.exchange.exporting import export
-from wire_rail.tests.exchange.shapes import assert_same_surface, helix, lopsided, world_triangles
+from wire_rail.tests.exchange.shapes import (
+    assert_same_surface,
+    dressed,
+    helix,
+    lopsided,
+    track,
+    world_triangles,
+)
 from wire_rail.tests.outside.programs import run, run_node
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -25,8 +33,11 @@ SPACES = {
 
 
 def test_the_khronos_validator_finds_no_fault(tmp_path):
+    dressed()
+    track()
     lopsided()
     helix(150, 0.1, 1, name='Spiral "é"_col').wire_rail.rails = 6
+    bpy.ops.object.select_all(action="SELECT")
     paths = [
         export(tmp_path / f"{target}{extras}.glb", target, two_sided=extras, bake_uvs=extras)
         for target in ("GLTF", "GODOT")
