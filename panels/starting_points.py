@@ -6,6 +6,7 @@ from .menus import WIRE_RAIL_MT_add
 
 
 def _draw(menu: Menu, _context: Context) -> None:
+    menu.layout.separator()
     menu.layout.operator_enum("wire_rail.add_starting_point", "kind")
 
 

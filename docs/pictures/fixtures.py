@@ -100,7 +100,7 @@ PICTURES = {
 
 def render(path, at, direction, distance):
     scene, direction = bpy.context.scene, Vector(direction).normalized()
-    bpy.ops.mesh.primitive_plane_add(size=6, location=(0, 0, -25 * UNIT * ("kicker" in path.name)))
+    bpy.ops.mesh.primitive_plane_add(size=6)
     bpy.context.object.color = (0.16, 0.22, 0.32, 1)
     bpy.ops.object.camera_add(
         location=(Vector(at) + direction * distance) * UNIT,

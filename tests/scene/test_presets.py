@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
 
-from wire_rail.tests.scene.looking import new_file, select, tubes, update, world_points
+from wire_rail.tests.scene.looking import new_file, push_undo, select, tubes, update, world_points
 
 
 def test_a_preset_dresses_a_rail_in_another_file(rail, tmp_path, monkeypatch):
@@ -27,8 +27,11 @@ def test_a_preset_dresses_a_rail_in_another_file(rail, tmp_path, monkeypatch):
     new_file()
     bpy.ops.wire_rail.add()
     bpy.ops.wire_rail.fixture_add(kind="HAIRPIN")
+    push_undo()
     bpy.ops.script.execute_preset(filepath=str(preset), menu_idname="WIRE_RAIL_PT_presets")
     update()
     other = bpy.context.active_object
     assert np.array_equal(world_points(tubes(other)), expected)
     assert other.wire_rail.friction == 0.25
+    bpy.ops.ed.undo()
+    assert [each.kind for each in bpy.context.active_object.wire_rail.fixtures] == ["HAIRPIN"]
