@@ -7,11 +7,11 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..geometry.problems import Level, RefusedError
-from ..properties.units import REAL_PINBALL
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .export import file_for_each, held_current, objection
 from .nodes import Options
+from .targets import VPX_UNIT
 from .vpx.rails import import_table
 from .writing import write_files
 
@@ -54,7 +54,7 @@ def _export_all(
 def _open(path: Path, say: Callable[[str], None]) -> None:
     if path.suffix.lower() == ".vpx":
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        say(import_table(bpy.context, path, REAL_PINBALL).summary)
+        say(import_table(bpy.context, path, VPX_UNIT).summary)
         return
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)

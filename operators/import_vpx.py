@@ -7,7 +7,7 @@ from bpy.props import FloatProperty, StringProperty
 from bpy.types import Context, Menu
 from bpy_extras.io_utils import ImportHelper
 
-from ..properties.units import MAX_UNIT_SIZE, MIN_UNIT_SIZE, REAL_PINBALL
+from ..properties.units import UNIT_SIZE
 from ..scene.rails import select_only
 from .add import leave_edit_mode
 from .base import ReportingOperator
@@ -22,13 +22,7 @@ class WIRE_RAIL_OT_import_vpx(ReportingOperator, ImportHelper):
 
     filter_glob: StringProperty(default="*.vpx", options={"HIDDEN"})
     unit_size: FloatProperty(
-        name="Unit Size",
-        description="Metres per table unit. The default makes the table life size",
-        default=REAL_PINBALL,
-        min=MIN_UNIT_SIZE,
-        max=MAX_UNIT_SIZE,
-        step=0.01,
-        precision=6,
+        description="Metres per table unit. The default makes the table life size", **UNIT_SIZE
     )
 
     def run(self, context: Context) -> None:

@@ -17,6 +17,14 @@ from .updates import SETTING
 
 REAL_PINBALL = 0.00053975  # Metres per unit that make a ball of 50 measure 1 1/16 in.
 MIN_UNIT_SIZE, MAX_UNIT_SIZE = 1e-6, 1000.0
+UNIT_SIZE = {
+    "name": "Unit Size",
+    "default": REAL_PINBALL,
+    "min": MIN_UNIT_SIZE,
+    "max": MAX_UNIT_SIZE,
+    "step": 0.01,
+    "precision": 6,
+}
 
 _PRESETS = (
     ("PINBALL", "Real Pinball", "A ball of 50 units measures 1 1/16 in", REAL_PINBALL),
@@ -96,13 +104,8 @@ class UnitSettings:
         **SETTING,
     )
     unit_size: FloatProperty(
-        name="Unit Size",
         description="Metres per rail unit",
-        default=REAL_PINBALL,
-        min=MIN_UNIT_SIZE,
-        max=MAX_UNIT_SIZE,
-        step=0.01,
-        precision=6,
+        **UNIT_SIZE,
         get=_get_unit_size,
         set=_set_unit_size,
         options=set(),
