@@ -112,7 +112,7 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
         column.prop(self, "two_sided")
         if target.has_nodes:
             column.prop(self, "bake_uvs")
-            column.prop(self, "per_rail")
+        column.prop(self, "per_rail")
         column.prop(self, "export_anyway")
 
     def run(self, context: Context) -> None:

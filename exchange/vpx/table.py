@@ -1,5 +1,6 @@
 """Reads the ramps of a .vpx. The file is only read, and its script is passed over."""
 
+import math
 import re
 import struct
 from dataclasses import dataclass
@@ -114,6 +115,9 @@ def _ramp(records: Records, materials: dict[str, PhysicsValues]) -> Ramp:
     shared = "" if records.flag(b"OVPH", default=True) else records.text(b"MAPH")
     # A ramp has no elasticity falloff of its own.
     own = (records.real(b"ELAS", 0.3), 0.0, records.real(b"RFCT", 0.3), records.real(b"RSCT", 0))
+    physics = materials.get(shared, own)
+    if not all(map(math.isfinite, physics)):
+        raise TableError(f"a value of physics material {shared} is not a number")
     return Ramp(
         name=name,
         kind=RampKind(kind),
@@ -123,7 +127,7 @@ def _ramp(records: Records, materials: dict[str, PhysicsValues]) -> Ramp:
         wire_diameter=records.real(b"RADI", 8),
         distance_across=records.real(b"RADX", 38),
         distance_up=records.real(b"RADY", 88),
-        physics=materials.get(shared, own),
+        physics=physics,
         physics_material=shared if shared in materials else "",
         material=records.text(b"MATR"),
         collidable=records.flag(b"CLDR", default=True),

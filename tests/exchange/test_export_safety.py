@@ -47,6 +47,27 @@ def test_a_folder_that_cannot_be_written_is_named(tmp_path):
         export(tmp_path / "file" / "folder" / "out.glb", "GLTF")
 
 
+def test_a_switched_off_exporter_is_named(tmp_path):
+    straight()
+    bpy.ops.preferences.addon_disable(module="io_scene_fbx")
+    try:
+        with pytest.raises(RuntimeError, match="Switch on Blender's FBX add-on"):
+            export(tmp_path / "out.fbx", "UNITY")
+    finally:
+        bpy.ops.preferences.addon_enable(module="io_scene_fbx")
+
+
+def test_a_linked_rail_exports(tmp_path):
+    straight().location.x = 2
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "parts.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.wm.link(directory=f"{tmp_path}/parts.blend/Object/", filename="Ramp")
+    straight()  # A local namesake.
+    rails = [obj for obj in bpy.data.objects if obj.type == "CURVE"]
+    colliders = Glb(export(tmp_path / "out.glb", "GLTF", *rails)).colliders()
+    assert sorted(round(collider.vertices[:, 0].mean()) for collider in colliders) == [0, 2]
+
+
 def test_a_disk_that_fills_up_leaves_the_last_export_whole(tmp_path, monkeypatch):
     rail = straight()
     export(tmp_path / "out.obj", "VPX")

@@ -97,6 +97,12 @@ def test_records_that_lie_are_refused(path, item, cause):
         read_ramps(write_table(path, item))
 
 
+def test_a_physics_material_that_is_not_a_number_is_refused(path):
+    steel = ("Steel", (float("nan"), 0, 0, 0))
+    with pytest.raises(TableError, match="Steel is not a number"):
+        read_ramps(write_table(path, ramp(MAPH="Steel", OVPH=0), physics_materials=[steel]))
+
+
 def damaged(data, rng):
     data = bytearray(data)
     for _ in range(rng.randint(1, 4)):
