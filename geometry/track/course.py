@@ -19,6 +19,7 @@ from .spaced import Boxes, most_boxes, space_out
 from .spec import TrackSpec
 from .squaring import Squaring
 from .tight import NO_STRETCHES, joined, tight_stretches
+from .underpass import Underpasses
 
 _SIDES = (slice(0, 4, 3), slice(1, 3))  # Of a ring's corners: bottom and top, left and right.
 
@@ -51,7 +52,8 @@ class Course:
     def boxes(self, slab: Slab) -> Boxes:
         """Those of a spaced strip."""
         found = [squaring.stretches for _, squaring in self._squared_sides(slab)]
-        return space_out(self._centre, slab, joined(found) if found else NO_STRETCHES)
+        boxes = space_out(self._centre, slab, joined(found) if found else NO_STRETCHES)
+        return self._underpasses.lower_boxes(boxes) if self._underpasses else boxes
 
     def continuous(self, slab: Slab) -> Mesh:
         """The slab's prisms or blocks. Of a spaced one, just the stretches too tight for boxes."""
@@ -99,7 +101,14 @@ class Course:
     @cached_property
     def _rings(self) -> Rings:
         stretches = list(self._stretches.values())
-        return Rings(self._centre, self._spread, stretches, reach_of(self._spec))
+        rings = Rings(self._centre, self._spread, stretches, reach_of(self._spec))
+        if self._underpasses:
+            rings.frames = self._underpasses.lower_rings(rings.frames, rings.distances)
+        return rings
+
+    @cached_property
+    def _underpasses(self) -> Underpasses:
+        return Underpasses(self._centre, self.slabs)
 
     @cached_property
     def _squarings(self) -> dict[Limits, Squaring]:

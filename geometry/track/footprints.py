@@ -1,6 +1,6 @@
-"""Finds where one spline's track runs over another's, as in a switch."""
+"""Finds where track runs over track, as in a switch or a figure of eight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,8 @@ from .slabs import Slab, slabs_of
 from .spec import TrackSpec
 
 MOST_SAMPLES = 20_000
-_NEIGHBOURS = np.array([x * (1 << 32) + y for x in (-1, 0, 1) for y in (-1, 0, 1)])
+_CELL_KEYS = np.array([1 << 42, 1 << 21, 1])
+_COLUMNS = np.array([(x, y, 0) for x in (-1, 0, 1) for y in (-1, 0, 1)]) @ _CELL_KEYS
 
 
 class Footprints(NamedTuple):
@@ -36,7 +37,7 @@ class Footprints(NamedTuple):
     def along(cls, route: Route, slabs: Sequence[Slab]) -> "Footprints":
         """A chain that covers the track, but stops short of one that only joins it end to end."""
         outline = np.concatenate([slab.outline for slab in slabs])
-        count = int(np.clip(4 * route.length / np.ptp(outline, axis=0).max(), 1, MOST_SAMPLES))
+        count = int(np.clip(2 * route.length / np.ptp(outline, axis=0).max(), 1, MOST_SAMPLES)) + 1
         step = route.length / count
         frames = route.frames((np.arange(count) + 0.5) * step)
         return cls.of(frames, outline, np.full(count, 0.4 * step))
@@ -64,12 +65,20 @@ def crossings(routes: Sequence[Route], spec: TrackSpec) -> list[list[int]]:
     return crossed
 
 
-def overlapping(these: Footprints, those: Footprints, gap: float = 0.0) -> Bools:
-    """Which of `these` come within `gap` of any of `those`."""
+def overlapping(
+    these: Footprints,
+    those: Footprints,
+    gap: float = 0.0,
+    counts: Callable[[Ints, Ints], Bools] | None = None,
+) -> Bools:
+    """Which of `these` come within `gap` of any of `those`, among the pairs that count."""
     found = np.zeros(len(these.centres), bool)
     if len(these.centres) and len(those.centres):
         reach = float(norm(these.halves).max() + norm(those.halves).max()) + gap
         one, other = _near_pairs(these.centres, those.centres, reach)
+        if counts is not None:
+            counted = counts(one, other)
+            one, other = one[counted], other[counted]
         apart = these.centres[one] - those.centres[other]
         axes = np.concatenate([these.axes[one], those.axes[other]], axis=1)
         halves = np.concatenate([these.halves[one], those.halves[other]], axis=1)
@@ -80,13 +89,13 @@ def overlapping(these: Footprints, those: Footprints, gap: float = 0.0) -> Bools
 
 
 def _near_pairs(these: Floats, those: Floats, reach: float) -> tuple[Ints, Ints]:
-    """Pairs of points in the same or neighbouring cells of a grid in plan."""
+    """Pairs of points in the same or neighbouring cells of a grid."""
     cells, other_cells = (
-        (points[:, :2] // reach).astype(np.int64) @ (1 << 32, 1) for points in (these, those)
+        (points // reach).astype(np.int64) @ _CELL_KEYS for points in (these, those)
     )
     order = other_cells.argsort()
-    wanted = (cells[:, None] + _NEIGHBOURS).ravel()
-    firsts, stops = (other_cells[order].searchsorted(wanted + past) for past in (0, 1))
-    check_vertex_budget(8 * (stops - firsts).sum(), "the number of splines that run together")
+    wanted = (cells[:, None] + _COLUMNS).ravel()
+    firsts, stops = (other_cells[order].searchsorted(wanted + up) for up in (-1, 2))
+    check_vertex_budget((stops - firsts).sum(), "the amount of track in one place")
     search, step = ragged_range(stops - firsts)
-    return search // len(_NEIGHBOURS), order[firsts[search] + step]
+    return search // len(_COLUMNS), order[firsts[search] + step]

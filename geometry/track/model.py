@@ -14,10 +14,9 @@ from ..spline import Spline
 from .course import Course
 from .ends import End, ends_of
 from .footprints import Footprints, crossings, overlapping
-from .slabs import STEP, Slab
+from .slabs import Slab
+from .spaced import BOX_GAP
 from .spec import MAX_STRIPS, TrackSpec
-
-SLEEPER_GAP = 5 * STEP
 
 
 class TrackModel:
@@ -97,8 +96,8 @@ class TrackModel:
         for own, crossed in zip(laid, self._crossed, strict=True):
             for slot, boxes in own.items():
                 if others := [laid[n][slot].footprints for n in crossed if slot in laid[n]]:
-                    in_the_way = overlapping(boxes.footprints, Footprints.join(others), SLEEPER_GAP)
-                    yield slot, boxes.mesh(~in_the_way)
+                    in_the_way = overlapping(boxes.footprints, Footprints.join(others), BOX_GAP)
+                    yield slot, boxes.only(~in_the_way).mesh()
                 else:
                     yield slot, boxes.mesh()
 

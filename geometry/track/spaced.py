@@ -14,11 +14,13 @@ from .prisms import framed_boxes
 from .rings import path_along
 from .slabs import STEP, Slab
 
+BOX_GAP = 5 * STEP  # The least between a box and those of other track.
 SHORTEST = 0.3  # Of its length; a box that a bend squeezes more is left out.
 
 
 class Boxes(NamedTuple):
     slab: Slab
+    distances: Floats
     frames: Frames
     half_lengths: Floats
 
@@ -26,13 +28,17 @@ class Boxes(NamedTuple):
     def footprints(self) -> Footprints:
         return Footprints.of(self.frames, self.slab.outline, self.half_lengths)
 
-    def mesh(self, kept: Bools | slice = slice(None)) -> Mesh:
+    def only(self, kept: Bools) -> "Boxes":
+        frames = Frames(*(axis[kept] for axis in vars(self.frames).values()))
+        return Boxes(self.slab, self.distances[kept], frames, self.half_lengths[kept])
+
+    def mesh(self) -> Mesh:
         frames = self.frames
         axes = np.concatenate(
             [frames.origin.T, frames.right.T, frames.up.T, frames.forward.T * self.half_lengths],
             dtype=np.float32,
         )
-        return framed_boxes(self.slab, axes[:, kept], 2 * self.half_lengths[kept])
+        return framed_boxes(self.slab, axes, 2 * self.half_lengths)
 
 
 def _advances(centre: Paths, slab: Slab) -> Floats:
@@ -64,4 +70,5 @@ def space_out(centre: Paths, slab: Slab, solid: Floats) -> Boxes:
     halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - STEP, strip.length / 2)
     kept = halves > SHORTEST * min(strip.length, strip.spacing) / 2
     halves = np.maximum(halves - slab.end_inset, halves / 2)
-    return Boxes(slab, centre.route.frames(between(stations, indices[1::2][kept])), halves[kept])
+    distances = between(stations, indices[1::2][kept])
+    return Boxes(slab, distances, centre.route.frames(distances), halves[kept])

@@ -1,0 +1,80 @@
+"""Where a route crosses itself on the level, its later pass sinks a little under the first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from ..paths import Paths
+from ..route import Frames
+from ..vectors import Bools, Floats, Ints, running_total, runs
+from .footprints import Footprints, overlapping
+from .slabs import STEP, Slab
+from .spaced import BOX_GAP, Boxes
+
+LOOP = np.radians(185)  # Track that meets itself after turning less is just a tight bend.
+
+
+class Underpasses:
+    """False if the route has none."""
+
+    def __init__(self, centre: Paths, slabs: Sequence[Slab]) -> None:
+        self._centre, self._slabs = centre, slabs
+        self._starts: Floats = np.empty(0)
+        self._ends = self._starts
+        if not slabs or np.ptp(centre.bent.real) < LOOP:
+            return
+        route = centre.route
+        chain = Footprints.along(route, slabs)
+        step = route.length / len(chain.centres)
+        starts, stops = runs(self._lie_under(chain, (np.arange(len(chain.centres)) + 0.5) * step))
+        laps = np.arange(1 + route.closed)[:, None] * route.length  # Rings run on to the seam.
+        self._starts = ((starts - 1) * step + laps).ravel()
+        self._ends = ((stops + 1) * step + laps).ravel()
+
+    def __bool__(self) -> bool:
+        return len(self._starts) > 0
+
+    def lower_rings(self, frames: Frames, distances: Floats) -> Frames:
+        """Both rings of each band that reaches into an underpass."""
+        bands = self._reached(distances[:-1], distances[1:])
+        rings = np.append(bands, False) | np.append(False, bands)
+        if self._centre.route.closed:
+            rings[[0, -1]] = rings[0] | rings[-1]
+        return self._lowered(frames, rings)
+
+    def lower_boxes(self, boxes: Boxes) -> Boxes:
+        """Those that would lie on the earlier pass's are left out."""
+        boxes = boxes.only(~self._lie_under(boxes.footprints, boxes.distances, BOX_GAP))
+        under = self._reached(boxes.distances, boxes.distances)
+        return boxes._replace(frames=self._lowered(boxes.frames, under))
+
+    def _reached(self, starts: Floats, ends: Floats) -> Bools:
+        return np.sort(self._starts).searchsorted(ends) > np.sort(self._ends).searchsorted(starts)
+
+    def _lowered(self, frames: Frames, which: Bools) -> Frames:
+        return replace(frames, origin=frames.origin - frames.up * (self._depth * which)[:, None])
+
+    @cached_property
+    def _depth(self) -> float:
+        """The fewest steps down that leave no top at another's height, and no bottom."""
+        levels = [(slab, level * STEP) for slab in self._slabs for level in range(slab.levels)]
+        planes = np.array([(slab.top - inset, slab.bottom + inset) for slab, inset in levels])
+        drops = planes[:, None] - planes
+        return next(n * STEP for n in count(1) if np.abs(drops - n * STEP).min() > 0.9 * STEP)
+
+    def _lie_under(self, boxes: Footprints, distances: Floats, gap: float = 0.0) -> Bools:
+        """Which boxes, at these distances along the route, overlap those of an earlier pass."""
+        centre, route = self._centre, self._centre.route
+        swung = running_total(np.abs(centre.bends.real))
+        distances = np.where(distances < centre.distances[0], distances + route.length, distances)
+        turned = np.interp(distances, centre.distances, swung)
+        most = swung[-1] - LOOP if route.closed else np.inf
+
+        def is_later_pass(one: Ints, other: Ints) -> Bools:
+            between = turned[one] - turned[other]
+            return (between > LOOP) & (between < most)
+
+        return overlapping(boxes, boxes, gap, is_later_pass)
