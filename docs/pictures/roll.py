@@ -12,7 +12,7 @@ from wire_rail.scene.rails import select_only
 from wire_rail.tests.geometry.shapes import bezier
 from wire_rail.tests.scene.looking import UNIT
 
-VIEW = (300, 530, 1100, 495)  # Left, bottom, width and height in the window.
+VIEW = (380, 545, 1020, 470)  # Left, bottom, width and height in the window.
 ROUTE = bezier(
     [(0, -200, 0), (0, 300, 40), (0, 700, 0), (300, 1000, -30), (600, 700, -60), (600, 200, -70)],
     [(0, 170, 0), (0, 150, 0), (0, 166, -20), (166, 0, -10), (0, -166, -10), (0, -170, 0)],
@@ -21,7 +21,7 @@ ROUTE = bezier(
 
 def show_only_test_roll():
     for panel in [getattr(bpy.types, name) for name in dir(bpy.types) if "WIRE_RAIL_PT" in name]:
-        if getattr(panel, "bl_parent_id", "") == "WIRE_RAIL_PT_rail":
+        if getattr(panel, "bl_parent_id", "").startswith("WIRE_RAIL"):
             bpy.utils.unregister_class(panel)
     WIRE_RAIL_PT_roll.bl_options = set()
     bpy.utils.register_class(WIRE_RAIL_PT_roll)

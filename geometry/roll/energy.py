@@ -48,7 +48,9 @@ class Energy:
             unspent = np.maximum(first + gained, 1e-12)
             force = self.grip.force(unspent, steps)
             wanted = self.grip.leans[self.grip.gaps(force, steps), np.arange(start, stop)]
-            settled = np.exp(-np.minimum(self._rates[steps] * np.abs(force) / unspent, QUICKEST))
+            # Friction is no stronger for a greater lag, so a great one fades more slowly.
+            spin = unspent * np.maximum((wanted - lean) ** 2 / 2, 1)
+            settled = np.exp(-np.minimum(self._rates[steps] * np.abs(force) / spin, QUICKEST))
             leans = _recur(lean, settled, wanted * (1 - settled))
             # Each step leaves `settled` of the lag, and the spin that it cancels is lost.
             lost = self._spin_shares[steps] * (wanted - leans) ** 2 * (settled**-2 - 1)

@@ -1,8 +1,9 @@
 """Test Roll beside Rapier, on the exported colliders of varied rails.
 
-`python -m wire_rail.tests.outside.roll_table` prints the tables in docs/roll.md.
+`python -m wire_rail.tests.outside.roll_table rides` (or `limits`) prints a table of docs/roll.md.
 """
 
+import sys
 import tempfile
 from dataclasses import dataclass
 from math import inf, radians
@@ -19,7 +20,7 @@ from wire_rail.scene.roll import current_trial
 from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.exporting import exported_colliders
 from wire_rail.tests.geometry.roll.routes import full_loop, hump, slope
-from wire_rail.tests.geometry.shapes import corner, helix
+from wire_rail.tests.geometry.shapes import bezier, corner, helix
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll, rolling_spin
 
 NEAR = 0.15  # Of a limit. Verdicts may differ this close to one.
@@ -37,6 +38,7 @@ class Case:
     banked_for: float | None = None
 
 
+UP_AND_OVER = bezier([(0, 0, 0), (0, 60, 100), (0, 300, 90)], [(0, 0, 70), (0, 40, 0), (0, 80, -5)])
 CASES = (
     Case("Down 6°", slope(-6), 4, (0.0, 1.0, 3.0), gentle=True),
     Case("Up 10°", slope(10), 2, (0.6, 1.0, 2.0), gentle=True),
@@ -56,6 +58,7 @@ CASES = (
     Case("Left bend, wall outside", helix(300, 0.25, drop=0), 3, (0.5, 1.5, 3.0)),
     Case("Open loop, radius 150", full_loop(150), 4, (0.8, 1.4, 2.2, 3.0)),
     Case("Caged loop, radius 150", full_loop(150), 6, (0.8, 2.0, 3.0)),
+    Case("Up and over, caged", UP_AND_OVER, 6, (0.6, 1.8, 3.0)),
 )
 
 
@@ -151,18 +154,17 @@ def compare(case, folder):
     return [Row(*each) for each in zip(case.speeds, ours, theirs, limits, strict=True)]
 
 
-def rapier_limit(engine, limit, is_fastest):
-    """Where Rapier's verdict first changes, coming from the passing side of Test Roll's limit."""
-    passing, failing = (0.5 * limit, 1.7 * limit) if is_fastest else (1.4 * limit, 0.6 * limit)
+def rapier_limit(rail, engine, limit, is_fastest):
+    """Where Rapier's verdict changes, to about 2%; NaN unless within 0.6 to 1.6 of `limit`."""
+    bounds = limit * np.array([0.6, 1.6] if is_fastest else [1.6, 0.6])
+    seconds = patience(predict(rail, limit * (0.9 if is_fastest else 1.05))[0])
+    passing, failing = bounds
     for _ in range(2):
-        speeds = np.linspace(passing, failing, 10)
-        results = engine.results(speeds, [min(1.5 / speed, 3) + 0.5 for speed in speeds])
-        arrived = np.array([result.verdict == "Arrives" for result in results])
-        if arrived.all() or not arrived.any():
-            return np.nan
-        first = arrived.argmax() + np.append(arrived[arrived.argmax() :], False).argmin()
-        passing, failing = speeds[first - 1], speeds[min(first, len(speeds) - 1)]
-    return (passing + failing) / 2
+        speeds = np.linspace(passing, failing, 6)
+        results = engine.results(speeds[1:-1], [seconds] * 4)
+        last = [*(result.verdict == "Arrives" for result in results), False].index(False)
+        passing, failing = speeds[last : last + 2]
+    return np.nan if passing in bounds or failing in bounds else (passing + failing) / 2
 
 
 def _told(result):
@@ -179,28 +181,32 @@ def _difference(row):
     return f"{row.ours.exit_speed / row.theirs.exit_speed - 1:+.0%}"
 
 
-def main(folder):
-    rides = ["| Rail | Wires | Entry, m/s | Test Roll | Rapier | Exit speed |", "|---" * 6 + "|"]
-    limits = ["| Rail | Limit | Test Roll, m/s | Rapier, m/s | Difference |", "|---" * 5 + "|"]
+def rides(folder):
+    yield "Rail", "Wires", "Entry, m/s", "Test Roll", "Rapier", "Exit speed"
+    yield ("---",) * 6
     for case in CASES:
-        rows = compare(case, folder)
-        for row in rows:
-            name = (case.name + " †" * case.gentle, case.wires) if row is rows[0] else ("", "")
-            cells = (*name, row.speed, _told(row.ours), _told(row.theirs), _difference(row))
-            rides.append("| " + " | ".join(map(str, cells)) + " |")
-        engine = Engine(bpy.context.active_object, folder)
-        for label, ours in zip(("Slowest", "Fastest"), rows[0].limits or (), strict=False):
+        for number, row in enumerate(compare(case, folder)):
+            name = ("", "") if number else (case.name + " †" * case.gentle, case.wires)
+            yield *name, row.speed, _told(row.ours), _told(row.theirs), _difference(row)
+
+
+def limits(folder):
+    yield "Rail", "Limit", "Test Roll, m/s", "Rapier, m/s", "Difference"
+    yield ("---",) * 5
+    for case in CASES:
+        rail = build(case)
+        engine, found = Engine(rail, folder), predict(rail, case.speeds[0])[1]
+        for label, ours in zip(("Slowest", "Fastest"), found or (), strict=False):
             if 0.1 < ours < inf:
-                theirs = rapier_limit(engine, ours, label == "Fastest")
-                figures = f"{ours:.2f} | {theirs:.2f} | {ours / theirs - 1:+.0%}"
-                limits.append(f"| {case.name} | {label} | {figures} |")
-    return "\n".join([*rides, "", *limits])
+                theirs = rapier_limit(rail, engine, ours, label == "Fastest")
+                yield case.name, label, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs - 1:+.0%}"
 
 
 if __name__ == "__main__":
     wire_rail.register()
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            print(main(Path(scratch)))
+            for cells in {"rides": rides, "limits": limits}[sys.argv[1]](Path(scratch)):
+                print("|", " | ".join(map(str, cells)), "|", flush=True)
     finally:
         wire_rail.unregister()
