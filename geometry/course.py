@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from .refit import Piece, refit, steady_piece
-from .seat import Placed, Seat
+from .seat import Placed, Seat, find_seat
 from .section import Section, Sizes
 from .strands import SAME_PLACE, Strand
 from .vectors import Complexes, Floats, Ints
@@ -103,6 +103,8 @@ def course_of(
         wiring: Wiring = "SOME" if present else "TRIMMED" if laid else "OFF"
         if len(present) == 1 < len(laid):
             wiring = "LEFT_ALONE"
+        if not (seat and laid):  # A ball arrives where it would sit if nothing were trimmed.
+            seat = find_seat(_placings(laid, len(windows), start, start)[0][1], sizes.reach)
         for (here, wires), (there, moved) in pairwise(
             _placings(present, len(windows), start, stop)
         ):
@@ -111,7 +113,7 @@ def course_of(
                     np.array([here, there]) if there == inf else here + piece.along * (there - here)
                 )
                 stretches.append(Stretch(piece._replace(along=along), wiring))
-                seat = piece.last.seat if piece.last else None
+                seat = piece.last.seat if piece.last and wiring != "LEFT_ALONE" else seat
     return Course(_with_lone_wires(stretches, sizes), sizes)
 
 

@@ -55,9 +55,9 @@ def refit(
     if not travel:
         return (steady_piece(samples[0][1]),)
 
-    def fit(along: float, previous: Section | None) -> Section | None:
+    def fit(along: float) -> Section | None:
         wires = tuple(move and move[0] + along * move[1] for move in moves)
-        return section_of(wires, sizes, previous.seat if previous else None)
+        return section_of(wires, sizes, before)
 
     def kind(section: Section | None) -> Hashable:
         return section and (section.joins, cut_level(section.cut, sizes), section.rides_high)
@@ -65,10 +65,11 @@ def refit(
     targets = [1.0]
     while targets:
         (here, section), there = samples[-1], targets[-1]
+        before = section.seat if section else before
         halfway = (here + there) / 2
         moved = (there - here) * travel
         if moved <= max(SEARCH_STEP, travel / MAX_SEARCH_STEPS):
-            middle, final = fit(halfway, section), fit(there, section)
+            middle, final = fit(halfway), fit(there)
             alike = kind(section) == kind(middle) == kind(final)
             if moved < RESOLUTION or (alike and _stray(section, middle, final) < tolerance / 2):
                 samples.append((targets.pop(), final))

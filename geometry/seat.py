@@ -14,23 +14,34 @@ MAX_STEP = 0.5  # A ball rolls up a step this high without noticing.
 class Seat(NamedTuple):
     centre: complex
     pair: tuple[int, int]  # Left wire, right wire; a lone wire twice.
+    overhead: frozenset[int] = frozenset()  # The wires above the ball's centre.
 
 
 def find_seat(wires: Placed, reach: float, before: Seat | None = None) -> Seat | None:
-    """`reach` is the ball's radius plus the wire's. A ball keeps a seat that still holds it."""
-    present = [index for index, wire in enumerate(wires) if wire is not None]
+    """`reach` is the ball's radius plus the wire's, and `before` the last seat that it had."""
+    present = {index: wire for index, wire in enumerate(wires) if wire is not None}
     if len(present) == 1:
-        return Seat(wires[present[0]] + 1j * reach, (present[0], present[0]))  # type: ignore[operator]
-    if before and (seat := _resting_on(wires, before.pair, reach)) and _clear(wires, seat, reach):
-        return seat
+        ((index, wire),) = present.items()
+        return Seat(wire + 1j * reach, (index, index))
+    seat = _resting_on(wires, before.pair, reach) if before else None
+    if not (seat and _clear(wires, seat, reach)):
+        seat = _new_seat(wires, reach, before)
+    if seat is None:
+        return None
+    overhead = (index for index, wire in present.items() if wire.imag > seat.centre.imag)
+    return Seat(seat.centre, seat.pair, frozenset(overhead))
+
+
+def _new_seat(wires: Placed, reach: float, before: Seat | None) -> Seat | None:
     seats = [seat for seat in _candidates(wires, reach) if _clear(wires, seat, reach)]
-    if before:
-        reachable = [seat for seat in seats if seat.centre.imag < before.centre.imag + MAX_STEP]
-        if reachable:
-            return min(
-                reachable, key=lambda s: (round(abs(s.centre - before.centre), 4), _rank(wires, s))
-            )
-    return min(seats, key=lambda seat: _rank(wires, seat), default=None)
+    seats.sort(key=lambda seat: _rank(wires, seat))
+    if before is None:
+        return next(iter(seats), None)
+    reachable = [seat for seat in seats if seat.centre.imag < before.centre.imag + MAX_STEP]
+    if reachable:
+        return min(reachable, key=lambda seat: round(abs(seat.centre - before.centre), 4))
+    # A ball that loses its floor does not get on top of its roof.
+    return next((seat for seat in seats if not before.overhead.issuperset(seat.pair)), None)
 
 
 def rides_high(wires: Placed, seat: Seat, reach: float) -> bool:

@@ -221,3 +221,13 @@ def test_a_wire_left_alone_has_a_strip_only_if_the_ball_was_on_it(channel, reach
     along = stitch(channel.sheets).positions[:, 1]
     assert (along.min(), along.max()) == pytest.approx(reach)
     assert set(levels(channel)) <= {Level.NOTE}
+
+
+@pytest.mark.parametrize("rails", [5, 6])
+def test_a_ball_whose_floor_is_trimmed_away_is_not_seated_on_the_roof(rails):
+    trims = ((60, 40),) * 2 + ((0, 0),) * (rails - 2)
+    channel = Channel(Bundle(Route(shapes.straight()), laid(default_layout(rails)), trims))
+    assert set(levels(channel)) == {Level.NOTE}
+    (sheet,) = channel.sheets
+    assert sheet.distances == pytest.approx([60, 460])
+    assert channel.seats(250).centre[0] == pytest.approx((0, SEAT))

@@ -84,14 +84,15 @@ def transition_misfits(random):
         seats = flat_seats(offsets)
         pairs = model.channels[0].seats(distance + np.linspace(-BALL, BALL, 51)).pair
         pair = frozenset(pairs[25].tolist())
-        assert pair in seats if seats else pair == {-1}
-        if last is first and seats:
+        if pair == {-1}:  # Then the only seats are above the one that the ball fell out of.
+            heights = model.channels[0].seats(np.linspace(0, distance, 4000)).centre[:, 1]
+            assert all(seat[1] > heights[np.isfinite(heights)][-1] for seat in seats.values())
+            continue
+        assert pair in seats
+        if last is first:
             assert pair == min(seats, key=lambda each: offsets[list(each), 1].sum())
-        if (
-            seats
-            and (pairs == pairs[25]).all()
-            and (ball := settle(place, offsets_at, distance, pair, seats[pair]))
-        ):
+        ball = settle(place, offsets_at, distance, pair, seats[pair])
+        if ball and (pairs == pairs[25]).all():
             yield misfit(search, *ball) / allowed
 
 
