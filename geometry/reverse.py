@@ -11,16 +11,17 @@ from .route import NoLengthError, Route
 from .spans import moves, spans_of
 from .spec import Easing, Layout, Wire, default_offsets
 from .spline import Spline
-from .vectors import Ints, norm
+from .vectors import Floats, Ints, norm
 
 _BACKWARDS: dict[Easing, Easing] = {"EASE_IN": "EASE_OUT", "EASE_OUT": "EASE_IN"}
 _TILT_NOISE = 1e-4
 _SAME_SHAPE = 0.5
+_PAST_CORNER = 0.05  # On a sharp corner itself, the two directions of travel disagree.
 
 
 def reversed_spline(spline: Spline) -> tuple[Spline, Ints]:
     """The spline, and the knot that each of its knots was. A closed one keeps its start."""
-    order = np.arange(len(spline.points))[::-1]
+    order: Ints = np.arange(len(spline.points))[::-1]
     try:
         route = Route(spline)
     except NoLengthError:
@@ -56,9 +57,20 @@ def _reordered(spline: Spline, order: Ints) -> Spline:
 def _banked_like(spline: Spline, original: Route) -> Spline:
     """Upright depends on where a steep route starts: a half loop, reversed, would turn over."""
     route = Route(spline)
-    was = original.frames(original.length - route.knot_distances)
-    missing = np.unwrap(tilt_towards(route.frames(route.knot_distances), -was.right, was.up))
+    along = np.minimum(route.knot_distances + _PAST_CORNER, route.length - _PAST_CORNER)
+    missing = np.unwrap(_missing_tilt(route, original, along))
     return replace(spline, tilts=spline.tilts + missing * (np.abs(missing) > _TILT_NOISE))
+
+
+def _missing_tilt(route: Route, original: Route, along: Floats) -> Floats:
+    was = original.frames(original.length - along)
+    return tilt_towards(route.frames(along), -was.right, was.up)
+
+
+def bank_change(route: Route, original: Route) -> float:
+    """The most that a reversed route's bank differs from the original's, in radians."""
+    along = np.linspace(_PAST_CORNER, route.length - _PAST_CORNER, 500)
+    return float(np.abs(_missing_tilt(route, original, along)).max())
 
 
 def mirror_partners(rails: int) -> tuple[int, ...]:

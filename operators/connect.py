@@ -69,7 +69,9 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
             product(_ends(rail, self.end), targets),
             key=lambda pair: float((pair[0][2] - pair[1][2]).length),
         )
-        into_rail = np.linalg.inv(np.array(rail_to_world(rail), float)) @ rail_to_world(other)
+        into_rail = np.linalg.solve(
+            *(np.array(rail_to_world(obj)).astype(float) for obj in (rail, other))
+        )
         with _naming(other):
             mouth = mouth_of(wire_model(other), other_end).transformed(into_rail)
         with _naming(rail):

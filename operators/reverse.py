@@ -1,14 +1,18 @@
 """Reverse."""
 
+from math import degrees
+
 import bpy
 from bpy.types import Context, Object
 
 from ..geometry.problems import RefusedError
-from ..geometry.reverse import mirror_partners, reversed_layouts, reversed_spline
+from ..geometry.reverse import bank_change, mirror_partners, reversed_layouts, reversed_spline
 from ..geometry.spec import Layout
 from ..scene.knots import read_knots, reverse_knots
 from ..scene.rails import is_rail, is_wire_rail
-from .editing import ObjectModeOperator, wire_model
+from .editing import ObjectModeOperator, routed_model, wire_model
+
+_NOTICEABLE_DEGREES = 5
 
 
 def _layouts_backwards(rail: Object) -> tuple[Layout, ...]:
@@ -40,6 +44,7 @@ class WIRE_RAIL_OT_reverse(ObjectModeOperator):
             raise RefusedError("The curve is animated, and its keys would move the wrong knots.")
         # Rails that share the curve turn round with it.
         users = [rail, *(obj for obj in bpy.data.objects if obj.data == rail.data and obj != rail)]
+        routes = routed_model(rail).routes
         splines = [reversed_spline(spline) for spline in read_knots(rail)]
         layouts = {obj: _layouts_backwards(obj) for obj in users if is_wire_rail(obj)}
 
@@ -52,6 +57,10 @@ class WIRE_RAIL_OT_reverse(ObjectModeOperator):
             else:
                 for strip in obj.wire_rail.strips:
                     strip.offset = 0.0 - strip.offset
+        change = degrees(max(map(bank_change, routed_model(rail).routes, routes)))
+        if change > _NOTICEABLE_DEGREES:
+            cause = f"After a steep stretch the bank changed by up to {change:.0f}°."
+            self.report({"WARNING"}, f"{cause} Undo, and subdivide the route there first.")
 
 
 classes = (WIRE_RAIL_OT_reverse,)

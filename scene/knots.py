@@ -22,13 +22,13 @@ def read_knots(rail: Object) -> tuple[Spline, ...]:
         raise RefusedError("The curve comes from a library. Make it local first.")
     if not all(curve_to_rail(rail)):
         raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
-    return read_splines(rail.data, np.array(curve_to_rail(rail)))
+    return read_splines(rail.data, np.array(curve_to_rail(rail)[:]))
 
 
 def write_knots(rail: Object, index: int, spline: Spline) -> None:
     """Changes the knots of spline `index` that differ from `spline`, which has as many."""
     stored, before = rail.data.splines[index], read_knots(rail)[index]
-    wanted, scale = knot_vectors(spline), np.array(curve_to_rail(rail))
+    wanted, scale = knot_vectors(spline), np.array(curve_to_rail(rail)[:])
     if rail.data.dimensions == "2D" and (wanted[..., 2].any() or spline.tilts.any()):
         rail.data.dimensions = "3D"
     knots, vectors = knots_of(stored), wanted / scale

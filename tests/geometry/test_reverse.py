@@ -3,7 +3,12 @@ import pytest
 
 from wire_rail.geometry.bundle import Bundle
 from wire_rail.geometry.problems import RefusedError
-from wire_rail.geometry.reverse import mirror_partners, reversed_layouts, reversed_spline
+from wire_rail.geometry.reverse import (
+    bank_change,
+    mirror_partners,
+    reversed_layouts,
+    reversed_spline,
+)
 from wire_rail.geometry.route import Route
 from wire_rail.geometry.spec import Layout, RailSpec, Wire, default_layout
 from wire_rail.geometry.spline import Spline
@@ -16,6 +21,9 @@ SPLINES = {
     "banked": shapes.wandering(np.random.default_rng(0), tilt=0.5),
     "half loop": shapes.traced(lambda t: (0 * t, 150 * np.sin(t), -150 * np.cos(t)), 0, np.pi, 4),
     **shapes.TIGHT,
+    "sloping loop of corners": shapes.poly(
+        (0, 0, 0), (0, 400, 60), (400, 400, 90), (400, 0, 30), closed=True
+    ),
     "nurbs": Spline("NURBS", _POINTS, _TILTS, weights=np.linspace(1, 2, 7)),
     "closed nurbs": Spline("NURBS", _POINTS, _TILTS, closed=True),
     "closed nurbs of order 3": Spline("NURBS", _POINTS, _TILTS, closed=True, order=3),
@@ -30,6 +38,12 @@ def test_the_reversed_route_has_the_same_frames_backwards(name):
     before, after = route.frames(along), backwards.frames(route.length - along)
     np.testing.assert_allclose(after.origin, before.origin, atol=0.02)
     np.testing.assert_allclose(after.up, before.up, atol=0.05)
+
+
+def test_a_bank_that_tilt_cannot_keep_is_measured():
+    banked = shapes.poly((0, 0, 0), (0, 500, 0), tilts=(0, 0.3))
+    level = shapes.poly((0, 500, 0), (0, 0, 0))
+    assert bank_change(Route(level), Route(banked)) == pytest.approx(0.3, abs=1e-3)
 
 
 def test_a_nurbs_that_is_not_the_same_backwards_is_refused():
