@@ -8,7 +8,7 @@ import numpy as np
 from .knots import knot_vectors, tilt_towards, with_knot_vectors
 from .problems import RefusedError
 from .rail import RailModel
-from .route import Frames, routes_of
+from .route import Frames
 from .spline import Spline
 from .vectors import Floats, cross, norm, unit
 
@@ -64,7 +64,7 @@ def mouth_of(model: RailModel, end: End) -> Mouth:
 def connected(model: RailModel, end: End, other: Mouth) -> tuple[int, Spline]:
     """Which spline changes to lead `end` into `other`, a mouth in the model's space, and how."""
     wanted = other._replace(outward=-other.outward)
-    index = [n for n, spline in enumerate(model.splines) if routes_of([spline])[0]][end.route]
+    index = model.spline_routes.index(model.routes[end.route])
     spline, alone = model.splines[index], End(0, end.is_start)
     now = mouth_of(model, end)
     for _ in range(_ATTEMPTS):

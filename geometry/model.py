@@ -1,22 +1,57 @@
 """What the scene needs of anything built along a curve."""
 
-from typing import Protocol
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Generic, TypeVar
 
 from .mesh import Part
-from .route import Route
+from .problems import Level, Problem
+from .route import NoLengthError, Route
+from .spline import Spline
+
+Spec = TypeVar("Spec")
 
 
-class Model(Protocol):
+class Model(ABC, Generic[Spec]):
     """Each member is built when first read, and may raise `RefusedError`."""
 
-    @property
-    def routes(self) -> tuple[Route, ...]: ...
+    def __init__(self, splines: tuple[Spline, ...], spec: Spec) -> None:
+        self.splines, self.spec = splines, spec
+
+    @cached_property
+    def spline_routes(self) -> tuple[Route | None, ...]:
+        """For each spline, its route, or None if it has no length."""
+        return tuple(map(_route_along, self.splines))
+
+    @cached_property
+    def routes(self) -> tuple[Route, ...]:
+        """One for each spline that has length."""
+        return tuple(route for route in self.spline_routes if route)
 
     @property
+    def skipped(self) -> tuple[Problem, ...]:
+        return tuple(
+            Problem(Level.NOTE, f"Spline {number} has no length, so it is skipped.")
+            for number, route in enumerate(self.spline_routes, start=1)
+            if route is None
+        )
+
+    @cached_property
+    @abstractmethod
     def render(self) -> Part: ...
 
-    @property
+    @cached_property
+    @abstractmethod
     def collider(self) -> Part: ...
 
-    @property
-    def impact(self) -> Part: ...
+    @cached_property
+    def impact(self) -> Part:
+        """The collider of the parts that take the Terminal Impact Material."""
+        return Part()
+
+
+def _route_along(spline: Spline) -> Route | None:
+    try:
+        return Route(spline)
+    except NoLengthError:
+        return None

@@ -46,3 +46,8 @@ def merged(problems: Iterable[Problem]) -> list[Problem]:
         else:
             result.append(problem)
     return result
+
+
+def by_route(problems: Iterable[Iterable[Problem]]) -> tuple[Problem, ...]:
+    """Each route's problems in one tuple, marked with its index."""
+    return tuple(replace(each, route=n) for n, found in enumerate(problems) for each in found)

@@ -1,7 +1,5 @@
 """A wire rail, from splines and settings to meshes."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 
 from .bundle import Bundle
@@ -11,28 +9,14 @@ from .fixtures.dressed import DressedRoute
 from .fixtures.metalwork import BUDGET_SETTINGS
 from .lines import NO_LINES, Lines
 from .mesh import Part, check_vertex_budget, join
-from .problems import Problem, RefusedError
-from .route import Route, routes_of
+from .model import Model
+from .problems import RefusedError, by_route
 from .spec import RailSpec
-from .spline import Spline
 from .tubes import build_tubes
 from .vectors import Floats
 
 
-class RailModel:
-    """Each member is built when first read."""
-
-    def __init__(self, splines: tuple[Spline, ...], spec: RailSpec) -> None:
-        self.splines, self.spec = splines, spec
-
-    @cached_property
-    def _routed(self) -> tuple[tuple[Route, ...], tuple[Problem, ...]]:
-        return routes_of(self.splines)
-
-    @property
-    def routes(self) -> tuple[Route, ...]:
-        return self._routed[0]
-
+class RailModel(Model[RailSpec]):
     @cached_property
     def _batches(self) -> tuple[Batch, ...]:
         return batches_of(self.spec.fixtures)
@@ -64,7 +48,7 @@ class RailModel:
                 problems.extend(supports.problems)
                 vertices += len(supports.mesh.positions)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
-        return Part(join(meshes), self._routed[1] + by_route(problems for _, problems in wires))
+        return Part(join(meshes), self.skipped + by_route(problems for _, problems in wires))
 
     @cached_property
     def collider(self) -> Part:
@@ -82,7 +66,3 @@ class RailModel:
             return [line for each in self._dressed for line in each.fixture_lines(index)]
         except RefusedError:
             return []
-
-
-def by_route(problems: Iterable[Iterable[Problem]]) -> tuple[Problem, ...]:
-    return tuple(replace(each, route=n) for n, found in enumerate(problems) for each in found)

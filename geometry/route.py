@@ -1,6 +1,5 @@
 """The route: a frame at every distance along a spline."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,15 +9,13 @@ from numpy.typing import ArrayLike
 
 from .cubics import to_cubics
 from .nodes import to_nodes
-from .problems import Level, Problem
 from .sampling import SAME_STATION, merge_stations
 from .spline import Spline
 from .upright import STEEP, rolled, twists, upright_axes
 from .vectors import Complexes, Floats, cross, dot, norm, running_total, unit
 
-CORNER_RADIUS = (
-    1e-3  # A sharp corner is a bend this tight, so that each frame has its own distance.
-)
+# A sharp corner is a bend this tight, so that each frame has its own distance.
+CORNER_RADIUS = 1e-3
 LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
 
 
@@ -180,14 +177,3 @@ class Route:
         if self.closed:
             return bent + laps * self._turned[0][-1], twisted + laps * self._turned[1][-1]
         return bent, twisted
-
-
-def routes_of(splines: Sequence[Spline]) -> tuple[tuple[Route, ...], tuple[Problem, ...]]:
-    """A route for each spline that has length, and a note for each other."""
-    routes, notes = [], []
-    for number, spline in enumerate(splines, start=1):
-        try:
-            routes.append(Route(spline))
-        except NoLengthError:
-            notes.append(Problem(Level.NOTE, f"Spline {number} has no length, so it is skipped."))
-    return tuple(routes), tuple(notes)

@@ -77,21 +77,21 @@ def _facets_of(course: Course, tolerance: float) -> _Facets:
             distances.append(run.distances[:1])
             tables.append(np.zeros((6, most, 1), complex))
         distances.append(run.distances[1:])
-        facets = _facets_of_run(run, course.sizes.ball_radius, tolerance)
+        facets = _facets_of_run(run, course.sizes.ball_radius + course.sizes.clearance, tolerance)
         tables.append(facets.take(np.arange(most), axis=1, mode="clip"))
     tables.append(np.zeros((6, most, 1), complex))
     reach = max(run.reach for run in course.runs)
     return _Facets(np.concatenate(distances), np.concatenate(tables, axis=2), reach)
 
 
-def _facets_of_run(run: Run, ball_radius: float, tolerance: float) -> Complexes:
+def _facets_of_run(run: Run, keep_out: float, tolerance: float) -> Complexes:
     starts, ends = run.outline[run.edges.T]
     centres = run.outline[-1]
     lengths = np.diff(run.distances) + TINY
     edges = ends - starts
     along = (((centres - starts) * edges.conj()).real / (np.abs(edges) ** 2 + TINY)).clip(0, 1)
     contacts = starts + along * edges
-    clearances = np.abs(contacts - centres) - ball_radius
+    clearances = np.abs(contacts - centres) - keep_out
     clearance = np.minimum(clearances[:, 1:], clearances[:, :-1]).clip(
         0, (MAX_SLACK - 1) * tolerance
     )

@@ -133,7 +133,7 @@ def _facet(wire: int, from_centre: complex, sizes: Sizes, *, holds: bool) -> _Fa
     distance = abs(from_centre)
     outward = from_centre / distance if distance else 1j
     # The ball rises, if anything, so only facets above it need the clearance.
-    clearance = 0 if holds else sizes.clearance * min(max(4 * outward.imag, 0), 1)
+    clearance = 0 if holds else sizes.clearance * min(max(20 * outward.imag, 0), 1)
     height = max(distance - sizes.wire_radius, sizes.ball_radius + clearance)
     return _Facet(phase(outward * 1j) % tau, distance, wire, outward, height)
 

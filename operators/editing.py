@@ -1,5 +1,7 @@
 """What the operators that edit a rail's layouts or route ask of it."""
 
+from typing import Any
+
 from bpy.types import Object
 
 from ..geometry.bundle import Bundle
@@ -10,7 +12,7 @@ from ..scene.build import make_current
 from .base import RailOperator
 
 
-def routed_model(rail: Object) -> Model:
+def routed_model(rail: Object) -> Model[Any]:
     """The rail's current model, which has at least one route."""
     state = make_current(rail)
     if state.model is None or not state.model.routes:

@@ -24,7 +24,7 @@ from .track import TRACK_PRESETS, set_up_track
 class Kind:
     # Gets the rail, evaluated if it is animated. A rail is rebuilt when this or its route changes.
     read_spec: Callable[[Object, Depsgraph], Hashable]
-    model: Callable[[tuple[Spline, ...], Any], Model]
+    model: Callable[[tuple[Spline, ...], Any], Model[Any]]
     # From the rail's settings: one group with a `material` for each material slot.
     material_holders: Callable[[PropertyGroup], Sequence[PropertyGroup]]
     # From the rail's settings: the other objects that `read_spec` looks at.

@@ -6,18 +6,16 @@ States are keyed by `session_uid` and hold no Blender data, which undo would inv
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import Any
 
 from bpy.types import Object
 from mathutils import Matrix
 
 from ..geometry.mesh import Mesh, Part
+from ..geometry.model import Model
 from ..geometry.problems import Level, Problem
 from ..geometry.spline import Spline
 from .rails import Role
-
-if TYPE_CHECKING:
-    from ..geometry.model import Model
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class RailState:
     splines: tuple[Spline, ...] = ()
     spec: Hashable = None
     use_collider: bool = True
-    model: "Model | None" = None  # None while the route or the settings are refused.
+    model: Model[Any] | None = None  # None while the route or the settings are refused.
     parts: dict[Role, Part] = field(default_factory=dict)
     outdated: set[Role] = field(default_factory=set)  # Parts from an earlier model.
     written: dict[Role, Written] = field(default_factory=dict)

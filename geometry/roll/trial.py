@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..channel import Channel
-from ..problems import Level, Problem
-from ..rail import RailModel, by_route
+from ..problems import Level, Problem, by_route
+from ..rail import RailModel
 from .hairpins import hairpin_problems
 from .ride import Ride, ride_of
 from .spec import Conditions

@@ -7,10 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..mesh import Mesh, Part, Topology, check_vertex_budget, join, shared_while_in_use
-from ..problems import Level, Problem, RefusedError
-from ..rail import by_route
-from ..route import Route, routes_of
-from ..spline import Spline
+from ..model import Model
+from ..problems import Level, Problem, RefusedError, by_route
 from .course import Course
 from .ends import End, ends_of
 from .footprints import Footprints, crossings, overlapping
@@ -19,20 +17,7 @@ from .spaced import BOX_GAP
 from .spec import MAX_STRIPS, TrackSpec
 
 
-class TrackModel:
-    """Each member is built when first read."""
-
-    def __init__(self, splines: tuple[Spline, ...], spec: TrackSpec) -> None:
-        self.splines, self.spec = splines, spec
-
-    @cached_property
-    def _routed(self) -> tuple[tuple[Route, ...], tuple[Problem, ...]]:
-        return routes_of(self.splines)
-
-    @property
-    def routes(self) -> tuple[Route, ...]:
-        return self._routed[0]
-
+class TrackModel(Model[TrackSpec]):
     @cached_property
     def ends(self) -> tuple[End, ...]:
         return ends_of(self.routes, self.spec)
@@ -41,7 +26,7 @@ class TrackModel:
     def render(self) -> Part:
         meshes, problems = self._built
         painted = [replace(mesh, topology=_painted(mesh.topology, slot)) for slot, mesh in meshes]
-        return Part(join(painted), self._routed[1] + self._strip_problems() + problems)
+        return Part(join(painted), self.skipped + self._strip_problems() + problems)
 
     @cached_property
     def collider(self) -> Part:
@@ -52,10 +37,6 @@ class TrackModel:
         is_smooth = self.spec.style == "SMOOTH"
         meshes, _ = self._built if is_smooth else self._build(replace(self.spec, style="SMOOTH"))
         return Part(join([replace(m, uvs=None) for slot, m in meshes if strips[slot].collides]))
-
-    @property
-    def impact(self) -> Part:
-        return Part()
 
     def _strip_problems(self) -> tuple[Problem, ...]:
         if not self.spec.strips:
