@@ -1,5 +1,6 @@
 """The catalogue, in the sidebar and in the Add menu."""
 
+import bpy
 from bpy.types import Context, Menu, UILayout
 
 from ..geometry.track.catalogue import in_catalogue
@@ -7,7 +8,6 @@ from ..operators.pieces import SHAPES
 from ..scene.rails import active_rail
 from ..scene.track import TRACK_PRESETS
 from .base import RailPanel
-from .menus import WIRE_RAIL_MT_add
 from .widgets import labelled_row
 
 _ROWS = {"": ("LEFT", "STRAIGHT", "RIGHT"), "Switch": ("SWITCH_LEFT", "SWITCH_RIGHT")}
@@ -61,7 +61,6 @@ class WIRE_RAIL_MT_pieces(Menu):
 
 
 def _draw_add(menu: Menu, _context: Context) -> None:
-    menu.layout.separator()
     menu.layout.menu("WIRE_RAIL_MT_pieces", icon="MOD_ARRAY")
 
 
@@ -69,8 +68,8 @@ classes = (WIRE_RAIL_PT_pieces, WIRE_RAIL_MT_pieces)
 
 
 def register() -> None:
-    WIRE_RAIL_MT_add.append(_draw_add)
+    bpy.types.VIEW3D_MT_add.append(_draw_add)
 
 
 def unregister() -> None:
-    WIRE_RAIL_MT_add.remove(_draw_add)
+    bpy.types.VIEW3D_MT_add.remove(_draw_add)

@@ -42,32 +42,40 @@ def limits_of(spec: TrackSpec, first_spline: bool, lane: Slab) -> tuple[Limits, 
 
 
 def _side(spec: TrackSpec, slabs: tuple[Slab, ...], whole: Slab, lane: Slab, side: int) -> Limits:
-    edge = lane.right if side > 0 else lane.left
+    edge, radius = lane.right if side > 0 else lane.left, spec.min_sweep_radius
     own_edges = _edges([edge], lane.bottom, lane.top)
-    beside = [
-        other
-        for other in slabs
-        if not other.strip.spaced
-        and other.is_level_with(whole)
-        and side * ((other.left if side > 0 else other.right) - edge) > -TOUCHING
-    ]
-    gaps = [whole.gap_beside(other) for other in beside]
-    if whole.strip.spaced and min(gaps, default=inf) < bulge_reach(spec) / 2:
+    neighbour, gap = _beside(whole, slabs, side)
+    if whole.strip.spaced and gap < bulge_reach(spec) / 2:
         # Planks keep their gap to a rail by turning as it does.
-        rail = beside[gaps.index(min(gaps))]
-        centres, edges = _side(spec, slabs, rail, rail, -side)
+        centres, edges = _side(spec, slabs, neighbour, neighbour, -side)
         return Limits(centres, edges | own_edges)
-
-    radius = spec.min_sweep_radius
     if whole.width <= LANE_WIDTH + BULGE * radius or _is_raised(whole, slabs):
         return _together(_touching(whole, slabs), radius)
+    if whole.strip.spaced:
+        return Limits(_centres([(whole.middle.real, side)], radius), own_edges)
+
+    # Squaring moves an edge outward, so on the inside of a bend it would part from a neighbour,
+    # and on the outside it would poke through one that is still round.
     middle = edge - side * min(lane.width, LANE_WIDTH) / 2
-    # As a bend's inner edge, it stays put if squaring would open a gap beside it.
-    is_outermost = abs(edge - whole.middle.real) > whole.width / 2 - EDGE_ROOM
-    is_free = is_outermost and min(gaps, default=inf) > TOUCHING
-    inner = whole.middle.real if whole.strip.spaced else middle
-    centres = _centres([(middle, -side), *([(inner, side)] if is_free else [])], radius)
-    return Limits(centres, own_edges)
+    if abs(edge - whole.middle.real) < whole.width / 2 - EDGE_ROOM:
+        return Limits(_centres([(middle, -side)], radius), own_edges)
+    if gap < TOUCHING:
+        shared = _together(_touching(neighbour, slabs), radius).centres
+        return Limits(frozenset(centre for centre in shared if centre * side < 0), own_edges)
+    return Limits(_centres([(middle, -side), (middle, side)], radius), own_edges)
+
+
+def _beside(slab: Slab, slabs: tuple[Slab, ...], side: int) -> tuple[Slab, float]:
+    """The nearest continuous strip on that side and level, and the gap; itself and inf if none."""
+    found = [
+        (other, slab.gap_beside(other))
+        for other in slabs
+        if not other.strip.spaced
+        and other.is_level_with(slab)
+        and slab.gap_beside(other) > -TOUCHING
+        and side * (other.middle - slab.middle).real > 0
+    ]
+    return min(found, key=lambda pair: pair[1], default=(slab, inf))
 
 
 def _is_raised(slab: Slab, slabs: tuple[Slab, ...]) -> bool:

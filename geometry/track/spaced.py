@@ -67,7 +67,7 @@ def space_out(centre: Paths, slab: Slab, solid: Floats) -> Boxes:
     spread.counts *= 2  # A sample at the middle of each box, and one between each two.
     indices = spread.indices()
     rooms = np.diff(between(running_total(rooms), indices))
-    halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - STEP, strip.length / 2)
+    halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - 2 * STEP, strip.length / 2)
     kept = halves > SHORTEST * min(strip.length, strip.spacing) / 2
     halves = np.maximum(halves - slab.end_inset, halves / 2)
     distances = between(stations, indices[1::2][kept])

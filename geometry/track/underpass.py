@@ -30,9 +30,9 @@ class Underpasses:
         chain = Footprints.along(route, slabs)
         step = route.length / len(chain.centres)
         starts, stops = runs(self._lie_under(chain, (np.arange(len(chain.centres)) + 0.5) * step))
-        laps = np.arange(1 + route.closed)[:, None] * route.length  # Rings run on to the seam.
-        self._starts = ((starts - 1) * step + laps).ravel()
-        self._ends = ((stops + 1) * step + laps).ravel()
+        laps = np.arange(1 + route.closed) * route.length  # Rings run on to the seam.
+        self._starts = np.sort(np.add.outer(laps, (starts - 1) * step), axis=None)
+        self._ends = np.sort(np.add.outer(laps, (stops + 1) * step), axis=None)
 
     def __bool__(self) -> bool:
         return len(self._starts) > 0
@@ -52,7 +52,7 @@ class Underpasses:
         return boxes._replace(frames=self._lowered(boxes.frames, under))
 
     def _reached(self, starts: Floats, ends: Floats) -> Bools:
-        return np.sort(self._starts).searchsorted(ends) > np.sort(self._ends).searchsorted(starts)
+        return self._starts.searchsorted(ends) > self._ends.searchsorted(starts)
 
     def _lowered(self, frames: Frames, which: Bools) -> Frames:
         return replace(frames, origin=frames.origin - frames.up * (self._depth * which)[:, None])

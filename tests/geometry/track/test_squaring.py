@@ -99,6 +99,16 @@ def test_sharp_corners_are_mitred(spline, preset, style):
     assert_clean(track(preset, spline, style=style))
 
 
+@every_style
+@pytest.mark.parametrize("preset", PRESET_STRIPS)
+@pytest.mark.parametrize("radius", [0, 0.4, 1, 1.6])
+def test_no_squared_strip_pokes_out_of_the_track(radius, preset, style):
+    model = track(preset, corner(90, radius, leg=8), style=style)
+    half = max(abs(strip.offset) + strip.width / 2 for strip in model.spec.strips)
+    points = model.render.mesh.positions * (1, 1, 0)
+    assert distance_to(centre_line(model), points).max() < half + 0.06
+
+
 def test_each_strip_stays_one_prism_round_sharp_corners():
     square = poly((0, 0, 0), (0, 14, 0), (14, 14, 0), (14, 0, 0), closed=True)
     model = track("STREET", square)
