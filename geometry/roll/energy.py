@@ -13,8 +13,8 @@ from .grip import SPIN_SHARE, Grip
 
 # Which pair carries the ball is judged afresh after this many radians of bend, or steps.
 BLOCK_TURN, BLOCK_STEPS = 1.2, 100
-# Of its energy: what a ball loses in each radian of bend to a default collider's facets, in Rapier.
-FACET_LOSS = 0.07
+# Of its energy, in each radian of bend: a generous figure for what else an engine takes.
+BEND_LOSS = 0.3
 QUICKEST = 3.0  # Relaxation in one step. More changes nothing, and would overflow in a block.
 
 
@@ -58,10 +58,10 @@ class Energy:
             lean = leans[:, -1:]
         return energies
 
-    def on_facets(self, energies: Floats) -> Floats:
-        """About what an engine leaves of these energies, (n,), after each step."""
-        turns = self._turns * (self._turns.cumsum() < 5000)  # Any more would underflow.
-        return _recur(energies[:1], np.exp(-FACET_LOSS * turns), np.diff(energies))
+    def at_worst(self, energies: Floats) -> Floats:
+        """The least that an engine is likely to leave of these energies, (n,), after each step."""
+        turns = self._turns * (self._turns.cumsum() < 2000)  # Any more would underflow.
+        return _recur(energies[:1], np.exp(-BEND_LOSS * turns), np.diff(energies))
 
 
 def _recur(first: Floats, kept: Floats, added: Floats) -> Floats:

@@ -107,7 +107,7 @@ class Rider:
         limits = None if obstacle else self._limits()
         ride = Ride(outcome, distances, np.array(point).T, speeds, times, limits)
         if ride.arrives:
-            spent = path.distances[1:][self._energy.on_facets(energies) <= 0]
+            spent = path.distances[1:][self._energy.at_worst(energies) <= 0]
             return replace(ride, doubt=float(spent[0])) if len(spent) else ride
         return replace(ride, obstacle=obstacle) if outcome == "STOPS" else ride
 

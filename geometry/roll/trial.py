@@ -47,7 +47,7 @@ def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
     elif not ride.arrives:
         yield Problem(Level.WARNING, *_FAILURES[ride.outcome], place)
     elif ride.doubt is not None:
-        cause = "The ball may stall here in an engine, where each bend takes a little of its speed."
+        cause = "The ball may stall here in an engine, where each bend takes some of its speed."
         yield Problem(Level.WARNING, cause, _FAILURES["STALLS"][1], (ride.doubt, ride.doubt))
     unreached = channel.bundle.route.length - ride.stop_distance
     if ride.arrives and unreached > channel.bundle.spec.ball_diameter:

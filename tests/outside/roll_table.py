@@ -49,7 +49,7 @@ CASES = (
     Case("Half a turn down, radius 400", helix(400, 0.5, drop=120), 4, (0.2, 0.5), gentle=True),
     Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6)),
     Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0)),
-    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 3.0)),
+    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 1.8, 3.0)),
     Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3)),
     Case("Open bend, radius 300", corner(90, 300, 200), 2, (0.5, 1.3, 2.0), gentle=True),
     Case("The same, banked for 1.3 m/s", corner(90, 300, 200), 2, (1.3, 3.0), banked_for=1.3),
@@ -67,6 +67,7 @@ class Result(NamedTuple):
     distance: float
     seconds: float
     exit_speed: float
+    doubted: bool = False  # Test Roll warns that the ball may stall in an engine.
 
 
 class Row(NamedTuple):
@@ -98,7 +99,11 @@ def predict(rail, speed):
     results = rail.wire_rail.roll
     ride = current_trial(rail, bpy.context.scene).decisive
     return Result(
-        ride.verdict, results.stop_distance, results.seconds, results.exit_speed
+        ride.verdict,
+        results.stop_distance,
+        results.seconds,
+        results.exit_speed,
+        ride.doubt is not None,
     ), ride.limits
 
 
@@ -175,7 +180,9 @@ def _told(result):
 
 def _difference(row):
     if row.ours.verdict != row.theirs.verdict:
-        return "**Disagree**" + (", near a limit" if row.is_near_a_limit else "")
+        return (
+            "**Disagree**" + ", near a limit" * row.is_near_a_limit + ", warned" * row.ours.doubted
+        )
     if row.ours.verdict != "Arrives":
         return ""
     return f"{row.ours.exit_speed / row.theirs.exit_speed - 1:+.0%}"

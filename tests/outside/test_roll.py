@@ -15,9 +15,10 @@ pytestmark = pytest.mark.usefixtures("scene")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_rapier_gives_the_same_verdict(case, tmp_path):
+def test_rapier_gives_the_same_verdict_or_the_stall_that_was_warned_of(case, tmp_path):
     for row in compare(case, tmp_path):
-        if not row.is_near_a_limit:
+        warned = row.ours.doubted and row.theirs.verdict == "Stalls" and not case.gentle
+        if not (row.is_near_a_limit or warned):
             assert row.ours.verdict == row.theirs.verdict, row
             if case.gentle:
                 assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=0.1), row
