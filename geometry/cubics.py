@@ -1,5 +1,6 @@
 """Any spline as a chain of cubic Bézier segments, with the slips of hand drawing tidied away."""
 
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def bezier_points(control: Floats, along: Floats) -> Floats:
 
 def _check_range(*arrays: Floats | None) -> None:
     largest = np.abs(np.concatenate([a for a in arrays if a is not None], axis=None)).max(initial=0)
-    if not np.isfinite(largest):
+    if not isfinite(largest):
         raise RefusedError("The curve has a coordinate that is not finite. Delete that knot.")
     if largest > MAX_COORDINATE:
         raise RefusedError(
@@ -131,16 +132,18 @@ def _tidy(control: Floats, knots: Floats) -> Cubics:
 
     slack = (noise + 1e-6 * lengths[:, None]) ** 2
     # A handle too short to aim has no direction of its own.
-    places[:, 1:3] -= handles * (squares <= 100 * slack)[..., None]
+    stubs = squares <= 100 * slack
+    if np.count_nonzero(stubs):
+        places[:, 1:3] -= handles * stubs[..., None]
     # Handles along the chord make a line, even where they overshoot and the curve doubles back.
     along = dot(handles, chords[:, None]) / (lengths[:, None] + TINY)
-    straight = (squares - along**2 <= slack).all(axis=1)
-    places[straight] = _lines(places[straight, 0], places[straight, 3])
+    straight = np.logical_and(*(squares - along * along <= slack).T)
+    np.copyto(places, _lines(places[:, 0], places[:, 3]), where=straight[:, None, None])
 
     cubics = Cubics(control, straight, knots)
-    if doubled.any():
+    if np.count_nonzero(doubled):
         cubics = _without(cubics, doubled)
-    if (cubics.straight[1:] & cubics.straight[:-1]).any():
+    if np.count_nonzero(cubics.straight[1:] & cubics.straight[:-1]):
         cubics = _merge_lines(cubics, 2 * noise)
     return cubics
 

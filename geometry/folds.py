@@ -92,7 +92,8 @@ class Folds:
         """Points on the bends of `folds`, each a share of the way through its turning."""
         steps = self._probed[1] + 1e-6
         turned = running_total((steps / steps.sum(axis=1, keepdims=True)).ravel())
-        along = np.interp(folds + shares, turned, np.arange(len(turned)) * _PROBES[1]) - folds
+        along = np.interp(folds + shares, turned, np.arange(len(turned)) * _PROBES[1])
+        along -= folds
         return bezier_points(self._bends[folds], along)
 
 

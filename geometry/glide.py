@@ -41,7 +41,7 @@ def glide(
         length = shortest
     curve = _EASINGS[easing]
     area, rate = partial(np.polyval, np.polyint(curve)), partial(np.polyval, np.polyder(curve))
-    steepest = max(rate(0), rate(1)) * travel / length
+    steepest = float(np.max(rate((0, 1)))) * travel / length
     # Averaging over a window, given as a share of the move, rounds each corner into a parabola.
     half = min(max(radius * steepest, diameter / 2) / length, 1.0) / 2
     low, high = (-np.inf if free_ends[0] else 0), (np.inf if free_ends[1] else 1)

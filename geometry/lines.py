@@ -23,6 +23,14 @@ from .vectors import (
 SHORTEST_PIECE = 1.0
 
 
+class Caps(NamedTuple):
+    """The open lines' starts, then their ends."""
+
+    points: Ints
+    chords: Ints  # The point at which the chord beside it begins.
+    inward: Ints  # 1 where the line runs on from it, and -1 where it runs up to it.
+
+
 class Links(NamedTuple):
     """Indices into the points of lines with given counts."""
 
@@ -33,6 +41,7 @@ class Links(NamedTuple):
     firsts: Ints  # (lines,)
     lasts: Ints
     open: Bools
+    caps: Caps
 
 
 @lru_cache(maxsize=16)
@@ -45,7 +54,9 @@ def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
     following[lasts] = np.where(is_open, lasts, firsts)
     arriving[firsts] = np.where(is_open, firsts, lasts)
     leaving[lasts] -= is_open
-    return Links(ragged_range(sizes)[0], following, arriving, leaving, firsts, lasts, is_open)
+    tips = np.concatenate([firsts[is_open], lasts[is_open]])
+    caps = Caps(tips, leaving[tips], np.repeat((1, -1), len(tips) // 2))
+    return Links(ragged_range(sizes)[0], following, arriving, leaving, firsts, lasts, is_open, caps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +108,8 @@ class Lines:
         _, arriving, leaving = self.chords
         tangents = unit(arriving + leaving)
         if self.end_directions is not None:
-            links = self.links
-            tangents[links.firsts[links.open]] = self.end_directions[links.open, 0]
-            tangents[links.lasts[links.open]] = self.end_directions[links.open, 1]
+            ends = self.end_directions[self.links.open]
+            tangents[self.links.caps.points] = ends.swapaxes(0, 1).reshape(-1, 3)
         return tangents
 
     def without(self, dropped: Bools) -> "Lines":

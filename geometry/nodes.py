@@ -28,6 +28,8 @@ SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
 REFINEMENTS = 4  # What still turns too much after these is a cusp.
 STEEP_SPACING = 12.0  # A steep route eases back to level, along its straights too.
 
+_BOTH, _ALL = np.ones(2), np.ones(3)  # A product is quicker than a sum over so short an axis.
+
 
 class Nodes(NamedTuple):
     points: Floats  # (n, 3)
@@ -44,7 +46,7 @@ def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
         turns = angle_between(tangents[1:], tangents[:-1])
         inside = segments[1:] == segments[:-1]
         pieces = turns / MAX_TURN
-        if refinement == 0 and is_steep(tangents).any():
+        if refinement == 0 and np.count_nonzero(is_steep(tangents)):
             lengths = norm(np.diff(values[:, :3], axis=0))
             pieces = np.maximum(pieces, lengths / max(STEEP_SPACING, lengths.sum() / 20_000))
         pieces *= inside
@@ -54,28 +56,27 @@ def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
         segments, along = segments[indices.astype(int)], between(along, indices)
 
     places = segments + along
-    rows = np.arange(len(places))
+    # Each knot was sampled from both sides, and a smooth one needs only the second.
     if closed:
-        rows = np.append(rows, 0)
         turns = np.append(turns, angle_between(tangents[-1], tangents[0]))
         inside = np.append(inside, False)
-    # Each knot was sampled from both sides, and a smooth one needs only the second.
-    kept = np.append(inside | (turns > SMALLEST_CORNER), True)
-    rows = rows[kept]
+    (kept,) = (inside | (turns > SMALLEST_CORNER)).nonzero()
+    rows = np.concatenate([kept, (0 if closed else len(turns),)])
     values = take(values, rows)
     nodes = Nodes(values[:, :3], take(tangents, rows), values[:, 3], places[rows])
     nodes.places[-1] = places[-1]
-    corners = (turns > MAX_TURN)[kept[:-1]]
-    return _fan_out(nodes, corners) if corners.any() else nodes
+    corners = turns[kept] > MAX_TURN
+    return _fan_out(nodes, corners) if np.count_nonzero(corners) else nodes
 
 
 def _first_samples(cubics: Cubics) -> tuple[Ints, Floats]:
     """A cubic turns no more than its control polygon does."""
     legs = cubics.control[:, 1:] - cubics.control[:, :-1]
     directions = unit(legs[:, :, :3])
-    turns = angle_between(directions[:, 1:], directions[:, :-1]).sum(axis=1)
-    turns += np.abs(legs[:, :, 3]).sum(axis=1)
-    counts = np.maximum(np.ceil(turns / USUAL_TURN - 1e-3), np.where(cubics.straight, 1, 4))
+    turns = (
+        angle_between(directions[:, 1:], directions[:, :-1]) @ _BOTH + np.abs(legs[:, :, 3]) @ _ALL
+    )
+    counts = np.maximum(np.ceil(turns / USUAL_TURN - 1e-3), 4 - 3 * cubics.straight)
     _check_count(counts.sum())
     segments, steps = ragged_range(counts.astype(int) + 1)
     return segments, steps / counts[segments]

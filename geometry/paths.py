@@ -31,7 +31,8 @@ class Paths:
         self.bends = self.bent[1:] - self.bent[:-1]
         self.twists = twisted[1:] - twisted[:-1]
         self.spans = distances[1:] - distances[:-1]
-        middles, shifts = (offsets[1:] + offsets[:-1]) / 2, offsets[1:] - offsets[:-1]
+        shifts = offsets[1:] - offsets[:-1]
+        middles: Complexes = offsets[:-1] + 0.5 * shifts
         self.advances, self.slides = strides(self.spans, self.bends, self.twists, middles, shifts)
 
     @classmethod

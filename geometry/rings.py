@@ -7,7 +7,7 @@ from .folds import SHARP_KINK
 from .mends import Mends, find_mends
 from .mesh import check_vertex_budget
 from .sampling import SAME_STATION, Spread, sudden_changes
-from .vectors import Floats, between, running_total
+from .vectors import Floats, running_total
 
 AIMED_TURN = np.radians(4.85)  # Curvature is only known step by step.
 SKEW_MARGIN = 4  # Where curvature changes quickly, chords bunch their turning.
@@ -20,7 +20,7 @@ CLOSEST_RINGS = 0.02  # Of the diameter.
 def ring_distances(bundle: Bundle) -> tuple[Floats, Mends | None]:
     """From 0 to the route's length, with enough inside each fold to carry its bend."""
     steps = _Steps(bundle, bundle.marks)
-    _check_budget(bundle, steps.needs.sum())
+    _check_budget(bundle, steps.needs.sum() + len(bundle.marks))
     trouble = steps.trouble()
     mends = find_mends(bundle, *trouble) if trouble else None
     if mends:
@@ -30,10 +30,11 @@ def ring_distances(bundle: Bundle) -> tuple[Floats, Mends | None]:
     anchors = sudden_changes(steps.needs, steps.spans, steps.kinks, KINK_TOLERANCE)
     anchors[steps.marked] = True
     spread = Spread(steps.needs, anchors)
-    _check_budget(bundle, spread.counts.sum())
-    if not mends:
+    if mends:
+        _check_budget(bundle, spread.counts.sum())
+    else:
         spread.steady()
-    return between(steps.stations, spread.indices()), mends
+    return spread.sample(steps.stations), mends
 
 
 def _check_budget(bundle: Bundle, rings: float) -> None:

@@ -11,8 +11,8 @@ from .cubics import to_cubics
 from .nodes import to_nodes
 from .sampling import SAME_STATION, merge_stations
 from .spline import Spline
-from .upright import STEEP, rolled, twists, upright_axes
-from .vectors import Complexes, Floats, cross, dot, norm, running_total, unit
+from .upright import LEVEL_UP, level_axes, rolled, twists, upright_axes
+from .vectors import Complexes, Floats, as_pairs, cross, norm, running_total, unit
 
 # A sharp corner is a bend this tight, so that each frame has its own distance.
 CORNER_RADIUS = 1e-3
@@ -72,24 +72,27 @@ class Route:
         self.length = float(self.node_distances[-1])
 
         # Blender's positive tilt lowers the right side.
-        rights, ups = rolled(
-            *upright_axes(self.node_distances, points, tangents, self.closed), -tilts
-        )
-        # Blending +Z itself, where the route is level, keeps it exactly level between nodes too.
-        climbs = tangents[:, 2]
-        hints = (
-            ups + tangents * (climbs * ups[:, 2] / np.maximum(1 - climbs**2, 1 - STEEP**2))[:, None]
-        )
-
+        rights, ups = upright_axes(self.node_distances, points, tangents, self.closed)
+        rights, ups = rolled(rights, ups, -tilts)
         leaving, swung = tangents[:-1].T * lengths, swings.T * (lengths / 2)
         bulges = (chords.T - leaving - swung) * (arcs == lengths)
-        self._table = np.array([
-            points[:-1].T, leaving, swung + 3 * bulges, -2 * bulges,
-            hints[:-1].T, (hints[1:] - hints[:-1]).T,
-        ])  # fmt: skip
+        table = [points[:-1].T, leaving, swung + 3 * bulges, -2 * bulges]
+        self._is_level = not np.count_nonzero(rights[:, 2]) and ups[:, 2].min() > LEVEL_UP
+        if not self._is_level:
+            # Blending +Z itself, wherever the route is level, keeps it level between nodes too.
+            climbs = tangents[:, 2]
+            hints = ups.T + tangents.T * (
+                climbs * ups[:, 2] / np.maximum(1 - climbs**2, LEVEL_UP**2)
+            )
+            table += [hints[:, :-1], hints[:, 1:] - hints[:, :-1]]
+        self._table = np.array(table)
+        # A hair short at the end, so that the last node belongs to the last interval.
         self._indices = np.arange(len(points), dtype=float)
+        self._indices[-1] = np.nextafter(self._indices[-1], 0)
 
-        bends = (dot(swings, rights[1:] + rights[:-1]) + 1j * dot(swings, ups[1:] + ups[:-1])) / 2
+        axes = np.array([rights.T, ups.T])
+        bends = np.empty(len(lengths), complex)
+        np.einsum("ain,in->na", axes[..., 1:] + axes[..., :-1], swings.T / 2, out=as_pairs(bends))
         skews = np.maximum(norm(bulges.T) / lengths - turns * turns / 12, 0) / lengths
         self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups), skews)
         self._curvatures = turns / lengths
@@ -112,18 +115,22 @@ class Route:
 
     def frames(self, distances: ArrayLike) -> Frames:
         """Distances wrap round a closed route, and stop at the ends of an open one."""
-        along = np.atleast_1d(distances)
+        along = np.array(distances, ndmin=1)
         if self.closed:
             along = along % self.length
         along = np.interp(along, self.node_distances, self._indices)
-        intervals = np.minimum(along.astype(int), len(self._indices) - 2)
+        intervals = along.astype(int)
         along -= intervals
-        c0, c1, c2, c3, hint, hint_change = self._table.take(intervals, axis=2)
+        c0, c1, c2, c3, *hints = self._table.take(intervals, axis=2)
         c3 *= along
         c2 += c3
+        origin = (c0 + along * (c1 + along * c2)).T
         forward = unit((c1 + along * (c2 + c2 + c3)).T)
-        right = unit(cross(forward, (hint + along * hint_change).T))
-        return Frames((c0 + along * (c1 + along * c2)).T, right, forward, cross(right, forward))
+        if self._is_level:
+            right, up = level_axes(forward)
+            return Frames(origin, right, forward, up)
+        right = unit(cross(forward, (hints[0] + along * hints[1]).T))
+        return Frames(origin, right, forward, cross(right, forward))
 
     def stations(self, start: float, end: float) -> Floats:
         """`start`, the nodes after it, and `end`: between two, the route bends evenly."""

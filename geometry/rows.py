@@ -10,7 +10,7 @@ from .mesh import check_vertex_budget
 from .paths import strides
 from .route import Route
 from .sampling import SAME_STATION, Spread, sudden_changes
-from .vectors import TINY, Complexes, Floats, between
+from .vectors import TINY, Complexes, Floats
 
 MAX_TURN = np.radians(15)
 # Shares of the tolerance. The rest covers what a step-by-step estimate misses.
@@ -64,7 +64,7 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
     spread = Spread(needs, anchors)
     check_vertex_budget(spread.counts.sum() * len(edge), "Curvature Detail or the number of bends")
     spread.steady()
-    return between(stations, spread.indices())
+    return spread.sample(stations)
 
 
 @lru_cache(maxsize=16)

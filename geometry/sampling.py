@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .vectors import Bools, Floats, ragged_range, running_total
+from .vectors import Bools, Floats, running_total
 
 SAME_STATION = 2e-6
 SUDDEN_CHANGE = 2.0
@@ -29,8 +29,11 @@ def sudden_changes(needs: Floats, lengths: Floats, kinks: Floats, tolerance: flo
     """
     density = needs / lengths
     sparser, denser = np.minimum(density[1:], density[:-1]), np.maximum(density[1:], density[:-1])
-    anchors = np.ones(len(needs) + 1, bool)
-    anchors[1:-1] = (denser > SUDDEN_CHANGE * sparser) | (kinks > 4 * tolerance * sparser)
+    anchors = np.empty(len(needs) + 1, bool)
+    anchors[0] = anchors[-1] = True
+    np.logical_or(
+        denser > SUDDEN_CHANGE * sparser, kinks > 4 * tolerance * sparser, out=anchors[1:-1]
+    )
     return anchors
 
 
@@ -41,8 +44,8 @@ class Spread:
         self._total = running_total(needs + 1e-9)
         self.anchors = anchors.nonzero()[0]
         self._marks = self._total[self.anchors]
-        self._shares = self._marks[1:] - self._marks[:-1]
-        self.counts = np.maximum(np.ceil(self._shares - 1e-3), 1)  # From each anchor to the next.
+        shares = self._marks[1:] - self._marks[:-1]
+        self.counts = np.maximum(np.ceil(shares - 1e-3), 1)  # From each anchor to the next.
 
     def steady(self, gaps: Bools | None = None) -> None:
         """Adds up to 3% to a long path, so that a drag seldom changes its count of samples.
@@ -56,13 +59,15 @@ class Spread:
             spare = spare_for(int(counts.sum()))
             if spare:  # Stretches one sample long, such as straights, stay so.
                 weights = running_total(counts - 1 + 1e-6)
-                given = np.round(weights * (spare / weights[-1]))
+                given = np.rint(weights * (spare / weights[-1]))
                 counts += given[1:] - given[:-1]
+
+    def sample(self, values: Floats) -> Floats:
+        """Takes a value for each station, such as its distance, and gives one for each sample."""
+        numbers = running_total(self.counts)
+        targets = np.interp(np.arange(numbers[-1] + 1), numbers, self._marks)
+        return np.interp(targets, self._total, values)
 
     def indices(self) -> Floats:
         """The samples as fractional stations."""
-        counts = self.counts.astype(int)
-        stretch, step = ragged_range(counts)
-        targets = np.append(self._marks[stretch] + step * (self._shares / counts)[stretch], np.inf)
-        stations = np.arange(len(self._total), dtype=float)
-        return np.interp(targets, self._total, stations)
+        return self.sample(np.arange(len(self._total), dtype=float))

@@ -25,6 +25,10 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
     """Sheets come in order of travel. Where one ends on the next, they share vertices and edges."""
     if not sheets:
         return EMPTY
+    if len(sheets) == 1 and not (closed or sheets[0].pinched):
+        grid = sheets[0].positions.astype(np.float32, order="C")
+        edges = tuple(map(tuple, sheets[0].edges.tolist()))
+        return Mesh(grid.reshape(-1, 3), _grid_topology(*grid.shape[:2], edges))
     positions = np.concatenate([sheet.positions.reshape(-1, 3) for sheet in sheets])
     grids, count = [], 0
     for sheet in sheets:
@@ -62,6 +66,12 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
 @shared_while_in_use
 def _topology(vertex_count: int, triangles: bytes) -> Topology:
     return Topology.from_faces(vertex_count, np.frombuffer(triangles, np.int32).reshape(-1, 3))
+
+
+@shared_while_in_use
+def _grid_topology(rows: int, points: int, edges: tuple[tuple[int, ...], ...]) -> Topology:
+    grid = np.arange(rows * points, dtype=np.int32).reshape(rows, points)
+    return Topology.from_faces(grid.size, _quads(grid, np.array(edges, np.int32)).reshape(-1, 3))
 
 
 def _quads(grid: Ints, edges: Ints) -> Ints:

@@ -30,7 +30,7 @@ def skin(
     rings = np.arange(len(links.line))
     bands = rings[links.following != rings]
     starts, ends = links.firsts[links.open], links.lasts[links.open]
-    cap_rings = np.concatenate([starts, ends])
+    cap_rings = links.caps.points
     ring_vertices, band_count, caps = len(rings) * sides, len(bands), len(cap_rings)
 
     # Edges run round each ring, then along each band, then from each cap's rim to its centre.

@@ -5,7 +5,7 @@ import numpy as np
 from .lines import Lines
 from .mesh import EMPTY, Mesh, check_vertex_budget
 from .sweep import circle, skin, sweep
-from .upright import is_steep, plain_axes, rolled, twist_between, twists
+from .upright import plain_axes, rolled, twist_between, twists
 from .vectors import Floats, running_total
 
 POINTED = 0.98  # A bevel of this share of the radius leaves no flat worth a face.
@@ -21,16 +21,15 @@ def build_tubes(lines: Lines, diameter: float, sides: int, bevel: float = 0.0) -
     bevel = radius if pointed else bevel * (bevel >= SMALLEST_BEVEL * radius)
     lines = _clear_of_ends(lines, 1.05 * bevel)
     links, lengths, tangents = lines.links, lines.chords[0].copy(), lines.tangents()
-    rights, ups = _untwisted_axes(lines, tangents)
+    rights, ups = _untwisted_axes(lines, tangents.astype(np.float32))
     rings = np.concatenate([lines.points.T, rights.T, ups.T], dtype=np.float32)
 
     # The end rings draw back by the bevel, which is cut inside the wire's length.
-    starts, ends = links.firsts[links.open], links.lasts[links.open]
-    caps, cap_chords = np.concatenate([starts, ends]), np.concatenate([starts, ends - 1])
-    shares = np.where(ends - starts > 1, 0.96, 0.48)  # Both ends of a lone chord cut into it.
-    cuts = np.minimum(bevel, lengths[cap_chords] * np.concatenate([shares, shares]))
-    tips = rings[:, caps]
-    rings[:3, caps] += tangents[caps].T * (cuts * np.repeat((1, -1), len(starts)))
+    caps, cap_chords, inward = links.caps
+    sharing = np.bincount(cap_chords)[cap_chords]  # Both ends of a line may cut into one chord.
+    cuts = np.minimum(bevel, 0.96 * lengths[cap_chords] / sharing)
+    tips = rings.take(caps, axis=1)
+    rings[:3, caps] = tips[:3] + tangents.T.take(caps, axis=1) * (cuts * inward)
     np.subtract.at(lengths, cap_chords, cuts)
 
     counts = lines.counts
@@ -44,13 +43,13 @@ def build_tubes(lines: Lines, diameter: float, sides: int, bevel: float = 0.0) -
     if chamfered:
         tips[3:] *= 1 - cuts / radius
         rings[:, topology.cap_rings] = tips
-        lengths[topology.cap_rings - np.repeat((0, 1), len(starts))] = cuts * 2**0.5
+        lengths[topology.cap_rings - (inward < 0)] = cuts * 2**0.5
     return sweep(topology, circle(radius, sides), rings, lengths, tips[:3].T)
 
 
 def _clear_of_ends(lines: Lines, margin: float) -> Lines:
     links, lengths = lines.links, lines.chords[0]
-    if not (np.minimum(lengths[links.firsts], lengths[links.lasts - 1]) < margin).any():
+    if not np.count_nonzero(lengths[links.caps.chords] < margin):
         return lines
     along = running_total(lengths)[:-1]
     to_ends = np.minimum(
@@ -62,8 +61,8 @@ def _clear_of_ends(lines: Lines, margin: float) -> Lines:
 def _untwisted_axes(lines: Lines, tangents: Floats) -> tuple[Floats, Floats]:
     """Rings that hardly twist keep a tube's full girth. Each line starts level."""
     links = lines.links
-    rights, ups = plain_axes(tangents)
-    if not is_steep(tangents).any():
+    rights, ups, steep = plain_axes(tangents)
+    if steep is None:
         return rights, ups
     turned = running_total(twists(rights, ups))
     turned -= turned[links.firsts][links.line]

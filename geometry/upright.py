@@ -5,6 +5,7 @@ import numpy as np
 from .vectors import TINY, Bools, Floats, cross, dot, running_total, runs, take, unit
 
 STEEP = np.sin(np.radians(60))
+LEVEL_UP = np.cos(np.radians(60))  # The least Z of an upright frame that is not steep.
 EASE_LENGTH = 300.0  # Units of route for each radian of easing back to level.
 
 
@@ -12,18 +13,28 @@ def is_steep(tangents: Floats) -> Bools:
     return np.abs(tangents[:, 2]) > STEEP
 
 
-def plain_axes(tangents: Floats) -> tuple[Floats, Floats]:
-    """Rights and ups that are level, or on steep tangents nearest to +X. They jump between."""
+def level_axes(tangents: Floats) -> tuple[Floats, Floats]:
+    """Rights that are horizontal, and their ups. A vertical tangent has none."""
     x, y, z = tangents.T
-    level = np.sqrt(x * x + y * y) + TINY
-    east, north = x / level, y / level
-    axes = np.array([north, -east, 0 * z, -east * z, -north * z, level])
-    rights, ups = axes[:3].T, axes[3:].T
-    if level.min() < 0.51:  # Only a little over the cosine of the steep angle.
-        steep = is_steep(tangents)
-        rights[steep] = unit((1, 0, 0) - tangents[steep] * x[steep, None])
-        ups[steep] = cross(rights[steep], tangents[steep])
-    return rights, ups
+    axes = np.zeros((6, len(z)), tangents.dtype)
+    level = np.sqrt(x * x + y * y, out=axes[5])
+    shrink = 1 / (level + TINY)
+    np.multiply(y, shrink, out=axes[0])
+    np.multiply(-x, shrink, out=axes[1])
+    np.multiply(axes[1], z, out=axes[3])
+    np.multiply(axes[0], -z, out=axes[4])
+    return axes[:3].T, axes[3:].T
+
+
+def plain_axes(tangents: Floats) -> tuple[Floats, Floats, Bools | None]:
+    """Level axes, but nearest to +X on steep tangents; and which those are, if any."""
+    rights, ups = level_axes(tangents)
+    steep = is_steep(tangents)
+    if not np.count_nonzero(steep):
+        return rights, ups, None
+    rights[steep] = unit((1, 0, 0) - tangents[steep] * tangents[steep, :1])
+    ups[steep] = cross(rights[steep], tangents[steep])
+    return rights, ups, steep
 
 
 def twists(rights: Floats, ups: Floats) -> Floats:
@@ -37,7 +48,7 @@ def twist_between(right: Floats, up: Floats, next_right: Floats, next_up: Floats
 
 
 def rolled(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]:
-    if not angles.any():
+    if not np.count_nonzero(angles):
         return rights, ups
     cosines, sines = np.cos(angles)[:, None], np.sin(angles)[:, None]
     return rights * cosines + ups * sines, ups * cosines - rights * sines
@@ -47,9 +58,8 @@ def upright_axes(
     distances: Floats, points: Floats, tangents: Floats, closed: bool
 ) -> tuple[Floats, Floats]:
     """Level side to side; carried without twist across steep stretches, then eased back."""
-    rights, ups = plain_axes(tangents)
-    steep = is_steep(tangents)
-    if not steep.any():
+    rights, ups, steep = plain_axes(tangents)
+    if steep is None:
         return rights, ups
     if not closed:
         return rolled(rights, ups, _rolls(distances, steep, twists(rights, ups), closed))
