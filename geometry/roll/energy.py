@@ -10,11 +10,13 @@ import numpy as np
 
 from ..vectors import Floats, running_total
 from .grip import SPIN_SHARE, Grip
+from .spec import GRAVITY
 
 # Which pair carries the ball is judged afresh after this many radians of bend, or steps.
 BLOCK_TURN, BLOCK_STEPS = 1.2, 100
-# Of its energy, in each radian of bend: a generous figure for what else an engine takes.
-BEND_LOSS = 0.3
+# Of its energy, in each radian of bend: generous figures for what else an engine takes.
+GENTLE_BEND_LOSS, HARD_BEND_LOSS = 0.09, 0.3
+HARD_BEND = 0.5 * GRAVITY  # About where a ball begins to climb out of a default seat.
 QUICKEST = 3.0  # Relaxation in one step. More changes nothing, and would overflow in a block.
 
 
@@ -61,7 +63,9 @@ class Energy:
     def at_worst(self, energies: Floats) -> Floats:
         """The least that an engine is likely to leave of these energies, (n,), after each step."""
         turns = self._turns * (self._turns.cumsum() < 2000)  # Any more would underflow.
-        return _recur(energies[:1], np.exp(-BEND_LOSS * turns), np.diff(energies))
+        is_hard = (energies * np.abs(self.path.outward))[:-1] > HARD_BEND
+        losses = turns * np.where(is_hard, HARD_BEND_LOSS, GENTLE_BEND_LOSS)
+        return _recur(energies[:1], np.exp(-losses), np.diff(energies))
 
 
 def _recur(first: Floats, kept: Floats, added: Floats) -> Floats:

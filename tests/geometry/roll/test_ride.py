@@ -209,7 +209,7 @@ def test_a_ball_with_little_to_spare_after_many_bends_is_doubted():
     route = helix(700, 2, drop=-30)
     slowest = ride(route, wires(4), 1).limits[0]
     assert "may stall" in trial(route, wires(4), 1.1 * slowest).problems[0].cause
-    assert not trial(route, wires(4), 3 * slowest).problems
+    assert not trial(route, wires(4), 1.6 * slowest).problems
     assert not trial(slope(10), wires(4), 0.98).problems
 
 
