@@ -1,5 +1,7 @@
 """A knot drag with both meshes fresh, beside Geometry Nodes sweeping the same wires."""
 
+from itertools import product
+
 import bpy
 
 from wire_rail.benchmarks.peer import sweep_rail
@@ -10,18 +12,24 @@ from wire_rail.scene.state import state_of
 
 TARGETS = {5: 1 / 3, 20: 1, 150: 2}  # Bends, and our speed over the peer's.
 REACH = 60 * REAL_PINBALL
+# How far the knot goes. The long drag often pinches a short bend until the inner wires fold.
+REACHES = {"15 units": REACH / 4, "60 units": REACH}
 
 
 def main():
-    print("bends  Wire Rail  Geometry Nodes  speed  target  vertices (ours / theirs)")
-    for bends, target in TARGETS.items():
+    print(
+        "| Bends | Drag | Wire Rail | Geometry Nodes | Speed | Target | Vertices, ours / theirs |"
+    )
+    print("|---" * 7 + "|")
+    for (bends, target), (drag, reach) in product(TARGETS.items(), REACHES.items()):
         empty_scene()
         rail = make_rail(winding_curve(bends, REAL_PINBALL))
         peer = sweep_rail(winding_curve(bends, REAL_PINBALL), REAL_PINBALL)
-        ours, theirs = drag_times([rail, peer], REACH)
+        ours, theirs = drag_times([rail, peer], reach)
         print(
-            f"{bends:5} {ours * 1000:7.2f} ms {theirs * 1000:12.2f} ms {theirs / ours:5.2f}x "
-            f"{target:6.2f}x  {sound_vertices(rail):,} / {peer_vertices(peer):,}"
+            f"| {bends} | {drag} | {ours * 1000:.2f} ms | {theirs * 1000:.2f} ms "
+            f"| {theirs / ours:.2f}× | {target:.2f}× "
+            f"| {sound_vertices(rail):,} / {peer_vertices(peer):,} |"
         )
 
     empty_scene()
@@ -30,7 +38,7 @@ def main():
     one, eight = drag_times([plain, varied], REACH)
     sound_vertices(varied)
     print(
-        f"20 bends with eight layouts: {eight * 1000:.2f} ms, "
+        f"\n20 bends with eight layouts: {eight * 1000:.2f} ms, "
         f"{eight / one:.2f} times the time with one (target: at most 2)"
     )
 
