@@ -50,7 +50,7 @@ def draw_route():
 def first_rail(user):
     yield from user.move_to((250, 800))
     user.run("wm.call_menu", name="WIRE_RAIL_MT_add")
-    yield from user.screenshot("first-add", (85, 635, 220, 220))
+    yield from user.screenshot("first-add", (85, 665, 220, 190))
     yield from user.press("ESC")
     user.run("wire_rail.add")
     yield from user.open_sidebar()
