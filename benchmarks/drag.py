@@ -17,9 +17,7 @@ REACHES = {"15 units": REACH / 4, "60 units": REACH}
 
 
 def main():
-    print(
-        "| Bends | Drag | Wire Rail | Geometry Nodes | Speed | Target | Vertices, ours / theirs |"
-    )
+    print("| Bends | Drag | Wire Rail | Geometry Nodes | Speed | Target | Vertices |")
     print("|---" * 7 + "|")
     for (bends, target), (drag, reach) in product(TARGETS.items(), REACHES.items()):
         empty_scene()

@@ -19,11 +19,14 @@ GENTLE_CORNER_CUT = 0.2  # The most that smoothing it may move the route.
 POWERS = np.array([[1, 0, 0, 0], [-3, 3, 0, 0], [3, -6, 3, 0], [-1, 3, -3, 1]], float)
 """From four Bézier controls to the coefficients of 1, t, t² and t³."""
 
+FIRST_HALF = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) / 8
+"""From four Bézier controls to those of the first half."""
+
 _THIRDS = np.linspace(0, 1, 4)
 # A segment's four tilt controls, from the tilts of the knots before, at either end of and after it.
 _TILT_BASES = {
     "LINEAR": np.array([[0, 3, 0, 0], [0, 2, 1, 0], [0, 1, 2, 0], [0, 0, 3, 0]]) / 3,
-    "EASE": np.array([[0, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 1, 0]]) / 1,
+    "EASE": np.array([[0, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 1, 0]], float),
     "CARDINAL": np.array([[0, 3, 0, 0], [-0.71, 3, 0.71, 0], [0, 0.71, 3, -0.71], [0, 0, 3, 0]])
     / 3,
     "BSPLINE": np.array([[1, 4, 1, 0], [0, 4, 2, 0], [0, 2, 4, 0], [0, 1, 4, 1]]) / 6,
@@ -108,9 +111,8 @@ def _poly_cubics(points: Floats, closed: bool) -> tuple[Floats, Floats]:
         return control[:-1], knots
     # Distance 0 is the first knot, halfway through its parabola.
     first = corners[0]
-    halves = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) / 8
-    control[0], knots[0] = (halves @ first[::-1])[::-1], 0
-    return np.concatenate([control, [halves @ first]]), knots
+    control[0], knots[0] = (FIRST_HALF @ first[::-1])[::-1], 0
+    return np.concatenate([control, [FIRST_HALF @ first]]), knots
 
 
 def _lines(starts: Floats, ends: Floats) -> Floats:

@@ -142,9 +142,7 @@ class _Search:
             if self.radius:
                 cramped = busy & (np.abs(steps).max(axis=0) < 0.05 * self.radius)
                 self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
-            elif (
-                attempt < EXACT_STEPS
-            ):  # A crease should be exact, so it backs up from an overshoot.
+            elif attempt < EXACT_STEPS:  # A crease backs up from an overshoot.
                 busy |= np.abs(steps).max(axis=0) > SETTLED
             if attempt >= EXACT_STEPS:  # Among other bends it can swing to and fro: only widen.
                 steps = 1.2 * np.maximum(steps * _OUTWARD, SETTLED) * _OUTWARD

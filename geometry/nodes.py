@@ -22,8 +22,8 @@ from .vectors import (
 )
 
 MAX_NODES = 300_000
-USUAL_TURN = np.radians(5)
-MAX_TURN = np.radians(9)
+USUAL_NODE_TURN = np.radians(5)
+MAX_NODE_TURN = np.radians(9)
 SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
 REFINEMENTS = 4  # What still turns too much after these is a cusp.
 STEEP_SPACING = 12.0  # A steep route eases back to level, along its straights too.
@@ -45,7 +45,7 @@ def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
         values, tangents = _evaluate(coefficients, segments, along)
         turns = angle_between(tangents[1:], tangents[:-1])
         inside = segments[1:] == segments[:-1]
-        pieces = turns / MAX_TURN
+        pieces = turns / MAX_NODE_TURN
         if refinement == 0 and np.count_nonzero(is_steep(tangents)):
             lengths = norm(np.diff(values[:, :3], axis=0))
             pieces = np.maximum(pieces, lengths / max(STEEP_SPACING, lengths.sum() / 20_000))
@@ -65,7 +65,7 @@ def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
     values = take(values, rows)
     nodes = Nodes(values[:, :3], take(tangents, rows), values[:, 3], places[rows])
     nodes.places[-1] = places[-1]
-    corners = turns[kept] > MAX_TURN
+    corners = turns[kept] > MAX_NODE_TURN
     return _fan_out(nodes, corners) if np.count_nonzero(corners) else nodes
 
 
@@ -76,7 +76,7 @@ def _first_samples(cubics: Cubics) -> tuple[Ints, Floats]:
     turns = (
         angle_between(directions[:, 1:], directions[:, :-1]) @ _BOTH + np.abs(legs[:, :, 3]) @ _ALL
     )
-    counts = np.maximum(np.ceil(turns / USUAL_TURN - 1e-3), 4 - 3 * cubics.straight)
+    counts = np.maximum(np.ceil(turns / USUAL_NODE_TURN - 1e-3), 4 - 3 * cubics.straight)
     _check_count(counts.sum())
     segments, steps = ragged_range(counts.astype(int) + 1)
     return segments, steps / counts[segments]
@@ -114,7 +114,7 @@ def _fan_out(nodes: Nodes, corners: Bools) -> Nodes:
     level = ~(is_steep(before) | is_steep(after))
     climbs = np.arcsin(after[:, 2].clip(-1, 1)) - np.arcsin(before[:, 2].clip(-1, 1))
     pieces = np.ones(len(corners), int)
-    pieces[corners] = np.ceil(np.where(level, np.hypot(headings, climbs), turns) / USUAL_TURN)
+    pieces[corners] = np.ceil(np.where(level, np.hypot(headings, climbs), turns) / USUAL_NODE_TURN)
 
     indices = _subdivide(pieces)
     sources = indices.astype(int)

@@ -12,10 +12,10 @@ from .nodes import to_nodes
 from .sampling import SAME_STATION, merge_stations
 from .spline import Spline
 from .upright import LEVEL_UP, level_axes, rolled, twists, upright_axes
-from .vectors import Complexes, Floats, as_pairs, cross, norm, running_total, unit
+from .vectors import Complexes, Floats, Ints, as_pairs, cross, norm, running_total, unit
 
 # A sharp corner is a bend this tight, so that each frame has its own distance.
-CORNER_RADIUS = 1e-3
+SHARP_RADIUS = 1e-3
 LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
 
 
@@ -31,6 +31,14 @@ class Frames:
     right: Floats
     forward: Floats
     up: Floats
+
+    @property
+    def axes(self) -> Floats:
+        """(n, 3, 3): right, forward and up."""
+        return np.stack([self.right, self.forward, self.up], axis=1)
+
+    def only(self, rows: Ints | slice) -> "Frames":
+        return Frames(self.origin[rows], self.right[rows], self.forward[rows], self.up[rows])
 
     def place(self, offsets: ArrayLike) -> Floats:
         """Frame, then offset: (2,) or (..., n, 2) in the section gives (..., n, 3)."""
@@ -67,7 +75,7 @@ class Route:
         chords, swings = points[1:] - points[:-1], tangents[1:] - tangents[:-1]
         turns = norm(swings)
         arcs = norm(chords) * (1 + turns * turns / 24)
-        lengths = np.maximum(arcs, CORNER_RADIUS * turns + 1e-7)
+        lengths = np.maximum(arcs, SHARP_RADIUS * turns + 1e-7)
         self.node_distances: Floats = running_total(lengths)
         self.length = float(self.node_distances[-1])
 

@@ -12,7 +12,7 @@ from .route import Route
 from .sampling import SAME_STATION, Spread, sudden_changes
 from .vectors import TINY, Complexes, Floats
 
-MAX_TURN = np.radians(15)
+MAX_ROW_TURN = np.radians(15)
 # Shares of the tolerance. The rest covers what a step-by-step estimate misses.
 STEADY_SHARE = 0.85
 MOVING_SHARE = 0.55
@@ -40,25 +40,20 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
     edge, normal, contact, drift, spin, weight = table
     weight = weight.real
 
-    shifts = drift * spans
+    turns, shifts = np.abs(bends), drift * spans
     advances, slides = strides(spans, bends, twists, contact, shifts)
-    rises = (slides * normal).real / np.maximum(
-        np.abs(advances), 0.2 * (spans + facets.reach * np.abs(bends))
-    )
+    least_advance = 0.2 * (spans + facets.reach * turns)
+    rises = (slides * normal).real / np.maximum(np.abs(advances), least_advance)
     # Over n of these steps, a chord sags by n² sag / 8, and a quad's diagonal by n warp / 4.
-    sag = np.abs(((bends * advances + twists * 1j * (slides + shifts)) * normal).real) * weight
-    warp = (
-        np.abs(np.abs(edge) * (twists + spin.real * spans) + (bends * edge.conj()).real * rises)
-        * weight
-    )
+    sag = ((bends * advances + twists * 1j * (slides + shifts)) * normal).real
+    warp = np.abs(edge) * (twists + spin.real * spans) + (bends * edge.conj()).real * rises
+    sag, warp = np.abs(sag) * weight, np.abs(warp) * weight
     needs = (warp + np.sqrt(warp * warp + 8 * sag)).max(axis=0) / 8
-    needs = np.maximum(needs, np.hypot(np.abs(bends), twists) / MAX_TURN) + spans * (
-        1e-4 / route.length
-    )
+    needs = np.maximum(needs, np.hypot(turns, twists) / MAX_ROW_TURN)
+    needs += spans * (1e-4 / route.length)  # Rounding on a straight is then no sudden change.
 
-    kinks = (np.abs(rises[:, 1:] - rises[:, :-1]) * weight[:, -len(spans) + 1 :]).max(
-        axis=0, initial=0
-    )
+    kinks = np.abs(np.diff(rises)) * (weight[:, 1:] if len(marks) > 1 else weight)
+    kinks = kinks.max(axis=0, initial=0)
     anchors = sudden_changes(needs, spans, kinks, KINK_SHARE)
     anchors[stations.searchsorted(marks - SAME_STATION)] = True
     spread = Spread(needs, anchors)
@@ -96,9 +91,8 @@ def _facets_of_run(run: Run, keep_out: float, tolerance: float) -> Complexes:
         0, (MAX_SLACK - 1) * tolerance
     )
     edge = (edges[:, 1:] + edges[:, :-1]) / 2
-    normal = (1j * edge).conj() / (
-        np.abs(edge) + TINY
-    )  # Conjugate: a product gives the part along it.
+    # Conjugate, so that a product gives the part along it.
+    normal = (1j * edge).conj() / (np.abs(edge) + TINY)
     drift = np.diff(starts + ends) / (2 * lengths)
     spin = (np.diff(edges) * normal).real / (np.abs(edge) + TINY) / lengths
     share = np.where(np.abs(drift).any(axis=0), MOVING_SHARE, STEADY_SHARE)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .course import WELD
 from .mesh import EMPTY, Mesh, Topology, shared_while_in_use
-from .vectors import TINY, Floats, Ints, cross, dot, norm
+from .vectors import TINY, Floats, Ints, cross, dot, lowest_twins, norm
 
 SLIVER = 1e-3  # A triangle lower than this has no direction to face.
 
@@ -28,7 +28,7 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
     if len(sheets) == 1 and not (closed or sheets[0].pinched):
         grid = sheets[0].positions.astype(np.float32, order="C")
         edges = tuple(map(tuple, sheets[0].edges.tolist()))
-        return Mesh(grid.reshape(-1, 3), _grid_topology(*grid.shape[:2], edges))
+        return Mesh(grid.reshape(-1, 3), _grid_topology(len(grid), grid.shape[1], edges))
     positions = np.concatenate([sheet.positions.reshape(-1, 3) for sheet in sheets])
     grids, count = [], 0
     for sheet in sheets:
@@ -53,7 +53,7 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
 
     if twins:
         merging = np.concatenate(twins, axis=1)
-        triangles = _merged(count, merging)[triangles]
+        triangles = lowest_twins(count, merging)[triangles]
         if pinched:
             triangles = _without_slivers(triangles, positions, merging)
         used = np.zeros(count, bool)
@@ -108,18 +108,6 @@ def _split_at(triangles: Ints, strays: Ints, positions: Floats) -> list[Ints]:
         triangles[facet, 1] = chain[0]
         added.append(np.array([(one, other, apex) for one, other in pairwise(chain)]))
     return added
-
-
-def _merged(count: int, twins: Ints) -> Ints:
-    """Each vertex's lowest-numbered twin, however far removed."""
-    roots = np.arange(count, dtype=np.int32)
-    while True:
-        pairs = roots[twins]
-        if (pairs[0] == pairs[1]).all():
-            return roots
-        np.minimum.at(roots, pairs.max(axis=0), pairs.min(axis=0))
-        while ((jumped := roots[roots]) != roots).any():
-            roots = jumped
 
 
 def _without_slivers(triangles: Ints, positions: Floats, merged: Ints) -> Ints:

@@ -11,6 +11,7 @@ Offset = tuple[float, float]
 Easing = Literal["LINEAR", "EASE_IN", "EASE_OUT", "EASE_IN_OUT"]
 
 MAX_WIRES = 6
+REAL_PINBALL = 0.00053975  # Metres per rail unit that make a ball of 50 measure 1 1/16 in.
 
 
 @dataclass(frozen=True)

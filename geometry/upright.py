@@ -32,7 +32,7 @@ def plain_axes(tangents: Floats) -> tuple[Floats, Floats, Bools | None]:
     steep = is_steep(tangents)
     if not np.count_nonzero(steep):
         return rights, ups, None
-    rights[steep] = unit((1, 0, 0) - tangents[steep] * tangents[steep, :1])
+    rights[steep] = unit(np.eye(3)[0] - tangents[steep] * tangents[steep, :1])
     ups[steep] = cross(rights[steep], tangents[steep])
     return rights, ups, steep
 

@@ -82,3 +82,15 @@ def runs(flags: Bools) -> tuple[Ints, Ints]:
     """Where each run of true flags starts, and where it stops (exclusive)."""
     edges = np.diff(flags, prepend=False, append=False).nonzero()[0]
     return edges[::2], edges[1::2]
+
+
+def lowest_twins(count: int, twins: Ints) -> Ints:
+    """For (2, n) pairs among `count` items: each item's lowest twin, however far removed."""
+    roots = np.arange(count, dtype=np.int32)
+    while True:
+        pairs = roots[twins]
+        if (pairs[0] == pairs[1]).all():
+            return roots
+        np.minimum.at(roots, pairs.max(axis=0), pairs.min(axis=0))
+        while ((jumped := roots[roots]) != roots).any():
+            roots = jumped
