@@ -75,7 +75,7 @@ def assert_solid(mesh, outward=True):
     assert mesh.uvs is None or np.isfinite(mesh.uvs).all()
     assert mesh.uvs is None or len(mesh.uvs) == len(topology.corner_verts)
     following = np.arange(len(topology.corner_verts)) + 1
-    following[np.append(topology.face_starts[1:], len(following)) - 1] = topology.face_starts
+    following[np.roll(topology.face_starts, -1) - 1] = topology.face_starts
     walked = np.column_stack([topology.corner_verts, topology.corner_verts[following]])
     assert (np.sort(walked) == np.sort(topology.edge_verts[topology.corner_edges])).all()
     assert (np.bincount(topology.corner_edges, minlength=len(topology.edge_verts)) == 2).all()
