@@ -12,7 +12,7 @@ from .vectors import Floats, running_total
 AIMED_TURN = np.radians(4.85)  # Curvature is only known step by step.
 SKEW_MARGIN = 4  # Where curvature changes quickly, chords bunch their turning.
 WIGGLE_MARGIN = 1.5
-MAX_SAG = 1.0  # On a very gentle bend, rings 5° apart would leave the route.
+MAX_SAG = 0.65  # On a very gentle bend, rings 5° apart would leave the route.
 KINK_TOLERANCE = 0.1
 CLOSEST_RINGS = 0.02  # Of the diameter.
 
