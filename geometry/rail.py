@@ -4,6 +4,7 @@ from functools import cached_property
 
 from .bundle import Bundle
 from .channel import Channel
+from .fixtures.clearance import Balls, balls_along
 from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.dressed import DressedRoute
 from .fixtures.metalwork import BUDGET_SETTINGS
@@ -35,6 +36,10 @@ class RailModel(Model[RailSpec]):
         return tuple(each.channel for each in self._dressed)
 
     @cached_property
+    def _balls(self) -> Balls:
+        return balls_along(self.channels)
+
+    @cached_property
     def render(self) -> Part:
         spec = self.spec
         check_copy_budget(self._batches, self.routes)
@@ -42,10 +47,10 @@ class RailModel(Model[RailSpec]):
         lines = Lines.join([lines for lines, _ in wires] or [NO_LINES])
         meshes = [build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)]
         vertices = len(meshes[0].positions)
-        for each, (_, problems) in zip(self._dressed, wires, strict=True):
+        for index, (each, (_, problems)) in enumerate(zip(self._dressed, wires, strict=True)):
             for supports in each.supports:
                 meshes.append(supports.mesh)
-                problems.extend(supports.problems)
+                problems += supports.problems + supports.intrusions(self._balls, index)
                 vertices += len(supports.mesh.positions)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
         return Part(join(meshes), self.skipped + by_route(problems for _, problems in wires))
