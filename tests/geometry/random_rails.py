@@ -4,6 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from wire_rail.geometry.fixtures.cradle import Cradle
+from wire_rail.geometry.fixtures.elbow import Elbow
+from wire_rail.geometry.fixtures.ground import Ground
+from wire_rail.geometry.fixtures.hairpin import Hairpin
+from wire_rail.geometry.fixtures.ring import Arc, Ring
+from wire_rail.geometry.fixtures.rung import Rung
+from wire_rail.geometry.fixtures.spec import Fitting, Support, SupportShape
+from wire_rail.geometry.fixtures.stand import Stand
+from wire_rail.geometry.fixtures.trim import Trim
+from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import Layout, RailSpec, Wire, default_offsets
 from wire_rail.geometry.spline import Spline
 from wire_rail.tests.geometry import shapes
@@ -59,3 +69,53 @@ def random_spec(random):
         ball_diameter=float(random.choice([20, 50, 50, 50, 90])),
         curvature_detail=int(random.choice([2, 8, 8, 32])),
     )
+
+
+def random_fixture(random, rails):
+    def size(most):
+        return float(random.choice([0, random.uniform(0, most)], p=(0.2, 0.8)))
+
+    def vector(most, count=3):
+        return tuple(size(most) * random.choice((-1, 1)) for _ in range(count))
+
+    def flip():
+        return bool(random.integers(2))
+
+    def support():
+        ground = Ground(height=-size(300)) if flip() else None
+        arcs = (Arc(flip(), size(7), size(7)) for _ in range(2))
+        foot = size(150), size(150), size(150), flip()
+        return (
+            Ring(0.1 + size(2), int(random.integers(24, 90)), *arcs),
+            Rung(size(7), *vector(40, 1)),
+            Cradle(size(80), size(120), size(120), size(2.9), size(7), size(40)),
+            Stand("LEFT", vector(1), size(60), vector(90), vector(3), *foot, ground),
+        )[random.integers(4)]
+
+    def fitting():
+        pair = (random.choice(max(rails, 2), 2, replace=False) + 1).tolist()
+        lengths = tuple(size(150) for _ in range(6))
+        return (
+            Hairpin(*pair, size(80), size(150), size(90), size(40), *vector(1.57, 1)),
+            Elbow(*pair, size(80), size(120), *vector(1.57, 1), lengths),
+            Trim(lengths),
+        )[random.integers(3)]
+
+    # Half keep their default shape, as most do on a real table.
+    shape = fitting() if flip() else support()
+    shape = type(shape)() if flip() else shape
+    enabled = bool(random.random() < 0.9)
+    if not isinstance(shape, SupportShape):
+        return Fitting(shape, enabled, "END" if flip() else "START")
+    place = size(600), flip(), int(random.integers(1, 4)), 60 + size(200), flip()
+    return Support(shape, enabled, *place, vector(5, 2), size(9), size(2))
+
+
+def random_rail(seed):
+    random = np.random.default_rng(seed)
+    splines, spec = (random_spline(random),), random_spec(random)
+    if random.random() < 0.15:
+        splines += (random_spline(random),)
+    rails = len(spec.layouts[0].wires)
+    fixtures = tuple(random_fixture(random, rails) for _ in range(random.choice([0, 1, 3, 5])))
+    return RailModel(splines, replace(spec, fixtures=fixtures))

@@ -1,4 +1,4 @@
-"""Any route and any layouts give sound meshes or a named problem.
+"""Any routes, layouts and fixtures give sound meshes or a named problem.
 
 Set RANDOM_CASES to run more than the quick set.
 """
@@ -8,19 +8,24 @@ import os
 import numpy as np
 import pytest
 
+from wire_rail.geometry.fixtures.trim import Trim
 from wire_rail.geometry.problems import Level
-from wire_rail.geometry.rail import RailModel
 from wire_rail.tests.geometry import soundness
-from wire_rail.tests.geometry.random_rails import random_spec, random_spline
+from wire_rail.tests.geometry.random_rails import random_rail
 
 BATCH = 25
-CASES = int(os.environ.get("RANDOM_CASES", "250"))
+CASES = int(os.environ.get("RANDOM_CASES", "200"))
 
 
 def assert_sound(seed):
-    random = np.random.default_rng(seed)
-    model = RailModel((random_spline(random),), random_spec(random))
-    tubes, channel = model.render.mesh, model.collider.mesh
+    model = random_rail(seed)
+    assert_sound_tubes(model)
+    assert_sound_colliders(model)
+    assert_no_fixture_vanishes(model)
+
+
+def assert_sound_tubes(model):
+    tubes = model.render.mesh
     if len(tubes.positions):
         topology = tubes.topology
         assert np.isfinite(tubes.positions).all()
@@ -29,11 +34,22 @@ def assert_sound(seed):
         assert soundness.volume(tubes) > 0
     else:
         assert model.render.problems or model.collider.problems
-    if len(channel.positions):
-        assert np.isfinite(channel.positions).all()
-        assert np.linalg.norm(soundness.area_vectors(channel), axis=1).min() > 0
-    elif model.routes:
+
+
+def assert_sound_colliders(model):
+    for mesh in (model.collider.mesh, model.impact.mesh):
+        if len(mesh.positions):
+            assert np.isfinite(mesh.positions).all()
+            assert np.linalg.norm(soundness.area_vectors(mesh), axis=1).min() > 0
+    if model.routes and not len(model.collider.mesh.positions):
         assert Level.ERROR in {problem.level for problem in model.collider.problems}
+
+
+def assert_no_fixture_vanishes(model):
+    named = {problem.fixture for problem in model.render.problems}
+    for index, fixture in enumerate(model.spec.fixtures):
+        if model.routes and fixture.enabled and not isinstance(fixture.shape, Trim):
+            assert index in named or model.fixture_lines(index)
 
 
 @pytest.mark.filterwarnings("error")
