@@ -13,7 +13,7 @@ from ..geometry.connect import End, connected, end_frame, mouth_of, open_ends
 from ..geometry.problems import RefusedError
 from ..scene.knots import read_knots, write_knots
 from ..scene.rails import is_wire_rail, selected_rails
-from ..scene.space import rail_to_world
+from ..scene.space import check_not_flattened, rail_to_world
 from .editing import ObjectModeOperator, wire_model
 
 _ENDS = (
@@ -34,6 +34,7 @@ def _naming(rail: Object) -> Iterator[None]:
 def _ends(rail: Object, choice: str) -> list[tuple[Object, End, Vector]]:
     """The ends that `choice` allows, each with its place in the world."""
     model, matrix = wire_model(rail), rail_to_world(rail)
+    check_not_flattened(rail)
     ends = [end for end in open_ends(model) if choice != ("END" if end.is_start else "START")]
     if not ends:
         raise RefusedError(f'"{rail.name}" is a closed route, so it has no end to connect.')

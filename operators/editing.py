@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.types import Object
 
 from ..geometry.bundle import Bundle
@@ -37,5 +38,5 @@ class ObjectModeOperator(RailOperator):
 
     @classmethod
     def objection(cls, rail: Object | None) -> str:
-        editing = rail is not None and rail.mode != "OBJECT"
+        editing = bpy.context.mode != "OBJECT"
         return super().objection(rail) or ("Leave Edit Mode first" if editing else "")

@@ -112,6 +112,7 @@ class WIRE_RAIL_OT_layout_reset(LayoutOperator):
 
     def run_on(self, _context: Context, rail: Object) -> None:
         settings = rail.wire_rail
+        settings.complete_layouts()
         layout = settings.active_layout
         layout.spare_wires.clear()
         for wire, offset in zip(layout.wires, settings.default_offsets, strict=True):
@@ -127,9 +128,17 @@ class WIRE_RAIL_OT_layout_apply_to_all(LayoutOperator):
 
     def run_on(self, _context: Context, rail: Object) -> None:
         settings = rail.wire_rail
+        settings.complete_layouts()
         for layout in settings.layouts:
             for wire, source in zip(layout.wires, settings.active_layout.wires, strict=True):
                 wire.offset, wire.laid_offset = source.offset, source.laid_offset
+
+
+def _placed_item(rail: Object, path: str) -> PropertyGroup:
+    for item in (*rail.wire_rail.layouts, *rail.wire_rail.fixtures):
+        if item.path_from_id() == path:
+            return item
+    raise RefusedError(f'The rail has no layout or support at "{path}".')
 
 
 class WIRE_RAIL_OT_measure_from(LayoutOperator):
@@ -143,7 +152,7 @@ class WIRE_RAIL_OT_measure_from(LayoutOperator):
     from_end: BoolProperty(name="From End", description="Measure back from the route's end")
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        item, length = rail.path_resolve(self.item), first_bundle(rail).route.length
+        item, length = _placed_item(rail, self.item), first_bundle(rail).route.length
         if item.from_end == self.from_end:
             return
         if item.distance > length + 1e-3:

@@ -8,7 +8,7 @@ from mathutils import Matrix, Vector
 from ..geometry.grade import graded
 from ..geometry.problems import RefusedError
 from ..scene.knots import knots_of, read_knots, write_knots
-from ..scene.space import rail_to_world
+from ..scene.space import check_not_flattened, rail_to_world
 from .base import RailOperator
 from .editing import ObjectModeOperator, routed_model
 
@@ -55,6 +55,7 @@ class WIRE_RAIL_OT_center_pivot(ObjectModeOperator):
     def run_on(self, context: Context, rail: Object) -> None:
         read_knots(rail)  # Refuses a curve that cannot be changed.
         routes = routed_model(rail).routes
+        check_not_flattened(rail)
         ends = np.cumsum([route.length for route in routes])
         index = int(ends.searchsorted(ends[-1] / 2))
         middle = routes[index].frames(ends[-1] / 2 - ends[index] + routes[index].length).origin[0]

@@ -100,6 +100,8 @@ def _place_changed(layout: "RailLayout", _context: Context) -> None:
     if (layout.distance or layout.from_end) and layout.is_first:
         layout.property_unset("distance")
         layout.property_unset("from_end")
+    if not layout.wires:  # It comes from a script's `layouts.add()`.
+        layout.relay(layout.id_data.wire_rail.default_offsets)
     tag_owner(layout)
 
 
@@ -179,6 +181,13 @@ class LayoutSettings:
     def default_offsets(self) -> tuple[Offset, ...]:
         return default_offsets(self.rails, self.third_rail)
 
+    def complete_layouts(self) -> None:
+        """Leaves at least one layout, each with the right wires, whatever a script has removed."""
+        if not self.layouts:
+            self.layouts.add()
+        for layout in self.layouts:
+            layout.relay(self.default_offsets)
+
     def add_layout(self, layout: Layout | None = None) -> RailLayout:
         """Appends `layout`, or the default one."""
         added: RailLayout = self.layouts.add()
@@ -191,8 +200,8 @@ class LayoutSettings:
 
 def relay_layouts(settings: LayoutSettings, _context: Context) -> None:
     """The update callback of Rails and Third Rail."""
-    for layout in settings.layouts:
-        layout.relay(settings.default_offsets)
+    if settings.layouts:
+        settings.complete_layouts()
     tag_owner(settings)
 
 

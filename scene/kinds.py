@@ -44,7 +44,8 @@ def _read_rail_spec(rail: Object, depsgraph: Depsgraph) -> RailSpec:
     spec = read(RailSpec, rail.wire_rail, fixtures=read_fixtures(rail, depsgraph))
     if {len(layout.wires) for layout in spec.layouts} != {rail.wire_rail.rails}:
         raise RefusedError(
-            "The rail needs a layout, and each layout one wire for each of its Rails."
+            "The rail needs a layout, and each layout one wire for each of its Rails. "
+            "Press Reset Layout."
         )
     return spec
 

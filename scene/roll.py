@@ -16,7 +16,7 @@ from ..geometry.roll.trial import Trial, trial_of
 from ..properties.roll import Roll
 from ..properties.units import metres_per_blender_unit
 from .physics import effective_physics
-from .space import rail_to_world
+from .space import check_not_flattened, rail_to_world
 from .state import state_of
 
 _trials: WeakKeyDictionary[RailModel, Trial] = WeakKeyDictionary()
@@ -30,10 +30,9 @@ _RESULTS = (
 
 
 def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Conditions:
+    check_not_flattened(rail)
     axes = np.array(rail_to_world(rail).to_3x3(), float)
     size = abs(float(np.linalg.det(axes))) ** (1 / 3)
-    if not size > 0:
-        raise RefusedError("The rail's parent has a scale of 0.")
     x, y, z = (pitched_gravity(scene.wire_rail.playfield_pitch) @ axes / size).tolist()
     friction = effective_physics(rail).friction
     if not isfinite(entry_speed + x + y + z + friction):

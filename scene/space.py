@@ -7,6 +7,8 @@ read, and left out of the matrix of the meshes.
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from ..geometry.problems import RefusedError
+
 
 def own_scale(rail: Object) -> Vector:
     return rail.scale * rail.delta_scale
@@ -40,3 +42,9 @@ def mesh_to_world(rail: Object) -> Matrix:
 def rail_to_world(rail: Object) -> Matrix:
     """Takes what the geometry gives, in rail units, to the world."""
     return mesh_to_world(rail) @ Matrix.Scale(rail.wire_rail.unit_length, 4)
+
+
+def check_not_flattened(rail: Object) -> None:
+    """For tools that go from the world back to the rail."""
+    if not rail_to_world(rail).determinant():
+        raise RefusedError("The rail's parent has a scale of 0.")
