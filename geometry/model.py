@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from .mesh import Part
 from .problems import Level, Problem
@@ -17,6 +17,15 @@ class Model(ABC, Generic[Spec]):
 
     def __init__(self, splines: tuple[Spline, ...], spec: Spec) -> None:
         self.splines, self.spec = splines, spec
+
+    def reuse(self, earlier: Self) -> None:
+        """Takes over what a model of the same splines has built, where it would be the same."""
+        built = vars(earlier)
+        vars(self).update({name: built[name] for name in self._same_as(earlier) & built.keys()})
+
+    def _same_as(self, _earlier: Self) -> set[str]:
+        """The cached members that the difference between the two specs does not reach."""
+        return {"spline_routes"}
 
     @cached_property
     def spline_routes(self) -> tuple[Route | None, ...]:

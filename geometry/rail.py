@@ -1,6 +1,8 @@
 """A wire rail, from splines and settings to meshes."""
 
+from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 from .bundle import Bundle
 from .channel import Channel
@@ -8,10 +10,11 @@ from .fixtures.clearance import Balls, balls_along
 from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.dressed import DressedRoute
 from .fixtures.metalwork import BUDGET_SETTINGS
+from .fixtures.spec import Fitting
 from .lines import NO_LINES, Lines
-from .mesh import Part, check_vertex_budget, join
+from .mesh import Mesh, Part, check_vertex_budget, join
 from .model import Model
-from .problems import RefusedError, by_route
+from .problems import Problem, RefusedError, by_route
 from .spec import RailSpec
 from .tubes import build_tubes
 from .vectors import Floats
@@ -40,20 +43,26 @@ class RailModel(Model[RailSpec]):
         return balls_along(self.channels)
 
     @cached_property
-    def render(self) -> Part:
-        spec = self.spec
-        check_copy_budget(self._batches, self.routes)
-        wires = [each.wires() for each in self._dressed]
+    def _tubes(self) -> tuple[Mesh, list[list[Problem]]]:
+        """The wires with their fittings, and each route's problems."""
+        spec, wires = self.spec, [each.wires() for each in self._dressed]
         lines = Lines.join([lines for lines, _ in wires] or [NO_LINES])
-        meshes = [build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)]
-        vertices = len(meshes[0].positions)
-        for index, (each, (_, problems)) in enumerate(zip(self._dressed, wires, strict=True)):
+        mesh = build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)
+        return mesh, [problems for _, problems in wires]
+
+    @cached_property
+    def render(self) -> Part:
+        check_copy_budget(self._batches, self.routes)
+        tubes, wire_problems = self._tubes
+        meshes, vertices = [tubes], len(tubes.positions)
+        found = [list(problems) for problems in wire_problems]
+        for index, each in enumerate(self._dressed):
             for supports in each.supports:
                 meshes.append(supports.mesh)
-                problems += supports.problems + supports.intrusions(self._balls, index)
+                found[index] += supports.problems + supports.intrusions(self._balls, index)
                 vertices += len(supports.mesh.positions)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
-        return Part(join(meshes), self.skipped + by_route(problems for _, problems in wires))
+        return Part(join(meshes), self.skipped + by_route(found))
 
     @cached_property
     def collider(self) -> Part:
@@ -71,3 +80,15 @@ class RailModel(Model[RailSpec]):
             return [line for each in self._dressed for line in each.fixture_lines(index)]
         except RefusedError:
             return []
+
+    def _same_as(self, earlier: Self) -> set[str]:
+        same = super()._same_as(earlier)
+        if _without_supports(self.spec) == _without_supports(earlier.spec):
+            same |= {"_balls", "_tubes", "collider", "impact"}
+        return same
+
+
+def _without_supports(spec: RailSpec) -> tuple[RailSpec, dict[int, Fitting]]:
+    """Fittings keep their places in the list, by which problems name them."""
+    fittings = {n: each for n, each in enumerate(spec.fixtures) if isinstance(each, Fitting)}
+    return replace(spec, fixtures=()), fittings

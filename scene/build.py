@@ -71,7 +71,9 @@ def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Deps
     else:
         spec = state.spec  # The same object, with all that is cached on it.
     if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
-        state.model = kind.model(splines, spec)
+        earlier, state.model = state.model, kind.model(splines, spec)
+        if type(earlier) is type(state.model) and splines == state.splines:
+            state.model.reuse(earlier)
         state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
         state.outdated.update(ROLES)
     return Part()

@@ -107,3 +107,28 @@ def test_a_track_becomes_a_wire_rail(track):
     assert track.wire_rail.unit_size == pytest.approx(UNIT)
     assert_fresh(track)
     assert_tidy()
+
+
+def test_supports_leave_the_collider_alone_and_fittings_do_not(rail):
+    for kind in ("RING", "STAND", "ELBOW"):
+        bpy.ops.wire_rail.fixture_add(kind=kind)
+    fixtures, state = rail.wire_rail.fixtures, state_of(rail)
+    update()
+    collider = state.collider
+    rail.location.z = 200 * UNIT
+    fixtures[0].distance = 100
+    update()
+    assert state.collider is collider
+    assert_fresh(rail)
+    fixtures[2].elbow.offset = 30
+    update()
+    assert state.collider is not collider
+    assert_fresh(rail)
+
+
+def test_a_support_s_problem_goes_when_it_is_mended(rail):
+    bpy.ops.wire_rail.fixture_add(kind="RING")
+    for distance, problems in ((9000, 1), (100, 0)):
+        rail.wire_rail.fixtures[0].distance = distance
+        update()
+        assert len(state_of(rail).problems) == problems
