@@ -1,11 +1,11 @@
 """Each rail's last export, which Re-export repeats."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import bpy
 from bpy.types import Object
 
+from ..properties.assigning import assign
 from ..scene.rails import all_rails, is_rail
 from ..scene.reading import read
 from .nodes import Options
@@ -21,8 +21,7 @@ def remember(plan: Plan, options: Options) -> None:
         for rail in rails:
             memory = rail.wire_rail.last_export
             memory.filepath, memory.rail_name = str(path), rail.name
-            for name, value in asdict(options).items():
-                setattr(memory, name, value)
+            assign(memory, options)
 
 
 def last_path(rail: Object) -> Path | None:

@@ -13,6 +13,7 @@ from ..exchange.memory import last_options, last_path, rails_in
 from ..exchange.nodes import Options
 from ..exchange.targets import TARGETS
 from ..geometry.problems import Level, RefusedError
+from ..properties.assigning import assign
 from ..properties.export import ExportOptions
 from ..scene.rails import active_rail, selected_rails
 from ..scene.reading import read
@@ -88,8 +89,7 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
         rail = chosen_rails(context)[0]
         path = last_path(rail)
         if path is not None and not self.properties.is_property_set("target"):
-            for name, value in vars(last_options(rail)).items():
-                setattr(self, name, value)
+            assign(self.properties, last_options(rail))
         if not self.properties.is_property_set("filepath"):
             # Never the name last typed, which is another rail's file.
             name = rail_names([rail], TARGETS[self.target])[rail]

@@ -4,6 +4,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object, OperatorProperties
 
 from ..geometry.fixtures.ring import Arc
+from ..properties.assigning import assign
 from ..properties.fixtures import FIXTURE_KINDS, KIND_ITEMS, PLACE
 from ..properties.updates import tag_owner
 from ..scene.build import make_current
@@ -119,7 +120,7 @@ class WIRE_RAIL_OT_ring_level(FixtureOperator):
 
     def run_on(self, _context: Context, rail: Object) -> None:
         arc = getattr(rail.wire_rail.active_fixture.ring, self.arc.lower())
-        arc.assign(read(Arc, arc).levelled())
+        assign(arc, read(Arc, arc).levelled())
 
 
 class WIRE_RAIL_OT_stand_mirror(FixtureOperator):

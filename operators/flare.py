@@ -8,6 +8,7 @@ from ..geometry.problems import RefusedError
 from ..geometry.spans import span_at, split
 from ..geometry.spec import Easing, Wire
 from ..geometry.strands import SAME_PLACE
+from ..properties.assigning import assign
 from .editing import first_bundle
 from .layouts import LayoutOperator, insert_layout
 
@@ -69,7 +70,7 @@ class WIRE_RAIL_OT_flare_mouth(LayoutOperator):
         # Like a trumpet: straight at the throat, and opening fastest at the mouth.
         easing: Easing = "EASE_IN" if at_end else "EASE_OUT"
         for wire in settings.layouts[inner if at_end else outer].wires:
-            wire.assign(Wire(wire.offset[:], wire.active, easing=easing))
+            assign(wire, Wire(wire.offset[:], wire.active, easing=easing))
         settings.active_layout_index = outer
 
 

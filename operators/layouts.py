@@ -9,6 +9,7 @@ from ..geometry.bundle import Bundle
 from ..geometry.problems import RefusedError
 from ..geometry.spans import span_at, split
 from ..geometry.spec import Wire
+from ..properties.assigning import assign
 from ..properties.layouts import RailLayout
 from ..properties.updates import tag_owner
 from .base import RailOperator
@@ -116,7 +117,7 @@ class WIRE_RAIL_OT_layout_reset(LayoutOperator):
         layout = settings.active_layout
         layout.spare_wires.clear()
         for wire, offset in zip(layout.wires, settings.default_offsets, strict=True):
-            wire.assign(Wire())
+            assign(wire, Wire())
             wire.lay(offset)
 
 

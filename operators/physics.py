@@ -1,11 +1,10 @@
 """New Physics Material."""
 
-from dataclasses import asdict
-
 import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
+from ..properties.assigning import assign
 from ..scene.physics import effective_physics
 from ..scene.rails import Role
 from .base import RailOperator
@@ -32,8 +31,7 @@ class WIRE_RAIL_OT_physics_material_new(RailOperator):
         material = bpy.data.materials.new("Physics" if role == "collider" else "Impact Physics")
         material.use_fake_user = True  # A named set of values outlives its last rail.
         material.wire_rail.is_physics = True
-        for name, value in asdict(effective_physics(rail, role)).items():
-            setattr(material.wire_rail, name, value)
+        assign(material.wire_rail, effective_physics(rail, role))
         setattr(rail.wire_rail, self.slot, material)
 
 

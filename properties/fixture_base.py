@@ -1,7 +1,6 @@
 """What the settings of every kind of fixture share."""
 
 from collections.abc import Container, Sequence
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 from bpy.props import FloatProperty, IntProperty
@@ -43,13 +42,6 @@ def density(default: int) -> Any:
 
 class Settings(PropertyGroup):
     """A group whose properties are named after the fields of a spec."""
-
-    def assign(self, spec: Any) -> None:
-        for name in (field.name for field in fields(spec) if field.name in self.bl_rna.properties):
-            if is_dataclass(value := getattr(spec, name)):
-                getattr(self, name).assign(value)
-            else:
-                setattr(self, name, value)
 
     def copy_from(self, other: "Settings", but: Container[str] = ()) -> None:
         for about in self.bl_rna.properties:

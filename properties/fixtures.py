@@ -22,6 +22,7 @@ from ..geometry.fixtures.spec import Fitting, Fixture, Shape, Support, SupportSh
 from ..geometry.fixtures.stand import Stand
 from ..geometry.fixtures.trim import Trim
 from ..geometry.strands import SAME_PLACE
+from .assigning import assign
 from .fixture_base import IN_UNITS, Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
@@ -173,8 +174,8 @@ class FixtureSettings:
     def add_fixture(self, fixture: Fixture) -> RailFixture:
         added: RailFixture = self.fixtures.add()
         added.kind = type(fixture.shape).__name__.upper()
-        added.assign(fixture)
-        added.shape_settings.assign(fixture.shape)
+        assign(added, fixture)
+        assign(added.shape_settings, fixture.shape)
         return added
 
 

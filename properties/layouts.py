@@ -1,7 +1,5 @@
 """Layouts as a .blend stores them, and their upkeep when the number of wires changes."""
 
-from dataclasses import asdict
-
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -13,6 +11,7 @@ from bpy.props import (
 from bpy.types import Context, PropertyGroup
 
 from ..geometry.spec import Layout, Offset, Wire, default_offsets
+from .assigning import assign
 from .updates import OVERRIDABLE, SETTING, tag_owner
 
 
@@ -87,10 +86,6 @@ class LayoutWire(PropertyGroup):
     def lay(self, offset: Offset) -> None:
         self.offset = self.laid_offset = offset
 
-    def assign(self, wire: Wire) -> None:
-        for name, value in asdict(wire).items():
-            setattr(self, name, value)
-
     def copy_from(self, other: "LayoutWire") -> None:
         for name in LayoutWire.__annotations__:
             setattr(self, name, getattr(other, name))
@@ -133,7 +128,7 @@ class RailLayout(PropertyGroup):
 
     def assign_wires(self, layout: Layout) -> None:
         for stored, wire in zip(self.wires, layout.wires, strict=True):
-            stored.assign(wire)
+            assign(stored, wire)
 
     def relay(self, defaults: tuple[Offset, ...]) -> None:
         """Gives the layout one wire for each default, and moves the untouched wires there."""

@@ -12,6 +12,7 @@ from bpy.props import (
 from bpy.types import Material, PropertyGroup
 
 from ..geometry.track.spec import THINNEST, Strip, TrackSpec
+from .assigning import assign
 from .updates import SETTING, tag_owner
 
 _FARTHEST = 10_000.0
@@ -155,8 +156,7 @@ class TrackSettings:
 
     def add_strip(self, strip: Strip, material: Material | None) -> None:
         added = self.strips.add()
-        for name, value in vars(strip).items():
-            setattr(added, name, value)
+        assign(added, strip)
         added.material = material
         tag_owner(self)
 

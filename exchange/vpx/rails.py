@@ -1,15 +1,16 @@
 """Turns a table's wire ramps into rails."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import bpy
-from bpy.types import Context, Material, Object, PropertyGroup
+from bpy.types import Context, Material, Object
 from mathutils import Matrix
 
 from ...geometry.problems import RefusedError
 from ...geometry.spec import Layout
 from ...geometry.spline import Spline
+from ...properties.assigning import assign
 from ...properties.physics import Physics
 from ...properties.units import metres_per_blender_unit
 from ...scene.create import create_rail
@@ -77,16 +78,11 @@ def _make_rail(
     settings.use_collider = ramp.collidable
     if ramp.material:
         settings.material = _visible_material(ramp.material)
-    _set_physics(settings, ramp)
+    assign(settings, Physics(*ramp.physics))
     if ramp.physics_material:
         settings.physics_material = _physics_material(ramp, read(Physics, settings))
         settings.overwrite_physics = False
     return rail
-
-
-def _set_physics(values: PropertyGroup, ramp: Ramp) -> None:
-    for known, value in zip(fields(Physics), ramp.physics, strict=True):
-        setattr(values, known.name, value)
 
 
 def _visible_material(name: str) -> Material:
@@ -108,5 +104,5 @@ def _physics_material(ramp: Ramp, physics: Physics) -> Material:
             return material
     material = bpy.data.materials.new(ramp.physics_material)
     material.wire_rail.is_physics = True
-    _set_physics(material.wire_rail, ramp)
+    assign(material.wire_rail, physics)
     return material
