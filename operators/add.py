@@ -1,67 +1,14 @@
 """Add: a new rail at the 3D cursor."""
 
-import bpy
 import numpy as np
-from bpy.props import FloatProperty
-from bpy.types import Context, Object
+from bpy.types import Context
 
-from ..geometry.spec import RailSpec
 from ..geometry.spline import Spline
-from ..properties.units import MIN_UNIT_SIZE, REAL_PINBALL, metres_per_blender_unit
-from ..scene.build import make_current, refresh
 from ..scene.create import create_rail
-from ..scene.rails import select_only
-from .base import ReportingOperator
+from .base import leave_edit_mode
+from .creating import BallSizeOperator, present
 
 NEW_LENGTH = 500.0
-
-
-class BallSizeOperator(ReportingOperator):
-    """Asks for Unit Size as the ball's diameter, and has the scene remember the answer."""
-
-    ball_size: FloatProperty(
-        name="Ball Size",
-        description="The ball's true diameter, which sets the size of the whole rail",
-        unit="LENGTH",
-        default=REAL_PINBALL * RailSpec.ball_diameter,
-        min=MIN_UNIT_SIZE,
-        step=0.1,
-        precision=4,
-        options={"SKIP_SAVE"},
-    )
-
-    def take_unit_size(self, context: Context) -> float:
-        remembered = context.scene.wire_rail
-        metres_per_unit = metres_per_blender_unit(context.scene) / RailSpec.ball_diameter
-        if self.properties.is_property_set("ball_size"):
-            remembered.unit_size = self.ball_size * metres_per_unit
-        else:
-            self.ball_size = remembered.unit_size / metres_per_unit
-        return remembered.unit_size
-
-
-def leave_edit_mode(context: Context) -> None:
-    if context.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-
-
-def present(context: Context, rail: Object, *, frame: bool = True) -> None:
-    """Builds a new rail, selects it alone and frames it: life size, it would be a speck."""
-    # With the children there first, Blender rebuilds the scene's relations once and not twice.
-    refresh(rail, context.view_layer.depsgraph)
-    view = context.space_data if context.area and context.area.type == "VIEW_3D" else None
-    if view is not None and view.local_view:
-        context.view_layer.update()
-        rail.local_view_set(view, True)
-    make_current(rail)
-    if not rail.visible_get():
-        return
-    if frame and view is not None and view.region_3d.view_perspective != "CAMERA":
-        select_only(context, [rail.wire_rail.render_object])
-        region = next(region for region in context.area.regions if region.type == "WINDOW")
-        with context.temp_override(region=region):
-            bpy.ops.view3d.view_selected()
-    select_only(context, [rail])
 
 
 class WIRE_RAIL_OT_add(BallSizeOperator):

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable
 
+import bpy
 from bpy.types import Context, Object, Operator
 
 from ..geometry.problems import Level, Problem, RefusedError
 from ..scene.rails import active_rail
+from ..scene.state import state_of
+
+
+def leave_edit_mode(context: Context) -> None:
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
 
 
 class ReportingOperator(Operator):
@@ -29,6 +36,13 @@ class ReportingOperator(Operator):
         for problem in problems:
             if problem.level > Level.NOTE:
                 self.report({problem.level.name}, str(problem))
+
+    def warn_of_problems(self, rails: Iterable[Object]) -> None:
+        """Errors too are only warnings here, as the operator has done its job."""
+        for rail in rails:
+            for problem in state_of(rail).problems:
+                if problem.level > Level.NOTE:
+                    self.report({"WARNING"}, f"{rail.name}: {problem}")
 
 
 class RailOperator(ReportingOperator):

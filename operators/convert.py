@@ -6,7 +6,8 @@ from bpy.types import Context, Object
 from ..scene.build import make_current
 from ..scene.create import make_rail
 from ..scene.kinds import PRESETS
-from .add import BallSizeOperator, leave_edit_mode
+from .base import leave_edit_mode
+from .creating import BallSizeOperator
 
 
 def _curves(context: Context) -> list[Object]:

@@ -5,19 +5,18 @@ from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event, Menu, Object, Operator
+from bpy.types import Context, Event, Menu, Object
 from bpy_extras.io_utils import ExportHelper
 
 from ..exchange.export import export_rails, rail_names
 from ..exchange.memory import last_options, last_path, rails_in
 from ..exchange.nodes import Options
 from ..exchange.targets import TARGETS
-from ..geometry.problems import Level, RefusedError
+from ..geometry.problems import RefusedError
 from ..properties.assigning import assign
 from ..properties.export import ExportOptions
 from ..scene.rails import active_rail, selected_rails
 from ..scene.reading import read
-from ..scene.state import state_of
 from .base import ReportingOperator
 
 _SUFFIXES = {target.suffix for target in TARGETS.values()}
@@ -27,14 +26,6 @@ def chosen_rails(context: Context) -> list[Object]:
     """The selected rails, or failing those the one that the panel shows."""
     active = active_rail(context)
     return selected_rails(context) or ([active] if active else [])
-
-
-def warn_of_problems(operator: Operator, rails: Sequence[Object]) -> None:
-    """Errors too are only warnings here, as the operator has done its job."""
-    for rail in rails:
-        for problem in state_of(rail).problems:
-            if problem.level > Level.NOTE:
-                operator.report({"WARNING"}, f"{rail.name}: {problem}")
 
 
 class ExportingOperator(ReportingOperator):
@@ -59,7 +50,7 @@ class ExportingOperator(ReportingOperator):
         )
         written = files[0] if len(files) == 1 else f"{len(files)} files in {files[0].parent}"
         self.report({"INFO"}, f"Exported {written}")
-        warn_of_problems(self, rails)
+        self.warn_of_problems(rails)
 
 
 class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):

@@ -5,8 +5,7 @@ from bpy.types import Context, Object
 from ..scene.build import make_current
 from ..scene.freeze import freeze
 from ..scene.rails import selected_rails
-from .add import leave_edit_mode
-from .base import RailOperator
+from .base import RailOperator, leave_edit_mode
 
 
 class WIRE_RAIL_OT_freeze(RailOperator):

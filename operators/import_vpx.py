@@ -9,9 +9,7 @@ from bpy_extras.io_utils import ImportHelper
 
 from ..properties.units import UNIT_SIZE
 from ..scene.rails import select_only
-from .add import leave_edit_mode
-from .base import ReportingOperator
-from .export import warn_of_problems
+from .base import ReportingOperator, leave_edit_mode
 
 
 class WIRE_RAIL_OT_import_vpx(ReportingOperator, ImportHelper):
@@ -32,7 +30,7 @@ class WIRE_RAIL_OT_import_vpx(ReportingOperator, ImportHelper):
         leave_edit_mode(context)
         select_only(context, [rail for rail in imported.rails if rail.visible_get()])
         self.report({"INFO"}, imported.summary)
-        warn_of_problems(self, imported.rails)
+        self.warn_of_problems(imported.rails)
 
 
 def _draw_menu_entry(menu: Menu, _context: Context) -> None:

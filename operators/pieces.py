@@ -9,8 +9,8 @@ from ..scene.build import make_current
 from ..scene.pieces import add_piece, choose_end
 from ..scene.rails import active_rail
 from ..scene.track import TRACK_PRESETS
-from .add import leave_edit_mode, present
-from .base import ReportingOperator
+from .base import ReportingOperator, leave_edit_mode
+from .creating import present
 
 SHAPES = (
     ("STRAIGHT", "Straight", "A straight across the cell", "SORT_DESC", 0),

@@ -5,7 +5,8 @@ from bpy.types import Context, OperatorProperties
 
 from ..geometry.starting_points import STARTING_POINTS
 from ..scene.create import create_rail
-from .add import BallSizeOperator, leave_edit_mode, present
+from .base import leave_edit_mode
+from .creating import BallSizeOperator, present
 
 
 class WIRE_RAIL_OT_add_starting_point(BallSizeOperator):

@@ -25,6 +25,13 @@ UNIT_SIZE = {
     "step": 0.01,
     "precision": 6,
 }
+BALL_SIZE = {
+    "name": "Ball Size",
+    "unit": "LENGTH",
+    "min": MIN_UNIT_SIZE,
+    "step": 0.1,
+    "precision": 4,
+}
 
 _PRESETS = (
     ("PINBALL", "Real Pinball", "A ball of 50 units measures 1 1/16 in", REAL_PINBALL),
@@ -122,12 +129,8 @@ class UnitSettings:
         options=set(),
     )
     ball_size: FloatProperty(
-        name="Ball Size",
         description="The ball's true diameter. Changing it changes Unit Size",
-        unit="LENGTH",
-        min=MIN_UNIT_SIZE,
-        step=0.1,
-        precision=4,
+        **BALL_SIZE,
         get=_get_ball_size,
         set=_set_ball_size,
         options=set(),

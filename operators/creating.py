@@ -1,0 +1,50 @@
+"""What the operators that make rails share."""
+
+import bpy
+from bpy.props import FloatProperty
+from bpy.types import Context, Object
+
+from ..geometry.spec import RailSpec
+from ..properties.units import BALL_SIZE, REAL_PINBALL, metres_per_blender_unit
+from ..scene.build import make_current, refresh
+from ..scene.rails import select_only
+from .base import ReportingOperator
+
+
+class BallSizeOperator(ReportingOperator):
+    """Asks for Unit Size as the ball's diameter, and has the scene remember the answer."""
+
+    ball_size: FloatProperty(
+        description="The ball's true diameter, which sets the size of the whole rail",
+        default=REAL_PINBALL * RailSpec.ball_diameter,
+        **BALL_SIZE,
+        options={"SKIP_SAVE"},
+    )
+
+    def take_unit_size(self, context: Context) -> float:
+        remembered = context.scene.wire_rail
+        metres_per_unit = metres_per_blender_unit(context.scene) / RailSpec.ball_diameter
+        if self.properties.is_property_set("ball_size"):
+            remembered.unit_size = self.ball_size * metres_per_unit
+        else:
+            self.ball_size = remembered.unit_size / metres_per_unit
+        return remembered.unit_size
+
+
+def present(context: Context, rail: Object, *, frame: bool = True) -> None:
+    """Builds a new rail, selects it alone and frames it: life size, it would be a speck."""
+    # With the children there first, Blender rebuilds the scene's relations once and not twice.
+    refresh(rail, context.view_layer.depsgraph)
+    view = context.space_data if context.area and context.area.type == "VIEW_3D" else None
+    if view is not None and view.local_view:
+        context.view_layer.update()
+        rail.local_view_set(view, True)
+    make_current(rail)
+    if not rail.visible_get():
+        return
+    if frame and view is not None and view.region_3d.view_perspective != "CAMERA":
+        select_only(context, [rail.wire_rail.render_object])
+        region = next(region for region in context.area.regions if region.type == "WINDOW")
+        with context.temp_override(region=region):
+            bpy.ops.view3d.view_selected()
+    select_only(context, [rail])
