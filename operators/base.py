@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Context, Object, Operator
 
 from ..geometry.problems import Level, Problem, RefusedError
-from ..scene.rails import active_rail
+from ..scene.rails import active_rail, is_local
 from ..scene.state import state_of
 
 
@@ -67,7 +67,7 @@ class RailOperator(ReportingOperator):
             return (
                 f"The active object is not a {'wire rail' if cls.rail_kind == 'WIRE' else 'track'}"
             )
-        if cls.edits_rail and (rail.library or rail.override_library):
+        if cls.edits_rail and not is_local(rail):
             return "The rail comes from a library. Make it local first"
         return ""
 

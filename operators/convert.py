@@ -6,6 +6,7 @@ from bpy.types import Context, Object
 from ..scene.build import make_current
 from ..scene.create import make_rail
 from ..scene.kinds import PRESETS
+from ..scene.rails import is_local
 from .base import leave_edit_mode
 from .creating import BallSizeOperator
 
@@ -15,7 +16,7 @@ def _curves(context: Context) -> list[Object]:
     for candidates in (context.selected_objects, [context.active_object]):
         curves = [obj for obj in candidates if obj and obj.type == "CURVE"]
         if curves:
-            return [obj for obj in curves if not (obj.library or obj.override_library)]
+            return [obj for obj in curves if is_local(obj)]
     return []
 
 

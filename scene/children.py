@@ -4,8 +4,8 @@ import bpy
 from bpy.types import Object
 from mathutils import Matrix
 
-from .following import follow_collections, follow_visibility, is_editable
-from .rails import Role, child_of, children_of, owner_of, role_of
+from .following import follow_collections, follow_visibility
+from .rails import Role, child_of, children_of, is_local, owner_of, role_of
 from .space import unscaling
 
 _PIN = "Wire Rail"
@@ -21,7 +21,7 @@ def own_child(rail: Object, role: Role) -> Object | None:
     child = child_of(rail, role)
     if child is None or child.type != "MESH":
         return None
-    if child.parent == rail or (is_editable(child) and owner_of(child) is None):
+    if child.parent == rail or (not child.library and owner_of(child) is None):
         return child if role_of(child) == role else None
     return None
 
@@ -96,7 +96,7 @@ def keep_colliders_evaluated(rail: Object) -> None:
 def follow_name(rail: Object, child: Object) -> None:
     """Names the child after the rail, unless the artist has named it."""
     mark = child.wire_rail_child
-    if mark.rail_name == rail.name or child.library or child.override_library:
+    if mark.rail_name == rail.name or not is_local(child):
         return
     mark.rail_name = rail.name
     # A duplicate's name differs from the given one by its number alone.

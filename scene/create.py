@@ -9,8 +9,8 @@ from mathutils import Matrix
 from ..geometry.spline import Spline
 from ..properties.rail import FORMAT_VERSION
 from ..properties.units import metres_per_blender_unit
-from .following import can_link_into
 from .kinds import PRESETS
+from .rails import is_local
 from .splines import write_splines
 
 
@@ -28,7 +28,7 @@ def create_rail(
     curve.dimensions = "3D"
     rail = bpy.data.objects.new(name, curve)
     collection = context.collection
-    (collection if can_link_into(collection) else context.scene.collection).objects.link(rail)
+    (collection if is_local(collection) else context.scene.collection).objects.link(rail)
     rail.matrix_world = matrix or Matrix.Translation(context.scene.cursor.location)
     make_rail(context, rail, preset=preset, unit_size=unit_size)
     write_splines(curve, splines, rail.wire_rail.unit_length)

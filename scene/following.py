@@ -3,15 +3,9 @@
 from collections.abc import Sequence
 
 import bpy
-from bpy.types import ID, Collection, Object, PropertyGroup, ViewLayer
+from bpy.types import Collection, Object, PropertyGroup, ViewLayer
 
-
-def is_editable(data: ID) -> bool:
-    return data.library is None
-
-
-def can_link_into(collection: Collection) -> bool:
-    return not (collection.library or collection.override_library)
+from .rails import is_local
 
 
 def follow_collections(
@@ -19,9 +13,9 @@ def follow_collections(
 ) -> None:
     """Moves the child from the `current` collections to the `wanted` ones."""
     for collection in wanted:
-        if collection not in current and can_link_into(collection):
+        if collection not in current and is_local(collection):
             collection.objects.link(child)
-    if wanted and not current and not any(map(can_link_into, wanted)):
+    if wanted and not current and not any(map(is_local, wanted)):
         bpy.context.scene.collection.objects.link(child)
     for collection in current:
         if collection not in wanted and _is_home(collection) and _has_room(wanted):
@@ -29,12 +23,12 @@ def follow_collections(
 
 
 def _has_room(wanted: Sequence[Collection]) -> bool:
-    return not wanted or any(map(can_link_into, wanted))
+    return not wanted or any(map(is_local, wanted))
 
 
 def _is_home(collection: Collection) -> bool:
     """False for collections outside every scene, such as those of rigid bodies and light links."""
-    return can_link_into(collection) and any(
+    return is_local(collection) and any(
         collection == scene.collection or collection in scene.collection.children_recursive
         for scene in bpy.data.scenes
     )

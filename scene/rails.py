@@ -4,12 +4,17 @@ from collections.abc import Iterable
 from typing import Literal
 
 import bpy
-from bpy.types import Context, Object
+from bpy.types import ID, Context, Object
 
 Role = Literal["render", "collider", "impact"]
 """A generated mesh: its name on a model and, with `_object`, on a rail's settings."""
 
 ROLES: tuple[Role, ...] = ("render", "collider", "impact")
+
+
+def is_local(data: ID) -> bool:
+    """Neither linked from a library nor an override, so anything about it can be changed."""
+    return not (data.library or data.override_library)
 
 
 def has_rail_settings(obj: Object) -> bool:

@@ -5,6 +5,7 @@ import numpy as np
 from bpy.types import Context, Gizmo, GizmoGroup
 
 from ..scene.bundles import shown_bundle
+from ..scene.rails import is_local
 from .colours import OUTLINE, PLAIN
 from .drawing import Shape, circle, draw_shape, filled
 from .handles import Handle, guided_rail, handle_points, handles_of
@@ -67,7 +68,7 @@ class WIRE_RAIL_GGT_handles(GizmoGroup):
     def poll(cls, context: Context) -> bool:
         rail = guided_rail(context)
         # In Edit Mode they would take clicks from the knots, and undo would not cover them.
-        if rail is None or rail.mode != "OBJECT" or rail.library or rail.override_library:
+        if rail is None or rail.mode != "OBJECT" or not is_local(rail):
             return False
         return context.space_data.show_gizmo and shown_bundle(rail) is not None
 
