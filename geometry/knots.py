@@ -9,8 +9,6 @@ from .spline import Spline
 from .upright import twist_between
 from .vectors import Bools, Floats, dot, unit
 
-_SMOOTH = np.cos(np.radians(0.1))
-
 
 def knot_vectors(spline: Spline) -> Floats:
     """A copy of the points as (1, knots, 3); with the left and right handles, (3, knots, 3)."""
@@ -24,12 +22,12 @@ def with_knot_vectors(spline: Spline, vectors: Floats) -> Spline:
     return replace(spline, points=vectors[0], handles_left=vectors[1], handles_right=vectors[2])
 
 
-def in_line(vectors: Floats) -> Bools:
+def in_line(vectors: Floats, degrees: float = 0.1) -> Bools:
     """Whether the route passes smoothly through each knot's handles; False with none."""
     if len(vectors) == 1:
         return np.zeros(vectors.shape[1], bool)
     points, left, right = vectors
-    return dot(unit(points - left), unit(right - points)) > _SMOOTH
+    return dot(unit(points - left), unit(right - points)) > np.cos(np.radians(degrees))
 
 
 def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:

@@ -18,7 +18,7 @@ from .materials import adopt_curve_material, adopt_materials, give_materials
 from .modifiers import modifier_problems
 from .rails import ROLES, Role, child_of, role_of
 from .reading import check_finite
-from .space import own_scale, unscaling, world_matrix
+from .space import check_scale, own_scale, unscaling, world_matrix
 from .splines import read_route
 from .state import RailState, state_of, watch
 from .writer import write_mesh
@@ -61,9 +61,8 @@ def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Deps
     settings = source.wire_rail
     kind = KINDS[settings.kind]
     watch(rail, kind.watched(rail.wire_rail))
-    scale = own_scale(source)
-    if 0.0 in scale[:] and any(scale):
-        raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
+    if any(own_scale(source)):  # Scaling to nothing is a way to hide a rail, and no error.
+        check_scale(source)
     splines, spec = read_route(source, depsgraph), kind.read_spec(source, depsgraph)
     changed = spec != state.spec
     if changed:

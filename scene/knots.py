@@ -8,20 +8,15 @@ from ..geometry.knots import in_line, knot_vectors
 from ..geometry.problems import RefusedError
 from ..geometry.spline import Spline
 from ..geometry.vectors import Floats, Ints, norm
-from .space import curve_to_rail
-from .splines import BEZIER_VECTORS, read_splines
-
-
-def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
-    return stored.bezier_points or stored.points
+from .space import check_scale, curve_to_rail
+from .splines import BEZIER_VECTORS, knots_of, place_knots, read_splines
 
 
 def read_knots(rail: Object) -> tuple[Spline, ...]:
     """The splines in rail units as they are stored: before hooks, shape keys and animation."""
     if rail.data.library:
         raise RefusedError("The curve comes from a library. Make it local first.")
-    if not all(curve_to_rail(rail)):
-        raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
+    check_scale(rail)
     return read_splines(rail.data, np.array(curve_to_rail(rail)[:]))
 
 
@@ -36,12 +31,8 @@ def write_knots(rail: Object, index: int, spline: Spline) -> None:
     if spline.kind == "BEZIER":
         for number in (wanted != knot_vectors(before)).any(axis=(0, 2)).nonzero()[0]:
             _loosen_handles(knots[number], vectors, number)
-        for name, values in zip(BEZIER_VECTORS, vectors, strict=True):
-            knots.foreach_set(name, values.ravel())
-        knots[0].co = knots[0].co  # Has Blender place the neighbours' automatic handles.
-    else:
-        weights = np.ones(len(knots)) if spline.weights is None else spline.weights
-        knots.foreach_set("co", np.column_stack([vectors[0], weights]).ravel())
+    place_knots(stored, vectors, spline.weights)
+    knots[0].co = knots[0].co  # Has Blender place the neighbours' automatic handles.
     rail.data.update_tag()
 
 

@@ -14,6 +14,11 @@ def own_scale(rail: Object) -> Vector:
     return rail.scale * rail.delta_scale
 
 
+def check_scale(rail: Object) -> None:
+    if not all(own_scale(rail)):
+        raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
+
+
 def curve_to_rail(rail: Object) -> Vector:
     """The factor for each axis that turns the curve's coordinates into rail units."""
     return own_scale(rail) / rail.wire_rail.unit_length

@@ -6,11 +6,17 @@ import bpy
 import numpy as np
 from bpy.types import Curve, Depsgraph, Object
 
+from ..geometry.knots import in_line, knot_vectors
 from ..geometry.spline import Spline
-from ..geometry.vectors import Floats
+from ..geometry.vectors import Bools, Floats
 from .space import curve_to_rail
 
 BEZIER_VECTORS = ("co", "handle_left", "handle_right")
+_EXACTLY_IN_LINE = 0.0025  # Degrees. Blender would straighten any more.
+
+
+def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
+    return stored.bezier_points or stored.points
 
 
 def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
@@ -78,26 +84,28 @@ def write_splines(curve: Curve, splines: Iterable[Spline], unit_length: float) -
         knots.add(len(spline.points) - 1)
         knots.foreach_set("tilt", np.asarray(spline.tilts, np.float32))
         stored.use_cyclic_u = spline.closed
-        if spline.handles_left is not None and spline.handles_right is not None:
-            vectors = np.array([spline.points, spline.handles_left, spline.handles_right])
-            _write_bezier(stored, vectors * unit_length)
+        vectors = knot_vectors(spline) * unit_length
+        place_knots(stored, vectors, spline.weights)
+        if spline.kind == "BEZIER":
+            _align_handles(knots, in_line(vectors, _EXACTLY_IN_LINE))
             stored.tilt_interpolation = spline.tilt_interpolation
-            continue
-        weights = np.ones(len(knots)) if spline.weights is None else spline.weights
-        knots.foreach_set("co", np.column_stack([spline.points * unit_length, weights]).ravel())
-        stored.order_u = spline.order
-        stored.use_endpoint_u, stored.use_bezier_u = spline.use_endpoint, spline.use_bezier
+        else:
+            stored.order_u = spline.order
+            stored.use_endpoint_u, stored.use_bezier_u = spline.use_endpoint, spline.use_bezier
 
 
-def _write_bezier(stored: bpy.types.Spline, vectors: Floats) -> None:
-    """`vectors` is (3, knots, 3). Handles in line are aligned, so that edits keep them smooth."""
-    for name, values in zip(BEZIER_VECTORS, vectors, strict=True):
-        stored.bezier_points.foreach_set(name, values.ravel())
-    before, after = vectors[0] - vectors[1], vectors[2] - vectors[0]
-    lengths = np.linalg.norm(before, axis=1) * np.linalg.norm(after, axis=1)
-    in_line = np.einsum("ij,ij->i", before, after) > (1 - 1e-9) * lengths
-    aligned = bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items[
-        "ALIGNED"
-    ]
+def place_knots(stored: bpy.types.Spline, vectors: Floats, weights: Floats | None) -> None:
+    """`vectors` is as `knot_vectors` gives them, in the curve's coordinates."""
+    if stored.type == "BEZIER":
+        for name, values in zip(BEZIER_VECTORS, vectors, strict=True):
+            stored.bezier_points.foreach_set(name, values.ravel())
+    else:
+        weights = np.ones(len(stored.points)) if weights is None else weights
+        stored.points.foreach_set("co", np.column_stack([vectors[0], weights]).ravel())
+
+
+def _align_handles(knots: bpy.types.bpy_prop_collection, aligned: Bools) -> None:
+    """So that edits keep the route smooth at those knots. The others' handles stay free."""
+    types = bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items
     for name in ("handle_left_type", "handle_right_type"):
-        stored.bezier_points.foreach_set(name, (in_line * aligned.value).tolist())
+        knots.foreach_set(name, (aligned * types["ALIGNED"].value).tolist())
