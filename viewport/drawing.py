@@ -1,29 +1,22 @@
-"""Lines, surfaces and text in the viewport, and when they are shown.
+"""Lines, surfaces and text in the viewport.
 
 Shapes are in rail units and take the rail's matrix as they are drawn, so moving the view or the
 rail builds nothing.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from types import GenericAlias
-from typing import Generic, NamedTuple, TypeVar
 
 import blf
-import bpy
 import gpu
 import numpy as np
 from bpy.types import Context, Object
 from gpu_extras.batch import batch_for_shader
 
 from ..geometry.vectors import Floats, Ints
-from ..scene.rails import active_rail
 from ..scene.space import rail_to_world
-from ..scene.state import known_states
 from .colours import Colour
 from .projection import nearer_projection, to_pixels
-
-Drawn = TypeVar("Drawn")
 
 
 @dataclass(frozen=True)
@@ -41,11 +34,6 @@ class Label:
     point: Floats
     colour: Colour
     shift: tuple[float, float] = (0.0, 0.0)  # Of the text's centre, in pixels at a scale of 1.
-
-
-class Picture(NamedTuple):
-    shapes: list[Shape]
-    labels: list[Label]
 
 
 def _floats(values: Floats) -> Floats:
@@ -130,72 +118,3 @@ def draw_labels(context: Context, rail: Object, labels: list[Label]) -> None:
             blf.color(0, *label.colour)
             blf.draw(0, label.text)
     blf.disable(0, blf.SHADOW)
-
-
-def overlaid_rail(context: Context) -> Object | None:
-    """The active rail, if it is selected and this viewport shows overlays for it."""
-    rail = active_rail(context)
-    if rail is None or not (rail.select_get() or rail.mode == "EDIT"):
-        return None
-    view = context.space_data
-    return rail if view.overlay.show_overlays and rail.visible_get(viewport=view) else None
-
-
-class RailCache(Generic[Drawn]):
-    """What was last built for each rail, kept for as long as its key stays equal."""
-
-    # Generic's own would cache this class for good, and the bpy 4.x wheels then hang at exit.
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
-
-    def __init__(self) -> None:
-        self._entries: dict[int, tuple[Hashable, Drawn]] = {}
-
-    def get(self, rail: Object, key: Hashable, build: Callable[[], Drawn]) -> Drawn:
-        entry = self._entries.get(rail.session_uid)
-        if entry is None or entry[0] != key:
-            for deleted in self._entries.keys() - known_states().keys():
-                del self._entries[deleted]
-            entry = self._entries[rail.session_uid] = (key, build())
-        return entry[1]
-
-    def clear(self) -> None:
-        self._entries.clear()
-
-
-class DrawHandler:
-    """Calls `draw(context)` in every 3D viewport, between `add` and `remove`."""
-
-    def __init__(self, draw: Callable[[Context], None], stage: str = "POST_VIEW") -> None:
-        self._draw, self._stage, self._handle = draw, stage, None
-
-    def add(self) -> None:
-        self._handle = bpy.types.SpaceView3D.draw_handler_add(
-            lambda: self._draw(bpy.context), (), "WINDOW", self._stage
-        )
-
-    def remove(self) -> None:
-        bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
-
-
-class PictureHandlers:
-    """Draws the shapes and labels that `find(context)` gives for a rail, if it gives any."""
-
-    def __init__(self, find: Callable[[Context], tuple[Object, Picture] | None]) -> None:
-        self._find = find
-        self._handlers = (DrawHandler(self._shapes), DrawHandler(self._labels, "POST_PIXEL"))
-
-    def add(self) -> None:
-        for handler in self._handlers:
-            handler.add()
-
-    def remove(self) -> None:
-        for handler in self._handlers:
-            handler.remove()
-
-    def _shapes(self, context: Context) -> None:
-        if found := self._find(context):
-            draw_shapes(context, found[0], found[1].shapes)
-
-    def _labels(self, context: Context) -> None:
-        if found := self._find(context):
-            draw_labels(context, found[0], found[1].labels)

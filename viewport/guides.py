@@ -14,23 +14,14 @@ from ..geometry.vectors import as_pairs, unit
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
 from .colours import CHOSEN, FAINT, PLAIN, PROBLEMS, wire_colour
-from .drawing import (
-    Label,
-    Picture,
-    PictureHandlers,
-    RailCache,
-    Shape,
-    lines,
-    segments_of,
-)
+from .drawing import Label, Shape, lines, segments_of
 from .handles import chosen_distance, edits_section, guided_rail, handle_points, layout_handles
+from .overlay import Overlay, Picture, Shown
 
 _CHEVRON = np.array([(-0.7, -1.0), (0.0, 0.0), (0.7, -1.0)])  # Across and along.
 _CHEVRON_SIZES = {"WIRE": 12.0, "TRACK": 0.6}  # Rail units.
 _CHEVRON_GAP = 12  # In sizes.
 _MOST_CHEVRONS = 200
-
-_pictures: RailCache[Picture] = RailCache()
 
 
 def _direction(route: Route, size: float) -> Shape:
@@ -108,10 +99,10 @@ def _build(rail: Object, in_section: bool) -> Picture:
     return Picture(shapes, labels)
 
 
-def _picture(context: Context) -> tuple[Object, Picture] | None:
+def _shown(context: Context) -> Shown:
     rail = guided_rail(context)
     if rail is None:
-        return None
+        return
     settings, in_section = rail.wire_rail, edits_section(context, rail)
     key = (
         state_of(rail).revision,
@@ -119,16 +110,8 @@ def _picture(context: Context) -> tuple[Object, Picture] | None:
         settings.active_fixture_index,
         in_section,
     )
-    return rail, _pictures.get(rail, key, partial(_build, rail, in_section))
+    yield rail, _overlay.cached(rail, key, partial(_build, rail, in_section))
 
 
-_handlers = PictureHandlers(_picture)
-
-
-def register() -> None:
-    _handlers.add()
-
-
-def unregister() -> None:
-    _handlers.remove()
-    _pictures.clear()
+_overlay = Overlay(_shown)
+register, unregister = _overlay.register, _overlay.unregister

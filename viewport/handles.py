@@ -12,7 +12,7 @@ from ..geometry.spec import Offset
 from ..geometry.vectors import Floats
 from ..scene.bundles import shown_bundle
 from .colours import CHOSEN, INACTIVE, PLAIN, Colour, wire_colour
-from .drawing import overlaid_rail
+from .overlay import overlaid_rail
 
 _WIRE_LENGTHS = {"TRIM": "lengths", "ELBOW": "cutoffs"}
 

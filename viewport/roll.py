@@ -13,18 +13,8 @@ from ..geometry.vectors import Floats
 from ..scene.roll import shown_trial
 from ..scene.space import rail_to_world
 from .colours import OUTLINE, PLAIN, PROBLEMS, Colour
-from .drawing import (
-    Label,
-    Picture,
-    PictureHandlers,
-    RailCache,
-    Shape,
-    circle,
-    filled,
-    lines,
-    overlaid_rail,
-    segments_of,
-)
+from .drawing import Label, Shape, circle, filled, lines, segments_of
+from .overlay import Overlay, Picture, Shown, overlaid_rail
 
 # From standing still to the fastest. It brightens all the way, so it reads without colour too.
 _RAMP = np.array([(0.15, 0.2, 0.9, 1), (0.75, 0.2, 0.8, 1), (1, 0.55, 0.3, 1), (1, 1, 0.45, 1)])
@@ -32,8 +22,6 @@ _LOST: Colour = (*PROBLEMS[Level.ERROR][:3], 1.0)
 _BALL: Colour = (0.85, 0.87, 0.92, 0.75)
 _RIM = circle(32)
 _PAUSE = 0.5  # Seconds of playback before the ball enters again.
-
-_pictures: RailCache[Picture] = RailCache()
 
 
 def _colours(shares: Floats) -> Floats:
@@ -90,21 +78,13 @@ def _balls(context: Context, rail: Object, trial: Trial) -> list[Shape]:
     return shapes
 
 
-def _picture(context: Context) -> tuple[Object, Picture] | None:
+def _shown(context: Context) -> Shown:
     rail = overlaid_rail(context)
     if rail is None or (trial := shown_trial(rail, context.scene)) is None:
-        return None
-    paths = _pictures.get(rail, trial, partial(_paths, trial, rail.wire_rail.ball_diameter))
-    return rail, Picture(paths.shapes + _balls(context, rail, trial), paths.labels)
+        return
+    paths = _overlay.cached(rail, trial, partial(_paths, trial, rail.wire_rail.ball_diameter))
+    yield rail, Picture(paths.shapes + _balls(context, rail, trial), paths.labels)
 
 
-_handlers = PictureHandlers(_picture)
-
-
-def register() -> None:
-    _handlers.add()
-
-
-def unregister() -> None:
-    _handlers.remove()
-    _pictures.clear()
+_overlay = Overlay(_shown)
+register, unregister = _overlay.register, _overlay.unregister

@@ -12,20 +12,11 @@ from ..geometry.vectors import Floats
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
 from .colours import BACKDROP, BALL, CHANNEL, FAINT, PLAIN, PROBLEMS, wire_colour
-from .drawing import (
-    Label,
-    Picture,
-    PictureHandlers,
-    RailCache,
-    circle,
-    filled,
-    lines,
-    segments_of,
-)
+from .drawing import Label, circle, filled, lines, segments_of
 from .handles import chosen_distance, edits_section, guided_rail
+from .overlay import Overlay, Picture, Shown
 
 _CIRCLE = circle(48)
-_pictures: RailCache[Picture] = RailCache()
 
 
 def _build(rail: Object, bundle: Bundle) -> Picture:
@@ -59,21 +50,13 @@ def _build(rail: Object, bundle: Bundle) -> Picture:
     return Picture(shapes, labels)
 
 
-def _picture(context: Context) -> tuple[Object, Picture] | None:
+def _shown(context: Context) -> Shown:
     rail = guided_rail(context)
     if rail is None or not edits_section(context, rail) or (bundle := shown_bundle(rail)) is None:
-        return None
+        return
     key = (state_of(rail).revision, rail.wire_rail.active_layout_index)
-    return rail, _pictures.get(rail, key, partial(_build, rail, bundle))
+    yield rail, _overlay.cached(rail, key, partial(_build, rail, bundle))
 
 
-_handlers = PictureHandlers(_picture)
-
-
-def register() -> None:
-    _handlers.add()
-
-
-def unregister() -> None:
-    _handlers.remove()
-    _pictures.clear()
+_overlay = Overlay(_shown)
+register, unregister = _overlay.register, _overlay.unregister
