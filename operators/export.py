@@ -5,7 +5,7 @@ from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event, Menu, Object
+from bpy.types import Context, Event, Object
 from bpy_extras.io_utils import ExportHelper
 
 from ..exchange.export import export_rails, rail_names
@@ -144,16 +144,4 @@ class WIRE_RAIL_OT_reexport(ExportingOperator):
             self.export(context, rails_in(path, context.scene), path, last_options(rail), False)
 
 
-def _draw_menu_entry(menu: Menu, _context: Context) -> None:
-    menu.layout.operator(WIRE_RAIL_OT_export.bl_idname, text="Wire Rail (.glb, .fbx, .obj)")
-
-
 classes = (WIRE_RAIL_OT_export, WIRE_RAIL_OT_reexport)
-
-
-def register() -> None:
-    bpy.types.TOPBAR_MT_file_export.append(_draw_menu_entry)
-
-
-def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_export.remove(_draw_menu_entry)

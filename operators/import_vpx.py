@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 from bpy.props import FloatProperty, StringProperty
-from bpy.types import Context, Menu
+from bpy.types import Context
 from bpy_extras.io_utils import ImportHelper
 
 from ..properties.units import UNIT_SIZE
@@ -33,16 +33,4 @@ class WIRE_RAIL_OT_import_vpx(ReportingOperator, ImportHelper):
         self.warn_of_problems(imported.rails)
 
 
-def _draw_menu_entry(menu: Menu, _context: Context) -> None:
-    menu.layout.operator(WIRE_RAIL_OT_import_vpx.bl_idname, text="Visual Pinball Wire Ramps (.vpx)")
-
-
 classes = (WIRE_RAIL_OT_import_vpx,)
-
-
-def register() -> None:
-    bpy.types.TOPBAR_MT_file_import.append(_draw_menu_entry)
-
-
-def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_import.remove(_draw_menu_entry)

@@ -1,20 +1,21 @@
-"""Entries in the Add menu, in Object > Convert and among the overlays."""
+"""The add-on's entries in Blender's own menus and popovers."""
 
 import bpy
 from bpy.types import Context, Menu, Panel
 
 
 class WIRE_RAIL_MT_add(Menu):
-    """Features append their own starting points to this menu."""
-
     bl_label = "Wire Rail"
 
     def draw(self, _context: Context) -> None:
         self.layout.operator("wire_rail.add", text="Straight Rail", icon="CURVE_PATH")
+        self.layout.separator()
+        self.layout.operator_enum("wire_rail.add_starting_point", "kind")
 
 
 def _draw_add(menu: Menu, _context: Context) -> None:
     menu.layout.menu("WIRE_RAIL_MT_add", icon="OUTLINER_OB_CURVE")
+    menu.layout.menu("WIRE_RAIL_MT_pieces", icon="MOD_ARRAY")
 
 
 def _draw_convert(menu: Menu, _context: Context) -> None:
@@ -26,16 +27,30 @@ def _draw_overlay_switch(panel: Panel, context: Context) -> None:
     panel.layout.prop(context.window_manager.wire_rail, "show_guides")
 
 
+def _draw_import(menu: Menu, _context: Context) -> None:
+    menu.layout.operator("wire_rail.import_vpx", text="Visual Pinball Wire Ramps (.vpx)")
+
+
+def _draw_export(menu: Menu, _context: Context) -> None:
+    menu.layout.operator("wire_rail.export", text="Wire Rail (.glb, .fbx, .obj)")
+
+
+_ENTRIES = {
+    "VIEW3D_MT_add": _draw_add,
+    "VIEW3D_MT_object_convert": _draw_convert,
+    "VIEW3D_PT_overlay_object": _draw_overlay_switch,
+    "TOPBAR_MT_file_import": _draw_import,
+    "TOPBAR_MT_file_export": _draw_export,
+}
+
 classes = (WIRE_RAIL_MT_add,)
 
 
 def register() -> None:
-    bpy.types.VIEW3D_MT_add.append(_draw_add)
-    bpy.types.VIEW3D_MT_object_convert.append(_draw_convert)
-    bpy.types.VIEW3D_PT_overlay_object.append(_draw_overlay_switch)
+    for host, draw in _ENTRIES.items():
+        getattr(bpy.types, host).append(draw)
 
 
 def unregister() -> None:
-    bpy.types.VIEW3D_MT_add.remove(_draw_add)
-    bpy.types.VIEW3D_MT_object_convert.remove(_draw_convert)
-    bpy.types.VIEW3D_PT_overlay_object.remove(_draw_overlay_switch)
+    for host, draw in _ENTRIES.items():
+        getattr(bpy.types, host).remove(draw)

@@ -1,6 +1,5 @@
 """The catalogue, in the sidebar and in the Add menu."""
 
-import bpy
 from bpy.types import Context, Menu, UILayout
 
 from ..geometry.track.catalogue import in_catalogue
@@ -60,16 +59,4 @@ class WIRE_RAIL_MT_pieces(Menu):
                     _draw_button(column, context, preset, shape, text)
 
 
-def _draw_add(menu: Menu, _context: Context) -> None:
-    menu.layout.menu("WIRE_RAIL_MT_pieces", icon="MOD_ARRAY")
-
-
 classes = (WIRE_RAIL_PT_pieces, WIRE_RAIL_MT_pieces)
-
-
-def register() -> None:
-    bpy.types.VIEW3D_MT_add.append(_draw_add)
-
-
-def unregister() -> None:
-    bpy.types.VIEW3D_MT_add.remove(_draw_add)
