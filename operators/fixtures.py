@@ -115,7 +115,10 @@ class WIRE_RAIL_OT_ring_level(FixtureOperator):
     arc: EnumProperty(
         name="Arc",
         description="The arc to level",
-        items=(("CUTOUT", "Cutout", ""), ("STRAIGHT", "Straight Line", "")),
+        items=(
+            ("CUTOUT", "Cutout", "The arc that is removed"),
+            ("STRAIGHT", "Straight Line", "The arc that becomes a chord"),
+        ),
     )
 
     def run_on(self, _context: Context, rail: Object) -> None:

@@ -47,6 +47,7 @@ class WIRE_RAIL_UL_fixtures(UIList):
 
 class WIRE_RAIL_MT_fixture_specials(Menu):
     bl_label = "Fixture Specials"
+    bl_description = "More ways to change the fixtures"
 
     def draw(self, _context: Context) -> None:
         self.layout.operator("wire_rail.fixture_duplicate", text="Duplicate", icon="DUPLICATE")

@@ -4,11 +4,11 @@ import bpy
 from bpy.props import BoolProperty, PointerProperty
 from bpy.types import Context, PropertyGroup
 
+from .updates import redraw_all
+
 
 def _redraw(_settings: PropertyGroup, context: Context) -> None:
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+    redraw_all(context)
 
 
 class EditingSettings(PropertyGroup):

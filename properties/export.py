@@ -32,7 +32,9 @@ class ExportOptions:
 class LastExport(ExportOptions, bpy.types.PropertyGroup):
     filepath: StringProperty(name="File", description="Where this rail was last exported to")
     rail_name: StringProperty(
-        name="Rail", description="The rail's name at the time, which tells it from later copies"
+        name="Rail",
+        description="The rail's name at the time, which tells it from later copies",
+        options={"HIDDEN"},
     )
 
 

@@ -7,9 +7,7 @@ from bpy.props import FloatProperty, IntProperty
 from bpy.types import PropertyGroup
 
 from ..geometry.fixtures.spec import MIN_DENSITY
-from .updates import SETTING
-
-IN_UNITS = {"step": 100, "precision": 1, **SETTING}
+from .updates import IN_UNITS, SETTING
 
 
 def length(name: str, description: str, default: float, least: float = 0.0) -> Any:

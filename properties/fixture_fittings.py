@@ -10,8 +10,8 @@ from ..geometry.fixtures.elbow import Elbow
 from ..geometry.fixtures.hairpin import Hairpin
 from ..geometry.fixtures.spec import PairShape
 from ..geometry.spec import MAX_WIRES
-from .fixture_base import IN_UNITS, Settings, angle, density, length
-from .updates import SETTING
+from .fixture_base import Settings, angle, density, length
+from .updates import IN_UNITS, SETTING
 
 
 def _wire_number(name: str, default: int) -> Any:

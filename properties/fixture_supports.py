@@ -16,8 +16,8 @@ from ..geometry.fixtures.cradle import Cradle
 from ..geometry.fixtures.ring import Arc, Ring
 from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.stand import Stand
-from .fixture_base import IN_UNITS, Settings, angle, density, length
-from .updates import OVERRIDABLE, SETTING
+from .fixture_base import Settings, angle, density, length
+from .updates import IN_UNITS, OVERRIDABLE, SETTING
 
 
 def _arc_settings(name: str, description: str, default: Arc) -> type[Settings]:

@@ -23,10 +23,10 @@ from ..geometry.fixtures.stand import Stand
 from ..geometry.fixtures.trim import Trim
 from ..geometry.strands import SAME_PLACE
 from .assigning import assign
-from .fixture_base import IN_UNITS, Settings, length
+from .fixture_base import Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
-from .updates import OVERRIDABLE, SETTING
+from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index
 
 
 class FixtureKind(NamedTuple):
@@ -157,14 +157,13 @@ class RailFixture(_KindGroups, Settings):
 
 
 class FixtureSettings:
-    fixtures: CollectionProperty(type=RailFixture, name="Fixtures", **OVERRIDABLE)
-    active_fixture_index: IntProperty(
-        name="Active Fixture",
-        description="The fixture to edit",
-        min=0,
-        options=set(),
+    fixtures: CollectionProperty(
+        type=RailFixture,
+        name="Fixtures",
+        description="The supports and end fittings",
         **OVERRIDABLE,
     )
+    active_fixture_index: list_index("Fixture")
 
     @property
     def active_fixture(self) -> RailFixture | None:

@@ -6,13 +6,12 @@ from bpy.props import (
     EnumProperty,
     FloatProperty,
     FloatVectorProperty,
-    IntProperty,
 )
 from bpy.types import Context, PropertyGroup
 
 from ..geometry.spec import Layout, Offset, Wire, default_offsets
 from .assigning import assign
-from .updates import OVERRIDABLE, SETTING, tag_owner
+from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
 class LayoutWire(PropertyGroup):
@@ -21,9 +20,7 @@ class LayoutWire(PropertyGroup):
         description="The wire's place in the section: X to the right of travel, Z up",
         size=2,
         default=Wire.offset,
-        step=100,
-        precision=1,
-        **SETTING,
+        **IN_UNITS,
     )
     active: BoolProperty(
         name="Active",
@@ -118,7 +115,9 @@ class RailLayout(PropertyGroup):
         update=_place_changed,
         **OVERRIDABLE,
     )
-    wires: CollectionProperty(type=LayoutWire, name="Wires", **OVERRIDABLE)
+    wires: CollectionProperty(
+        type=LayoutWire, name="Wires", description="One for each of the rail's wires", **OVERRIDABLE
+    )
     # Wires that a lower Rails took away, last taken last, so that raising it again loses nothing.
     spare_wires: CollectionProperty(type=LayoutWire, options={"HIDDEN"})
 
@@ -151,14 +150,13 @@ def _move_last(source: CollectionProperty, target: CollectionProperty) -> None:
 class LayoutSettings:
     """The layouts of a rail, whose other settings include `rails` and `third_rail`."""
 
-    layouts: CollectionProperty(type=RailLayout, name="Layouts", **OVERRIDABLE)
-    active_layout_index: IntProperty(
-        name="Active Layout",
-        description="The layout to edit",
-        min=0,
-        options=set(),
+    layouts: CollectionProperty(
+        type=RailLayout,
+        name="Layouts",
+        description="The cross-sections along the route",
         **OVERRIDABLE,
     )
+    active_layout_index: list_index("Layout")
 
     rails: int
     third_rail: str

@@ -5,7 +5,6 @@ from bpy.props import (
     CollectionProperty,
     EnumProperty,
     FloatProperty,
-    IntProperty,
     PointerProperty,
     StringProperty,
 )
@@ -13,7 +12,7 @@ from bpy.types import Material, PropertyGroup
 
 from ..geometry.track.spec import THINNEST, Strip, TrackSpec
 from .assigning import assign
-from .updates import SETTING, tag_owner
+from .updates import OVERRIDABLE, SETTING, list_index, tag_owner
 
 _FARTHEST = 10_000.0
 _PLACE = {"min": -_FARTHEST, "max": _FARTHEST, "soft_min": -10.0, "soft_max": 10.0, **SETTING}
@@ -134,11 +133,9 @@ class TrackSettings:
         type=TrackStrip,
         name="Strips",
         description="What is swept along the route",
-        override={"LIBRARY_OVERRIDABLE"},
+        **OVERRIDABLE,
     )
-    active_strip_index: IntProperty(
-        name="Strip", description="The strip that is shown", min=0, options=set()
-    )
+    active_strip_index: list_index("Strip")
     track_preset: StringProperty(
         description="The preset that the strips began as", options={"HIDDEN"}
     )

@@ -1,5 +1,8 @@
-"""The update callback that every setting of a rail shares."""
+"""The update callbacks and keywords that settings share."""
 
+from typing import Any
+
+from bpy.props import IntProperty
 from bpy.types import Context, PropertyGroup
 
 
@@ -11,6 +14,19 @@ def tag_owner(settings: PropertyGroup, _context: Context | None = None) -> None:
     settings.id_data.update_tag()
 
 
+def redraw_all(context: Context) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
 # Keywords for a property: one that a library override may change, and one that also rebuilds.
 OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
 SETTING = {"update": tag_owner, **OVERRIDABLE}
+IN_UNITS = {"step": 100, "precision": 1, **SETTING}  # A length that is dragged a unit at a time.
+
+
+def list_index(item: str) -> Any:
+    """Which row of a list the panel shows."""
+    words = {"name": f"Active {item}", "description": f"The {item.lower()} to edit"}
+    return IntProperty(**words, min=0, options=set(), **OVERRIDABLE)

@@ -7,6 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, DepsgraphUpdate, Object, Scene
 
+from ..properties.updates import redraw_all
 from .build import refresh
 from .children import follow_name
 from .dragging import is_dragging
@@ -126,9 +127,7 @@ def _finish_drag() -> float | None:
             refresh(rail, depsgraph)
     put_in_order(depsgraph)
     follow_all_visibility(depsgraph)
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+    redraw_all(bpy.context)
     return None
 
 
