@@ -58,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
 
 # These two import late, so that --help and a mistyped option do not wait for Blender to load.
 def _demo(arguments: argparse.Namespace, say: Say) -> int:
-    from .demo import write_demo
+    from .demo.samples import write_demo
 
     for path in write_demo(arguments.folder.resolve()):
         say(f"Wrote {path}")

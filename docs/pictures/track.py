@@ -6,9 +6,9 @@ from pathlib import Path
 import bpy
 
 import wire_rail
-from wire_rail.demo import set_stage
+from wire_rail.demo.studio import set_stage
+from wire_rail.demo.track_layout import add_sample_layout
 from wire_rail.scene.rails import all_rails, select_only
-from wire_rail.scene.track_sample import add_sample_layout
 
 
 def corners(context, style):

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from mathutils import Euler
 
+from wire_rail.demo.track_layout import add_sample_layout
 from wire_rail.scene.pieces import free_ends
 from wire_rail.scene.rails import all_rails
 from wire_rail.scene.state import state_of
-from wire_rail.scene.track_sample import add_sample_layout
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import Glb
 from wire_rail.tests.scene.looking import assert_tidy, box, collider, select, tubes, update

@@ -1,46 +1,13 @@
-"""Sample scenes, each written as a .blend, a .glb and a picture."""
-
-from collections.abc import Callable, Iterator
-from pathlib import Path
+"""A floor, light and a camera for a sample scene."""
 
 import bpy
 import numpy as np
-from bpy.types import Context, Object, Scene, World
+from bpy.types import Object, Scene, World
 from mathutils import Vector
 
-from .exchange.export import export_rails
-from .exchange.nodes import Options
-from .scene.materials import plain_material
-from .scene.rails import all_rails
-from .scene.track_sample import add_sample_layout
+from ..scene.materials import plain_material
 
 _VIEW = Vector((0.75, -1.0, 0.8))  # From the subject toward the camera.
-
-
-def _add_rail(context: Context) -> None:
-    bpy.ops.wire_rail.add_starting_point(kind="HABITRAIL")
-    context.active_object.rotation_euler.z = -0.45  # Across the picture.
-    context.view_layer.update()
-
-
-_SAMPLES: dict[str, Callable[[Context], object]] = {"rail": _add_rail, "track": add_sample_layout}
-
-
-def write_demo(folder: Path) -> Iterator[Path]:
-    """Yields each file as it is written."""
-    for name, build in _SAMPLES.items():
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        build(bpy.context)
-        scene, rails = bpy.context.scene, all_rails()
-        for rail in rails:
-            rail.wire_rail.keep_meshes = True  # So that the file shows them without the add-on.
-        yield from export_rails(bpy.context, rails, folder / f"{name}.glb", Options("GLTF", False))
-        set_stage(scene, [rail.wire_rail.render_object for rail in rails])
-        scene.render.filepath = f"//{name}.png"
-        bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
-        yield folder / f"{name}.blend"
-        bpy.ops.render.render(write_still=True)
-        yield folder / f"{name}.png"
 
 
 def set_stage(scene: Scene, subjects: list[Object]) -> None:
