@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from . import register, unregister
-from .exchange.targets import TARGETS
+from .exchange.targets import TARGETS, Options
 from .geometry.problems import RefusedError
 
 Say = Callable[[str], None]
@@ -67,7 +67,6 @@ def _demo(arguments: argparse.Namespace, say: Say) -> int:
 
 def _export(arguments: argparse.Namespace, say: Say) -> int:
     from .exchange.batch import export_file
-    from .exchange.nodes import Options
 
     target = arguments.target.upper()
     two_sided = TARGETS[target].two_sided if arguments.two_sided is None else arguments.two_sided

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context
 
 from ..exchange.export import export_rails
-from ..exchange.nodes import Options
+from ..exchange.targets import Options
 from ..scene.rails import all_rails
 from .studio import set_stage
 from .track_layout import add_sample_layout

@@ -10,8 +10,7 @@ from ..geometry.problems import Level, RefusedError
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .export import file_for_each, held_current, objection
-from .nodes import Options
-from .targets import VPX_UNIT
+from .targets import VPX_UNIT, Options
 from .vpx.rails import import_table
 from .writing import write_files
 

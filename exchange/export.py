@@ -12,9 +12,8 @@ from ..scene.rails import all_rails
 from ..scene.state import state_of
 from .memory import remember
 from .names import export_names
-from .nodes import Options
 from .stage import staging
-from .targets import Target
+from .targets import Options, Target
 from .writing import Plan, write_files
 
 

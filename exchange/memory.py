@@ -8,7 +8,7 @@ from bpy.types import Object
 from ..properties.assigning import assign
 from ..scene.rails import all_rails, is_rail
 from ..scene.reading import read
-from .nodes import Options
+from .targets import Options
 from .writing import Plan
 
 

@@ -1,7 +1,7 @@
 """A rail as the nodes of a file: current, in the target's axes and units, where it stands."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, replace
 
 import bmesh
 import bpy
@@ -22,18 +22,7 @@ from ..scene.writer import write_mesh
 from .bake_uvs import add_bake_uvs
 from .markers import ball_markers
 from .stage import Node, Stage
-from .targets import TARGETS, Target
-
-
-@dataclass(frozen=True)
-class Options:
-    target: str
-    two_sided: bool
-    bake_uvs: bool = False
-
-    @property
-    def row(self) -> Target:
-        return TARGETS[self.target]
+from .targets import Options, Target
 
 
 def rail_nodes(

@@ -92,3 +92,14 @@ TARGETS = {
         min_face_area=0.05,
     ),
 }
+
+
+@dataclass(frozen=True)
+class Options:
+    target: str
+    two_sided: bool
+    bake_uvs: bool = False
+
+    @property
+    def row(self) -> Target:
+        return TARGETS[self.target]

@@ -11,9 +11,9 @@ from ..geometry.problems import RefusedError
 from ..scene.rails import ROLES
 from . import fbx, glb, obj
 from .files import delivering_to
-from .nodes import Options, rail_nodes
+from .nodes import rail_nodes
 from .stage import Node, Stage, staging
-from .targets import Target
+from .targets import Options, Target
 
 Plan = Mapping[Path, Mapping[Object, str]]
 """For each file, its rails and the names that they have in it."""

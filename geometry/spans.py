@@ -10,7 +10,7 @@ from .spec import Layout, Wire
 class Span(NamedTuple):
     start: float
     end: float  # Past the route's end, if the next layout lies there.
-    layout: int  # Index into the spec's layouts.
+    layout: int  # Index into the rail's layouts.
     target: int | None  # The layout that the wires glide to; None after the last.
 
 

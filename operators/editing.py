@@ -17,8 +17,7 @@ def routed_model(rail: Object) -> Model[Any]:
     """The rail's current model, which has at least one route."""
     state = make_current(rail)
     if state.model is None or not state.model.routes:
-        cause = state.errors[0] if state.errors else "Its route has no length."
-        raise RefusedError(f'"{rail.name}" cannot be built. {cause}')
+        raise RefusedError(f'"{rail.name}" cannot be built. {state.why_empty}')
     return state.model
 
 

@@ -10,8 +10,7 @@ from bpy_extras.io_utils import ExportHelper
 
 from ..exchange.export import export_rails, rail_names
 from ..exchange.memory import last_options, last_path, rails_in
-from ..exchange.nodes import Options
-from ..exchange.targets import TARGETS
+from ..exchange.targets import TARGETS, Options
 from ..geometry.problems import RefusedError
 from ..properties.assigning import assign
 from ..properties.export import ExportOptions

@@ -23,8 +23,7 @@ class WIRE_RAIL_OT_freeze(RailOperator):
             if len(state.render.mesh.positions):
                 freeze(context, each)
             else:
-                reason = state.errors[0] if state.errors else "Its route has no length."
-                self.report({"ERROR"}, f'"{each.name}" has no mesh to freeze. {reason}')
+                self.report({"ERROR"}, f'"{each.name}" has no mesh to freeze. {state.why_empty}')
 
 
 classes = (WIRE_RAIL_OT_freeze,)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from bpy.types import Context, Object, PropertyGroup
 
-from ..geometry.problems import RefusedError
-from ..geometry.track.spec import MAX_STRIPS, Strip
+from ..geometry.track.spec import Strip, check_strip_count
 from ..properties.updates import tag_owner
 from ..scene.reading import read
 from .base import RailOperator
@@ -13,8 +12,7 @@ from .base import RailOperator
 
 def _append(settings: PropertyGroup, strip: Strip) -> None:
     """It gets the chosen strip's material, and becomes the chosen strip."""
-    if len(settings.strips) >= MAX_STRIPS:
-        raise RefusedError(f"A track can have {MAX_STRIPS} Strips at most.")
+    check_strip_count(len(settings.strips) + 1)
     chosen = settings.active_strip
     settings.add_strip(strip, chosen and chosen.material)
     settings.active_strip_index = len(settings.strips) - 1

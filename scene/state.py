@@ -38,7 +38,7 @@ class RailState:
     outdated: set[Role] = field(default_factory=set)  # Parts from an earlier model.
     written: dict[Role, Written] = field(default_factory=dict)
     touched: set[Role] = field(default_factory=set)  # Meshes that something else has updated.
-    watched: frozenset[int] = frozenset()  # Other objects that the spec was read from.
+    watched: frozenset[int] = frozenset()  # Other objects that `spec` was read from.
     placement: Matrix = field(default_factory=Matrix)  # Where the meshes last stood.
     input_problems: tuple[Problem, ...] = ()
     hand_work: tuple[Problem, ...] = ()
@@ -75,6 +75,11 @@ class RailState:
     @property
     def errors(self) -> tuple[Problem, ...]:
         return tuple(problem for problem in self.problems if problem.level == Level.ERROR)
+
+    @property
+    def why_empty(self) -> str:
+        """For a rail that has no route or no mesh."""
+        return str(self.errors[0]) if self.errors else "Its route has no length."
 
     def revise(self) -> None:
         self.revision = next(_revisions)

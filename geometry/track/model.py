@@ -8,13 +8,13 @@ import numpy as np
 
 from ..mesh import Mesh, Part, Topology, check_vertex_budget, join, shared_while_in_use
 from ..model import Model
-from ..problems import Level, Problem, RefusedError, by_route
+from ..problems import Level, Problem, by_route
 from .course import Course
 from .ends import End, ends_of
 from .footprints import Footprints, crossings, overlapping
 from .slabs import Slab
 from .spaced import BOX_GAP
-from .spec import MAX_STRIPS, TrackSpec
+from .spec import TrackSpec, check_strip_count
 
 
 class TrackModel(Model[TrackSpec]):
@@ -57,8 +57,7 @@ class TrackModel(Model[TrackSpec]):
 
     def _build(self, spec: TrackSpec) -> tuple[list[tuple[int, Mesh]], tuple[Problem, ...]]:
         """Meshes with their strips' indices, and the problems found."""
-        if len(spec.strips) > MAX_STRIPS:
-            raise RefusedError(f"A track can have {MAX_STRIPS} Strips at most. Remove some.")
+        check_strip_count(len(spec.strips))
         courses: list[Course] = []
         vertices = 0.0
         for number, (route, crossed) in enumerate(zip(self.routes, self._crossed, strict=True)):

@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..problems import RefusedError
+
 Style = Literal["SMOOTH", "BLOCKS"]
 Splines = Literal["ALL", "FIRST", "OTHERS"]
 
 UNIT_SIZE = 0.01
 MAX_STRIPS = 100
 THINNEST = 0.01
+
+
+def check_strip_count(count: int) -> None:
+    if count > MAX_STRIPS:
+        raise RefusedError(f"A track can have {MAX_STRIPS} Strips at most. Remove some.")
 
 
 @dataclass(frozen=True)
