@@ -3,16 +3,14 @@
 import bpy
 import numpy as np
 
-from wire_rail.geometry.spline import Spline
 from wire_rail.scene.create import create_rail
+from wire_rail.tests.geometry.shapes import bezier
+from wire_rail.tests.scene.looking import local_points, transformed
 
 
 def rail_along(points, handles, name="Ramp", **options):
     """A selected rail through `points`, whose right handles are `handles` further on."""
-    points, handles = np.array(points, float), np.array(handles, float)
-    tilts = np.zeros(len(points))
-    route = Spline("BEZIER", points, tilts, False, points - handles, points + handles)
-    rail = create_rail(bpy.context, name, [route], **options)
+    rail = create_rail(bpy.context, name, [bezier(points, handles)], **options)
     bpy.context.view_layer.update()
     rail.select_set(True)
     bpy.context.view_layer.objects.active = rail
@@ -60,10 +58,8 @@ def track(preset="RAILWAY", shape="LEFT", style="SMOOTH"):
 
 def world_triangles(obj):
     """(triangles, 3, 3)."""
-    matrix = np.array(obj.matrix_world, float)
-    vertices = np.array([vertex.co for vertex in obj.data.vertices], float)
     indices = [triangle.vertices[:] for triangle in obj.data.loop_triangles]
-    return (vertices @ matrix[:3, :3].T + matrix[:3, 3])[indices]
+    return transformed(local_points(obj.data), obj.matrix_world)[indices]
 
 
 def area_vectors(triangles):

@@ -19,10 +19,10 @@ from wire_rail.tests.exchange.shapes import (
     world_triangles,
 )
 from wire_rail.tests.exchange.vpx_obj import read_as_vpx
+from wire_rail.tests.geometry.shapes import UNIT
 
 pytestmark = pytest.mark.usefixtures("scene")
 
-UNIT = 0.00053975
 SEAT = 23.939
 DEFAULT_PHYSICS = {"elasticity": 0.3, "elasticity_falloff": 0.5, "friction": 0.15, "scatter": 0}
 

@@ -7,11 +7,11 @@ import pytest
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import Glb
 from wire_rail.tests.exchange.shapes import helix, straight
+from wire_rail.tests.geometry.shapes import UNIT
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll
 
 pytestmark = pytest.mark.usefixtures("scene")
 
-UNIT = 0.00053975
 SEAT = np.sqrt(28.25**2 - 15**2)
 SLOPE = np.radians(6)
 ACCELERATION = GRAVITY * np.sin(SLOPE) / (1 + 0.4 / (SEAT / 28.25) ** 2)
