@@ -1,6 +1,5 @@
 """Renders each fixture and finished rail: python docs/pictures/fixtures.py docs/images"""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -126,4 +125,4 @@ if __name__ == "__main__":
     for name in sys.argv[2:] or PICTURES:
         bpy.ops.wm.read_homefile(use_empty=True)
         render(Path(sys.argv[1], f"{name}.jpg"), *PICTURES[name]())
-    os._exit(0)  # The 4.x wheels can hang on the way out.
+    wire_rail.unregister()

@@ -6,7 +6,7 @@ python tests/window/launch.py BLENDER docs/pictures/interface.py docs/images
 import bpy
 import numpy as np
 
-from wire_rail.panels.base import RailPanel
+from wire_rail.docs.pictures.window import CHROME, clear_view, open_only
 from wire_rail.tests.scene.looking import UNIT
 
 VIEW = (70, 300, 1040, 600)  # Left, bottom, width and height in the window.
@@ -14,13 +14,8 @@ KNOTS = [(0, 0, 190), (0, 330, 170), (260, 560, 120), (520, 330, 110), (520, 80,
 
 
 def play(user):
-    bpy.context.preferences.system.viewport_aa = "FXAA"
-    overlay = user.space.overlay
-    overlay.show_text = overlay.show_cursor = overlay.show_object_origins = False
-    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = False
-    user.space.show_region_toolbar = user.space.show_gizmo_navigate = False
-    user.space.shading.light, user.space.shading.studio_light = "MATCAP", "metal_shiny.exr"
-    user.space.shading.show_object_outline = False
+    clear_view(user)
+    user.space.shading.light, user.space.shading.studio_light = CHROME
     for part in (first_rail, editing, sections):
         yield from part(user)
 
@@ -115,10 +110,6 @@ def editing(user):
     bpy.context.view_layer.objects.active = dressed
 
 
-def subclasses(base):
-    return [each for cls in base.__subclasses__() for each in (cls, *subclasses(cls))]
-
-
 def side_by_side(user, name, *columns):
     """Saves the sidebar at its default width once for each column of opened sections."""
     pictures = []
@@ -127,22 +118,6 @@ def side_by_side(user, name, *columns):
     height = max(len(picture) for picture in pictures)
     padded = [np.pad(each, ((0, height - len(each)), (0, 0), (0, 0)), "edge") for each in pictures]
     user.save(name, np.concatenate(padded, axis=1))
-
-
-def open_only(*labels, hide_others=False):
-    """Blender remembers by name which sections are open, so they come back under new names."""
-    panels = [cls for cls in subclasses(RailPanel) if hasattr(cls, "bl_label")]
-    for cls in reversed(panels):
-        if cls.is_registered:
-            bpy.utils.unregister_class(cls)
-    names = {}
-    for cls in panels:
-        old = getattr(cls, "bl_idname", cls.__name__)
-        cls.bl_idname = names[old] = f"{old}x"
-        cls.bl_parent_id = names.get(cls.bl_parent_id, cls.bl_parent_id)
-        cls.bl_options = set() if cls.bl_label in labels else {"DEFAULT_CLOSED"}
-        if cls.bl_label in labels or not hide_others:
-            bpy.utils.register_class(cls)
 
 
 def opened(user, set_up, *labels):

@@ -6,7 +6,7 @@ python tests/window/launch.py BLENDER docs/pictures/roll.py docs/images
 import bpy
 import numpy as np
 
-from wire_rail.panels.roll import WIRE_RAIL_PT_roll
+from wire_rail.docs.pictures.window import CHROME, clear_view, open_only
 from wire_rail.scene.create import create_rail
 from wire_rail.scene.rails import select_only
 from wire_rail.tests.geometry.shapes import bezier
@@ -19,21 +19,10 @@ ROUTE = bezier(
 )
 
 
-def show_only_test_roll():
-    for panel in [getattr(bpy.types, name) for name in dir(bpy.types) if "WIRE_RAIL_PT" in name]:
-        if getattr(panel, "bl_parent_id", "").startswith("WIRE_RAIL"):
-            bpy.utils.unregister_class(panel)
-    WIRE_RAIL_PT_roll.bl_options = set()
-    bpy.utils.register_class(WIRE_RAIL_PT_roll)
-
-
 def play(user):
-    show_only_test_roll()
-    overlay = user.space.overlay
-    overlay.show_text = overlay.show_cursor = overlay.show_object_origins = False
-    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = False
-    user.space.show_region_toolbar = user.space.show_gizmo_navigate = False
-    user.space.shading.light, user.space.shading.studio_light = "MATCAP", "metal_shiny.exr"
+    clear_view(user)
+    open_only("Test Roll", hide_others=True)
+    user.space.shading.light, user.space.shading.studio_light = CHROME
     bpy.context.window_manager.wire_rail.show_guides = False
     rail = create_rail(bpy.context, "Return", [ROUTE])
     select_only(bpy.context, [rail])
