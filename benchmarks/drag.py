@@ -7,7 +7,7 @@ import bpy
 from wire_rail.benchmarks.peer import sweep_rail
 from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.timing import drag_times, empty_scene, make_rail
-from wire_rail.properties.units import REAL_PINBALL
+from wire_rail.geometry.spec import REAL_PINBALL
 from wire_rail.scene.state import state_of
 
 TARGETS = {5: 1 / 3, 20: 1, 150: 2}  # Bends, and our speed over the peer's.

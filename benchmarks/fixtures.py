@@ -5,7 +5,7 @@ import bpy
 from wire_rail.benchmarks.drag import REACH, sound_vertices
 from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.timing import drag_times, empty_scene, make_rail
-from wire_rail.properties.units import REAL_PINBALL
+from wire_rail.geometry.spec import REAL_PINBALL
 from wire_rail.scene.state import state_of
 
 BENDS, SUPPORTS, TARGET = 20, 60, 3

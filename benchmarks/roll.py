@@ -11,7 +11,7 @@ from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.timing import drag_times, empty_scene, make_rail
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.roll.trial import trial_of
-from wire_rail.properties.units import REAL_PINBALL
+from wire_rail.geometry.spec import REAL_PINBALL
 from wire_rail.scene.roll import roll_conditions
 from wire_rail.scene.state import state_of
 

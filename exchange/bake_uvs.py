@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ..geometry.vectors import Floats, Ints
+from ..geometry.vectors import Floats, Ints, lowest_twins
 
 BAKE_UV_MAP = "Bake"
 PADDING = 1 / 256
@@ -65,13 +65,7 @@ def _islands(keys: Floats, face_starts: Ints, face_of: Ints) -> Ints:
     order = np.lexsort(keys.T)
     equal = (keys[order[1:]] == keys[order[:-1]]).all(axis=1)
     links = face_of[np.stack([order[1:][equal], order[:-1][equal]])]
-    root = np.arange(len(face_starts))
-    while (root[links[0]] != root[links[1]]).any():
-        ends = root[links]
-        np.minimum.at(root, ends.max(axis=0), ends.min(axis=0))
-        while (root != root[root]).any():
-            root = root[root]
-    return np.unique(root, return_inverse=True)[1]
+    return np.unique(lowest_twins(len(face_starts), links), return_inverse=True)[1]
 
 
 def _shelve(sizes: Floats) -> tuple[Floats, float]:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-VPX_UNIT = 0.00053975
-"""Metres in one Visual Pinball unit: the ball, 1 1/16 inches across, is 50."""
+from ..geometry.spec import REAL_PINBALL
+
+VPX_UNIT = REAL_PINBALL  # Metres in a table unit.
 
 # Names that an engine's importer takes as an order, such as "make this a convex collider".
 _GODOT_HINTS = (

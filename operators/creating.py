@@ -4,8 +4,8 @@ import bpy
 from bpy.props import FloatProperty
 from bpy.types import Context, Object
 
-from ..geometry.spec import RailSpec
-from ..properties.units import BALL_SIZE, REAL_PINBALL, metres_per_blender_unit
+from ..geometry.spec import REAL_PINBALL, RailSpec
+from ..properties.units import BALL_SIZE, metres_per_blender_unit
 from ..scene.build import make_current, refresh
 from ..scene.rails import select_only
 from .base import ReportingOperator

@@ -13,9 +13,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
+from ..geometry.spec import REAL_PINBALL
 from .updates import SETTING
 
-REAL_PINBALL = 0.00053975  # Metres per unit that make a ball of 50 measure 1 1/16 in.
 MIN_UNIT_SIZE, MAX_UNIT_SIZE = 1e-6, 1000.0
 UNIT_SIZE = {
     "name": "Unit Size",

@@ -10,7 +10,7 @@ import bpy
 from mathutils import Vector
 
 import wire_rail
-from wire_rail.properties.units import REAL_PINBALL as UNIT
+from wire_rail.geometry.spec import REAL_PINBALL as UNIT
 
 HEIGHT = 70  # Of the straight rail above the floor.
 FROM_START, FROM_END = (0.75, -1.0, 0.45), (0.9, 1.0, 0.75)

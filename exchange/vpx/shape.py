@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...geometry.cubics import FIRST_HALF, POWERS
 from ...geometry.spec import Layout, Offset, Wire
 from ...geometry.spline import Spline
 from ...geometry.vectors import Floats
@@ -14,10 +15,8 @@ _FLOOR_HEIGHT = 3.0  # Of the bottom wires, above the route that the table store
 _SHORTEST_INTERVAL = 1e-4
 _MOST_HALVINGS = 4
 
-_T = np.linspace(0, 1, 65)[:, None]
-_BASIS = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
-_FIRST_HALF = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) / 8
-_HALVES = np.stack([_FIRST_HALF, _FIRST_HALF[::-1, ::-1]])
+_BASIS = np.linspace(0, 1, 65)[:, None] ** np.arange(4) @ POWERS  # From controls to samples.
+_HALVES = np.stack([FIRST_HALF, FIRST_HALF[::-1, ::-1]])
 
 
 def ramp_shape(ramp: Ramp) -> tuple[Spline, tuple[Layout, ...]] | None:

@@ -29,7 +29,7 @@ class Footprints(NamedTuple):
         low, high = outline.min(axis=0), outline.max(axis=0)
         return cls(
             frames.place((low + high) / 2),
-            np.stack([frames.right, frames.forward, frames.up], axis=1),
+            frames.axes,
             np.insert((high - low) / 2, 1, 0) + half_lengths[:, None] * (0, 1, 0),
         )
 

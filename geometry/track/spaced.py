@@ -29,7 +29,7 @@ class Boxes(NamedTuple):
         return Footprints.of(self.frames, self.slab.outline, self.half_lengths)
 
     def only(self, kept: Bools) -> "Boxes":
-        frames = Frames(*(axis[kept] for axis in vars(self.frames).values()))
+        frames = self.frames.only(kept.nonzero()[0])
         return Boxes(self.slab, self.distances[kept], frames, self.half_lengths[kept])
 
     def mesh(self) -> Mesh:

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from wire_rail.properties.units import REAL_PINBALL
+from wire_rail.geometry.spec import REAL_PINBALL
 from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.exporting import exported_colliders
 from wire_rail.tests.outside.rapier import Run, roll, rolling_spin

@@ -6,9 +6,10 @@ from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.roll.spec import Conditions, pitched_gravity
 from wire_rail.geometry.roll.trial import trial_of
 from wire_rail.geometry.spec import RailSpec, default_layout
-from wire_rail.tests.geometry.shapes import UNIT, bezier, loop, poly, traced
+from wire_rail.tests.geometry.shapes import bezier, loop, poly, traced
 
 G = 9.81
+UNIT = 0.00053975
 SEAT = np.sqrt(28.25**2 - 15**2)
 ALPHA = np.arcsin(15 / 28.25)
 INERTIA = 1 + 0.4 / np.cos(ALPHA) ** 2
