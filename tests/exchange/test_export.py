@@ -19,7 +19,7 @@ from wire_rail.tests.exchange.shapes import (
     world_triangles,
 )
 from wire_rail.tests.exchange.vpx_obj import read_as_vpx
-from wire_rail.tests.geometry.shapes import UNIT
+from wire_rail.tests.scene.looking import UNIT
 
 pytestmark = pytest.mark.usefixtures("scene")
 

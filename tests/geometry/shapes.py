@@ -5,8 +5,6 @@ import numpy as np
 from wire_rail.geometry.spec import Layout, RailSpec, Wire
 from wire_rail.geometry.spline import Spline
 
-UNIT = 0.00053975  # Metres in a rail unit, for a real pinball.
-
 
 def _tilts(points, tilts):
     return np.zeros(len(points)) if tilts is None else np.array(tilts, float)

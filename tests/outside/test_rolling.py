@@ -7,8 +7,8 @@ import pytest
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import Glb
 from wire_rail.tests.exchange.shapes import helix, straight
-from wire_rail.tests.geometry.shapes import UNIT
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll
+from wire_rail.tests.scene.looking import UNIT
 
 pytestmark = pytest.mark.usefixtures("scene")
 

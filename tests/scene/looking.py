@@ -7,8 +7,8 @@ from mathutils import Matrix
 from wire_rail.scene.kinds import KINDS
 from wire_rail.scene.rails import all_rails, children_of, select_only
 from wire_rail.scene.splines import read_route
-from wire_rail.tests.geometry.shapes import UNIT
 
+UNIT = 0.00053975
 # The default rail's tubes, in rail units. A ten-sided wire falls up to 0.16 short of its radius.
 DEFAULT_BOX = np.array([(-33.25, 0, -3.25), (33.25, 500, 33.25)])
 
