@@ -7,8 +7,8 @@ from mathutils import Matrix, Vector
 
 from ..geometry.grade import graded
 from ..geometry.problems import RefusedError
-from ..scene.space import check_not_flattened, rail_to_world
 from ..scene.knots import read_knots, write_knots
+from ..scene.space import check_not_flattened, rail_to_world
 from ..scene.splines import knots_of
 from .base import RailOperator
 from .editing import ObjectModeOperator, routed_model
