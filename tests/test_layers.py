@@ -14,7 +14,7 @@ EXCEPTIONS = {("properties", "wire_rail.exchange.targets")}
 
 
 def imports(layer):
-    """Each file of the layer, with each module that it imports and whether it does so relatively."""
+    """Each import in the layer: its file, its module, and whether it is relative."""
     for path in (ROOT / layer).rglob("*.py"):
         package = ".".join(("wire_rail", *path.relative_to(ROOT).parent.parts))
         for node in ast.walk(ast.parse(path.read_bytes())):
