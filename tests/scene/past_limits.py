@@ -91,6 +91,22 @@ def knot_that_is_no_number(rail):
     draw(rail, [(0, 0, 0), (0, np.nan, 0)])
 
 
+def distant_knot(rail):
+    draw(rail, [(0, 0, 0), (0, 2e9, 0)])
+
+
+def endless_twist(rail):
+    knots = rail.data.splines[0].bezier_points
+    knots.add(200)
+    knots.foreach_set("tilt", np.resize([-300.0, 300.0], len(knots)))
+    for number, knot in enumerate(knots):
+        knot.co = knot.handle_left = knot.handle_right = (0, number, 0)
+
+
+def flat_scale(rail):
+    rail.scale.x = 0
+
+
 def sleepers(rail):
     bpy.ops.wire_rail.convert(preset="RAILWAY")
     draw(rail, [(0, 0, 0), (0, 1e6, 0)])
@@ -113,6 +129,9 @@ NAMED_SETTINGS = {
     dense_rings: "Density",
     infinite_knot: "not finite",
     knot_that_is_no_number: "not finite",
+    distant_knot: "Unit Size",
+    endless_twist: "ilt",
+    flat_scale: "scale",
     sleepers: "Spacing",
     strips: "Strips",
 }
