@@ -94,6 +94,8 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
             if not bpy.app.timers.is_registered(_finish_drag):
                 bpy.app.timers.register(_finish_drag, first_interval=_DRAG_POLL_SECONDS)
             return
+        if depsgraph != depsgraph.view_layer.depsgraph:
+            return  # An exporter's or a render's own, to which every object is new.
         if changes.structure:
             put_in_order(depsgraph)
         if changes.scene or changes.structure:

@@ -26,14 +26,15 @@ def read(spec_type: type[Spec], group: PropertyGroup, **given: object) -> Spec:
 
 def check_finite(value: object, name: str = "") -> None:
     """Refuses a spec that holds a NaN, which a script can put in any number."""
-    if isinstance(value, float) and not isfinite(value):
-        raise RefusedError(f"{name.replace('_', ' ').title()} is not a finite number.")
-    if isinstance(value, tuple):
+    if isinstance(value, float):
+        if not isfinite(value):
+            raise RefusedError(f"{name.replace('_', ' ').title()} is not a finite number.")
+    elif isinstance(value, tuple):
         for item in value:
             check_finite(item, name)
-    elif is_dataclass(value):
-        for field in fields(value):
-            check_finite(getattr(value, field.name), field.name)
+    else:
+        for field in getattr(value, "__dataclass_fields__", ()):  # Quicker than `fields`.
+            check_finite(getattr(value, field), field)
 
 
 @cache
