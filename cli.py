@@ -6,13 +6,20 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 from . import register, unregister
 from .exchange.targets import TARGETS, Options
 from .geometry.problems import RefusedError
 
 Say = Callable[[str], None]
+
+
+def run() -> NoReturn:
+    """The installed command. It skips Python's shutdown, in which bpy 4.2 crashes after a .glb."""
+    status = main()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -31,4 +31,5 @@ assert len(bpy.data.objects["Imported"].wire_rail.render_object.data.polygons)
 
 bpy.ops.preferences.addon_disable(module="bl_ext.user_default.wire_rail")
 assert not hasattr(bpy.types.Object, "wire_rail")
-print(f"The zip works in Blender {bpy.app.version_string}")
+print(f"The zip works in Blender {bpy.app.version_string}", flush=True)
+os._exit(0)  # bpy 4.2 crashes at shutdown once its glTF exporter has run.
