@@ -15,7 +15,7 @@ from .track_layout import add_sample_layout
 
 def _add_rail(context: Context) -> None:
     bpy.ops.wire_rail.add_starting_point(kind="HABITRAIL")
-    context.active_object.rotation_euler.z = -0.45  # Across the picture.
+    context.active_object.rotation_euler.z = -1.1  # Across the picture.
     context.view_layer.update()
 
 

@@ -75,7 +75,7 @@ def first_rail(user):
     bpy.context.window_manager.wire_rail.show_guides = False
     open_only("Render Geometry", "Layouts", "Ball Channel Collider")
     yield from look(user, (370, 350, 75), 1000)
-    yield from user.screenshot("panel", (0, 130, user.area.width, 890))
+    yield from user.screenshot("panel", (20, 62, user.area.width - 20, 958))
     bpy.context.window_manager.wire_rail.show_guides = True
     rail().wire_rail.show_collider_preview = False
 
@@ -103,7 +103,7 @@ def editing(user):
         user.run("wire_rail.layout_add", distance=distance)
     user.run("wire_rail.move_wires", wire=1, shift=(25, 0), mirror=True)
     yield from look(user, (-110, 250, -125), 850, turn=70)
-    yield from user.screenshot("problem", (200, 480, 1200, 540))
+    yield from user.screenshot("problem", (200, 493, 1200, 527))
     user.run("object.delete")
     dressed.hide_set(False)
     dressed.select_set(True)
