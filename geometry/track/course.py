@@ -131,6 +131,8 @@ class Course:
             cramped = squaring.stretches[pinched & ~(squaring.at_start & squaring.at_end)]
             self._cramped += [(lane, stretch) for stretch in cramped[:1]]
         ribbon = Ribbon(lane, corners, squared)
+        if self._may_be_tight and self._spec.style == "BLOCKS" and not lane.strip.spaced:
+            ribbon.drop_inside_out()
         for band in ribbon.inverted.nonzero()[0][:1]:
             self._cramped.append((lane, self._rings.distances[band : band + 2]))
         return ribbon

@@ -37,6 +37,15 @@ class Ribbon:
         self.inverted[bands] = has_width & (worst < -WELD * self.slab.width)
         self.sound[bands] = has_width & (has_area | ~self.moves[bands]) & ~self.inverted[bands]
 
+    def drop_inside_out(self) -> None:
+        """Marks swept bands that run backwards, as one may where a tight bend also twists."""
+        rings = self.corners[1:] + self.corners[:-1]
+        rights = rings[:, 1] + rings[:, 2] - rings[:, 0] - rings[:, 3]
+        ups = rings[:, 2] + rings[:, 3] - rings[:, 0] - rings[:, 1]
+        backwards = (dot(cross(ups, rights), self.edges.sum(axis=1)) < 0) & ~self.squared
+        self.inverted |= backwards & self.moves
+        self.moves &= ~backwards
+
     def prisms(self, wanted: Bools, closed: bool) -> Mesh:
         """One for each run of sound bands among the `wanted`."""
         starts, stops = runs(wanted & self.sound)

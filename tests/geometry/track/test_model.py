@@ -250,7 +250,10 @@ def random_track(seed):
     return TrackModel(splines, TrackSpec(strips, STYLES[seed % 2], overlap, radius))
 
 
-@pytest.mark.parametrize("seed", range(40))
+INSIDE_OUT_ONCE = (1665, 1961)  # Blocks on a bend that is both tight and twisted.
+
+
+@pytest.mark.parametrize("seed", [*range(40), *INSIDE_OUT_ONCE])
 def test_any_strips_on_any_route_are_solid_or_say_why_not(seed):
     model = random_track(seed)
     warned = any(problem.level > Level.NOTE for problem in model.render.problems)
