@@ -34,10 +34,11 @@ def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Condition
     axes = np.array(rail_to_world(rail).to_3x3(), float)
     size = abs(float(np.linalg.det(axes))) ** (1 / 3)
     x, y, z = (pitched_gravity(scene.wire_rail.playfield_pitch) @ axes / size).tolist()
-    friction = effective_physics(rail).friction
-    if not isfinite(entry_speed + x + y + z + friction):
-        raise RefusedError("Entry Speed, Playfield Pitch and Friction must be numbers.")
-    return Conditions(entry_speed, (x, y, z), size * metres_per_blender_unit(scene), friction)
+    physics = effective_physics(rail)
+    if not isfinite(entry_speed + x + y + z + physics.friction + physics.elasticity):
+        raise RefusedError("Entry Speed, Playfield Pitch, Friction and Elasticity must be numbers.")
+    unit_size = size * metres_per_blender_unit(scene)
+    return Conditions(entry_speed, (x, y, z), unit_size, physics.friction, physics.elasticity)
 
 
 def current_trial(rail: Object, scene: Scene) -> Trial:

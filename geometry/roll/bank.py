@@ -27,8 +27,12 @@ def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: flo
         level = _rider(replace(spline, tilts=np.zeros(len(spline.tilts))), spec, conditions)
     except NoLengthError:
         return spline.tilts
-    ideal = _ideal_tilts(level)
-    _level_ends(spline, ideal, level.path.bundle.route)
+    # The ball would skid more on the level rail than on the banked one, so its speed comes from a
+    # rough bank, made for a ball that loses nothing.
+    lossless = conditions.entry_speed**2 + level.path.gained / level.grip.floor_inertia
+    rough = _ideal_tilts(spline, level.path, lossless).clip(-max_bank, max_bank)
+    squares = _rider(replace(spline, tilts=rough), spec, conditions).squares
+    ideal = _ideal_tilts(spline, level.path, squares)
     tried = []
     for share in _SHARES:
         tilts = (share * ideal).clip(-max_bank, max_bank)
@@ -46,11 +50,10 @@ def _rider(spline: Spline, spec: RailSpec, conditions: Conditions) -> Rider:
     return Rider(BallPath(channel, conditions))
 
 
-def _ideal_tilts(level: Rider) -> Floats:
+def _ideal_tilts(spline: Spline, path: BallPath, squares: Floats) -> Floats:
     """The mean of the ideal bank either side of each knot, counting most where the bend is hard."""
-    path, route = level.path, level.path.bundle.route
-    energies = np.maximum(level.energies, 0)
-    force = path.gravity + energies / level.grip.floor_inertia * path.outward
+    route = path.bundle.route
+    force = path.gravity + np.maximum(squares, 0) * path.outward
     banks = np.arctan2(-force.real, np.maximum(-force.imag, _LEAST_WEIGHT))
     weights = np.abs(banks) + _LEVEL
 
@@ -66,7 +69,9 @@ def _ideal_tilts(level: Rider) -> Floats:
     means = np.bincount(owners, pulls * np.tile(banks, 2), len(places)) / np.maximum(totals, 1e-9)
     # Knots closer together than the samples may have none of their own.
     means = np.interp(places, places[totals > 0], means[totals > 0])
-    return np.where(np.abs(means) < _LEVEL, 0, means)[knots]
+    tilts = np.where(np.abs(means) < _LEVEL, 0, means)[knots]
+    _level_ends(spline, tilts, route)
+    return tilts
 
 
 def _level_ends(spline: Spline, tilts: Floats, level: Route) -> None:

@@ -1,11 +1,11 @@
-"""Which wires the ball presses on, and which openings it is pressed toward."""
+"""Where the wires touch the ball, and which gaps between them are openings."""
 
-from math import pi, radians, tau
+from math import radians, tau
 
 import numpy as np
 
 from ..course import WELD
-from ..vectors import Bools, Complexes, Floats, Ints
+from ..vectors import Bools, Floats
 from .path import BallPath
 
 SPIN_SHARE = 0.4  # A solid ball's moment of inertia, over its mass and its radius squared.
@@ -27,30 +27,7 @@ class Grip:
     def __init__(self, path: BallPath) -> None:
         self.path = path
         self.angles, self.is_open, self.seated = _contacts(path)
-        inertias = inertia(np.diff(self.angles, axis=0))
-        self.floor_inertia: Floats = inertias[-1]
-        self._inertias = np.where(self.is_open, self.floor_inertia, inertias)
-        middles = (self.angles[1:] + self.angles[:-1]) / 2
-        # (gaps, n): how far round from the floor each pair lies; 0 for an opening.
-        self.leans: Floats = ((middles - middles[-1] + pi) % tau - pi) * ~self.is_open * self.seated
-        self.leans[self.angles[1:] == self.angles[:-1]] = 0
-        # Sideways, a bend must swing the ball's spin round as well as the ball.
-        self._bending = path.outward.real + 1j * path.outward.imag / self.floor_inertia
-        self._from_first = 1j * np.exp(-1j * self.angles[0])
-        self._bounds = (self.angles[1:-1] - self.angles[0])[:, None]
-
-    def force(self, energies: Floats, samples: slice = slice(None)) -> Complexes:
-        """What presses the ball against the wires, for each kilogram."""
-        return self.path.gravity[samples] + energies * self._bending[samples]
-
-    def gaps(self, force: Complexes, samples: slice = slice(None)) -> Ints:
-        """The gap that each force, (speeds, samples), points into."""
-        angles = np.angle(force * self._from_first[samples]) % tau
-        return (self._bounds[..., samples] <= angles).sum(axis=0)
-
-    def pressed_inertia(self, energies: Floats) -> Floats:
-        """That of the pair which carries a ball with these energies, (n,)."""
-        return self._inertias[self.gaps(self.force(energies[None]))[0], np.arange(len(energies))]
+        self.floor_inertia = inertia(self.angles[-1] - self.angles[-2])
 
 
 def _contacts(path: BallPath) -> tuple[Floats, Bools, Bools]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..vectors import Bools, Complexes, Floats, Ints
-from .grip import SPIN_SHARE, WIDEST_PAIR, Grip, inertia
+from .grip import SPIN_SHARE, WIDEST_PAIR, Grip
 from .path import durations
 
 # Ball diameters, toward the middle of the opening. It takes as much energy to rise this far as to
@@ -17,20 +17,20 @@ CAGED = -1e3  # m/s²: any lift ends at once.
 
 
 class _Rim(NamedTuple):
-    """The forces at a wire beside an opening, each as (steady, for each unit of energy), (n,)."""
+    """The forces at a wire beside an opening, each as (steady, per speed squared), (n,)."""
 
     outward: tuple[Floats, Floats]  # Along the wire's facet, toward the opening.
     pressing: tuple[Floats, Floats]  # The most that friction can supply.
-    turning: Floats  # For each unit of energy: what it takes to swing the ball's spin round.
+    turning: Floats  # For each unit of speed squared: what it takes to swing the ball's spin round.
 
-    def push(self, energies: Floats) -> Floats:
-        grip = np.maximum(self.pressing[0] + energies * self.pressing[1], 0)
-        turning = np.minimum(np.maximum(energies * self.turning, -grip), grip)
-        return self.outward[0] + energies * self.outward[1] + turning
+    def push(self, squares: Floats) -> Floats:
+        grip = np.maximum(self.pressing[0] + squares * self.pressing[1], 0)
+        turning = np.minimum(np.maximum(squares * self.turning, -grip), grip)
+        return self.outward[0] + squares * self.outward[1] + turning
 
 
 class Lift:
-    """Energies are twice the kinetic energy per kilogram, (..., n): a row for each entry speed."""
+    """`squares` are the ball's speed squared at each sample, (n,)."""
 
     def __init__(self, grip: Grip) -> None:
         self.grip, self.path = grip, grip.path
@@ -62,7 +62,7 @@ class Lift:
         path, half = self.path, np.minimum(pair / 2, WIDEST_PAIR)
         # Turned so that the real part runs counter-clockwise, and the imaginary part off the wire.
         turn: Complexes = np.exp(-1j * angle) * scale
-        steady, bending = path.gravity * turn, path.outward * turn / inertia(pair)
+        steady, bending = path.gravity * turn, path.outward * turn
         across_pair = (bending * np.exp(1j * side * half)).real
         friction = -path.conditions.friction
         return _Rim(
@@ -71,29 +71,28 @@ class Lift:
             side * SPIN_SHARE / np.cos(half) * across_pair,
         )
 
-    def _pushes(self, energies: Floats) -> Floats:
+    def _pushes(self, squares: Floats) -> Floats:
         """Acceleration toward the opening that most invites the ball; negative where it is held."""
-        pushes = np.full(energies.shape, CAGED)
+        pushes = np.full(squares.shape, CAGED)
         for present, is_wide, one, other in self._openings:
-            first, second = one.push(energies), other.push(energies)
+            first, second = one.push(squares), other.push(squares)
             # It can roll over either rim of a wide opening, but must clear both of a narrow one.
             push = np.where(is_wide, np.maximum(first, second), np.minimum(first, second))
             np.maximum(pushes, push, out=pushes, where=present)
         if not self.grip.seated.all():
             loose, path = ~self.grip.seated, self.path
-            squares = (energies / self.grip.floor_inertia)[..., loose]
-            falling = path.gravity[loose] + squares * path.outward[loose]
-            pushes[..., loose] = UNSEATED_WEIGHT * np.abs(falling)
+            falling = path.gravity[loose] + squares[loose] * path.outward[loose]
+            pushes[loose] = UNSEATED_WEIGHT * np.abs(falling)
         return pushes
 
-    def heights(self, energies: Floats) -> Floats:
-        """After each step, (..., n - 1), as a share of the lift at which the ball is lost.
+    def heights(self, squares: Floats) -> Floats:
+        """After each step, (n - 1,), as a share of the lift at which the ball is lost.
 
         It is 0 wherever the ball is not rising, so each hop is measured from its take-off.
         """
-        seconds = durations(self.path.lengths, np.sqrt(energies / self.grip.floor_inertia))
-        impulses = (self._pushes(energies)[..., :-1] * seconds).cumsum(axis=-1)
-        rising = impulses - np.minimum.accumulate(np.minimum(impulses, 0), axis=-1)
-        risen = (rising * seconds).cumsum(axis=-1)
-        risen -= np.maximum.accumulate(risen * (rising == 0), axis=-1)
+        seconds = durations(self.path.lengths, np.sqrt(squares))
+        impulses = (self._pushes(squares)[:-1] * seconds).cumsum()
+        rising = impulses - np.minimum.accumulate(np.minimum(impulses, 0))
+        risen = (rising * seconds).cumsum()
+        risen -= np.maximum.accumulate(risen * (rising == 0))
         return risen / (ESCAPE * self.path.diameter)

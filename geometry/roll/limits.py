@@ -1,51 +1,60 @@
 """The slowest and fastest entry speeds that get through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from math import inf
 
 import numpy as np
 
-from ..vectors import Floats, runs
-
 # Speeds to try above the least, in units of √(g × diameter), which is 0.5 m/s for a pinball.
-_MARGINS = np.concatenate([[1e-4], np.geomspace(0.1, 40, 17)])
-_BETWEEN = np.linspace(0, 1, 11)
-_ROUNDS = 2
+_MARGINS = np.concatenate([[1e-4], np.geomspace(0.15, 40, 11)])
+_PRECISION = 0.005  # Of a limit.
+_MOST_HALVINGS, _NARROWINGS = 12, 4
 
-Risks = Callable[[Floats], Floats]
-"""For each entry speed, the ball's greatest lift. It gets through below 1."""
+Risk = Callable[[float], float]
+"""The ball's greatest lift at an entry speed. It gets through below 1."""
 
 
 def speed_limits(
-    risks: Risks, least: float, scale: float, entry_speed: float
+    risk: Risk, least: float, scale: float, entry_speed: float
 ) -> tuple[float, float] | None:
     """The range that holds `entry_speed`, or is nearest to it. Below `least` the ball stalls."""
-    speeds = np.append(least + scale * _MARGINS, entry_speed)
-    speeds = np.unique(speeds[speeds >= least])
-    found = risks(speeds)
-    for _ in range(_ROUNDS):
-        if 1 <= found.min() < inf:  # A narrow range may lie beside the speed that does best.
-            low, high = speeds.take(found.argmin() + np.array([-1, 1]), mode="clip")
-            speeds = low + (high - low) * _BETWEEN
-            found = risks(speeds)
-    starts, stops = runs(found < 1)
-    if not len(starts):
-        return None
-    nearest = np.maximum(speeds[starts] - entry_speed, entry_speed - speeds[stops - 1]).argmin()
-    inside = np.array([starts[nearest], stops[nearest] - 1])
-    limits, outside = np.array([least, inf]), inside + np.array([-1, 1])
-    bounded = (outside >= 0) & (outside < len(speeds))
-    if bounded.any():
-        limits[bounded] = _edges(risks, speeds[inside[bounded]], speeds[outside[bounded]])
-    return float(limits[0]), float(limits[1])
+    risk = cache(risk)  # Each costs a whole ride, so as few as possible are tried.
+    speeds = sorted({*(least + scale * _MARGINS).tolist(), entry_speed})
+    nearest = sorted(speeds, key=lambda speed: abs(speed - entry_speed))
+    inside = next((speed for speed in nearest if risk(speed) < 1), None)
+    if inside is None:
+        inside = _safest(risk, speeds)
+        if risk(inside) >= 1:
+            return None
+    slower = (speed for speed in reversed(speeds) if speed < inside)
+    faster = (speed for speed in speeds if speed > inside)
+    return _edge(risk, inside, slower, min(least, inside)), _edge(risk, inside, faster, inf)
 
 
-def _edges(risks: Risks, passing: Floats, failing: Floats) -> Floats:
-    """The last speed that passes on the way from each of `passing` to its `failing`."""
-    rows = np.arange(len(passing))
-    for _ in range(_ROUNDS):
-        speeds = passing[:, None] + (failing - passing)[:, None] * _BETWEEN
-        fails = risks(speeds[:, 1:-1].ravel()).reshape(len(rows), -1) >= 1
-        last = np.where(fails.any(axis=1), fails.argmax(axis=1), fails.shape[1])
-        passing, failing = speeds[rows, last], speeds[rows, last + 1]
+def _safest(risk: Risk, speeds: list[float]) -> float:
+    """A narrow range may lie beside the speed that does best."""
+    for _ in range(_NARROWINGS):
+        best = min(speeds, key=risk)
+        if not 1 <= risk(best) < inf:
+            break
+        at = speeds.index(best)
+        around = speeds[max(at - 1, 0) : at + 2]
+        speeds = sorted({*around, *((speed + best) / 2 for speed in around)})
+    return min(speeds, key=risk)
+
+
+def _edge(risk: Risk, passing: float, onward: Iterable[float], unbounded: float) -> float:
+    """The last speed that passes, on the way from `passing` through the `onward` ones."""
+    for failing in onward:
+        if risk(failing) >= 1:
+            break
+        passing = failing
+    else:
+        return unbounded
+    for _ in range(_MOST_HALVINGS):
+        if abs(failing - passing) < _PRECISION * passing:
+            break
+        middle = (passing + failing) / 2
+        passing, failing = (middle, failing) if risk(middle) < 1 else (passing, middle)
     return passing

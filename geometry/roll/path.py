@@ -8,6 +8,7 @@ import numpy as np
 from ..channel import Channel
 from ..course import WELD, Run
 from ..route import Frames
+from ..rows import row_distances
 from ..vectors import TINY, Complexes, Floats, as_pairs, dot, norm, running_total
 from .spec import Conditions
 
@@ -32,6 +33,8 @@ class BallPath:
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
         self.diameter = self.bundle.spec.ball_diameter * conditions.unit_size
 
+        self.rows = row_distances(route, channel.course, channel.tolerance)  # The collider's.
+
         frames = route.frames(self.distances)
         self.centres: Complexes = np.interp(
             self.distances,
@@ -50,6 +53,10 @@ class BallPath:
         swings /= (self.lengths[:-1] + self.lengths[1:])[:, None] / 2
         # The centrifugal force at 1 m/s.
         self.outward = _in_section(frames, np.concatenate([swings[:1], swings, swings[-1:]]))
+        self.turns = np.abs(self.outward[:-1]) * self.lengths  # Radians of bend in each step.
+        # In each step, the section turns so far counter-clockwise about the route.
+        right, up = frames.right, frames.up
+        self.twists = (dot(right[1:], up[:-1]) - dot(up[1:], right[:-1])) / 2
 
     def _rolled_steps(self, frames: Frames) -> Floats:
         """A drop to a lower seat is left out: it is no bend, and the landing takes its energy."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import sqrt
+from math import inf, sqrt
 from typing import Literal
 
 import numpy as np
@@ -10,14 +10,14 @@ import numpy as np
 from ..channel import Channel
 from ..problems import Problem
 from ..vectors import Floats, running_total
-from .energy import Energy
 from .grip import Grip
 from .lift import Lift
 from .limits import speed_limits
+from .motion import Motion
 from .path import BallPath, durations, seated_runs
 from .spec import GRAVITY, Conditions
 
-STILL = 1e-4  # Ball diameters. A ball with less energy than it takes to rise this far has stopped.
+STILL = 1e-4  # Ball diameters. A ball too slow to rise this far has stopped.
 
 Outcome = Literal["ARRIVES", "STALLS", "LEAVES", "STOPS"]
 
@@ -33,7 +33,6 @@ class Ride:
     times: Floats  # s
     limits: tuple[float, float] | None = None  # Entry speeds that get through, if any do.
     obstacle: Problem | None = None  # What stops it.
-    doubt: float | None = None  # Where a ball that arrives may yet stall in an engine.
 
     @property
     def arrives(self) -> bool:
@@ -61,38 +60,38 @@ class Rider:
 
     def __init__(self, path: BallPath) -> None:
         self.path, self.grip = path, Grip(path)
-        self._energy, self._lift = Energy(self.grip), Lift(self.grip)
+        self._motion, self._lift = Motion(self.grip), Lift(self.grip)
         self._still = 2 * GRAVITY * STILL * path.diameter
 
     @cached_property
-    def energies(self) -> Floats:
-        """(n,), at the entry speed of the path's conditions."""
-        return self._energy.at(np.array([self.path.conditions.entry_speed]))[0]
+    def squares(self) -> Floats:
+        """(n,): the speed squared, from the entry speed of the path's conditions."""
+        return self._motion.squares(self.path.conditions.entry_speed)
 
     @cached_property
     def heights(self) -> Floats:
         """The lift after each step that the ball has the energy to complete."""
-        steps = np.append(self.energies[1:] <= self._still, True).argmax()
-        return self._lift.heights(np.maximum(self.energies, 0))[:steps]
+        steps = np.append(self.squares[1:] <= self._still, True).argmax()
+        return self._lift.heights(np.maximum(self.squares, 0))[:steps]
 
-    def _risks(self, entry_speeds: Floats) -> Floats:
-        energies = self._energy.at(entry_speeds)
-        risks = self._lift.heights(np.maximum(energies, 0)).max(axis=-1)
-        return np.where(energies[:, 1:].min(axis=-1) > self._still, risks, np.inf)
+    def _risk(self, entry_speed: float) -> float:
+        is_known = entry_speed == self.path.conditions.entry_speed
+        squares = self.squares if is_known else self._motion.squares(entry_speed)
+        if squares[1:].min() <= self._still:
+            return inf
+        return float(self._lift.heights(np.maximum(squares, 0)).max())
 
     def _limits(self) -> tuple[float, float] | None:
-        climb = max(self._still - self.path.gained[1:].min(), 0)
-        least, scale = sqrt(climb / self._energy.entry_inertia), sqrt(GRAVITY * self.path.diameter)
-        return speed_limits(self._risks, least, scale, self.path.conditions.entry_speed)
+        lowest = self.path.gained[1:].min() / self.grip.floor_inertia[0]
+        least, scale = sqrt(max(self._still - lowest, 0)), sqrt(GRAVITY * self.path.diameter)
+        return speed_limits(self._risk, least, scale, self.path.conditions.entry_speed)
 
     def ride(self, obstacle: Problem | None = None) -> Ride:
         """The path ends at the `obstacle`, if there is one."""
-        path, energies = self.path, np.maximum(self.energies, 0)
+        path, squares = self.path, np.maximum(self.squares, 0)
         outcome, stop = self._end()
         if outcome == "ARRIVES" and obstacle:
             outcome = "STOPS"
-        squares = energies / self.grip.pressed_inertia(energies)
-        squares[0] = path.conditions.entry_speed**2
 
         whole = np.arange(len(squares))
         indices = np.append(whole[: max(int(np.ceil(stop)), 1)], stop)
@@ -106,21 +105,18 @@ class Rider:
         times = running_total(durations(np.diff(travelled), speeds))
         limits = None if obstacle else self._limits()
         ride = Ride(outcome, distances, np.array(point).T, speeds, times, limits)
-        if ride.arrives:
-            spent = path.distances[1:][self._energy.at_worst(energies) <= 0]
-            return replace(ride, doubt=float(spent[0])) if len(spent) else ride
         return replace(ride, obstacle=obstacle) if outcome == "STOPS" else ride
 
     def _end(self) -> tuple[Outcome, float]:
         """How the ride ends, and at which fractional sample."""
-        heights, energies = self.heights, self.energies
+        heights, squares = self.heights, self.squares
         stalled = len(heights)
         if (heights >= 1).any():
             seated = (heights[: (heights >= 1).argmax()] == 0).nonzero()[0]
             return "LEAVES", float(seated[-1] + 1 if len(seated) else 0)
-        if stalled == len(energies) - 1:
+        if stalled == len(squares) - 1:
             return "ARRIVES", float(stalled)
-        before, after = energies[stalled : stalled + 2]
+        before, after = squares[stalled : stalled + 2]
         share = before / (before - min(after, 0)) if before > self._still else 0
         return "STALLS", stalled + float(share)
 

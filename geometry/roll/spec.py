@@ -12,6 +12,7 @@ class Conditions:
     gravity: tuple[float, float, float]  # m/s², along the rail's own axes
     unit_size: float  # Metres per rail unit.
     friction: float
+    elasticity: float
 
 
 def pitched_gravity(pitch: float) -> tuple[float, float, float]:

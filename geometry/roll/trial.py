@@ -46,9 +46,6 @@ def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
         yield Problem(Level.WARNING, ride.obstacle.cause, ride.obstacle.fix, place)
     elif not ride.arrives:
         yield Problem(Level.WARNING, *_FAILURES[ride.outcome], place)
-    elif ride.doubt is not None:
-        cause = "The ball may stall here in an engine, where each bend takes some of its speed."
-        yield Problem(Level.WARNING, cause, _FAILURES["STALLS"][1], (ride.doubt, ride.doubt))
     unreached = channel.bundle.route.length - ride.stop_distance
     if ride.arrives and unreached > channel.bundle.spec.ball_diameter:
         yield Problem(Level.NOTE, "The ride ends here, where no wires hold the ball.", "", place)

@@ -1,11 +1,11 @@
 """Test Roll beside Rapier, on the exported colliders of varied rails.
 
 `python -m wire_rail.tests.outside.roll_table rides` (or `limits`) prints a table of docs/roll.md.
+Add `unseen` for the second set of rails.
 """
 
 import sys
 import tempfile
-from dataclasses import dataclass
 from math import inf, radians
 from pathlib import Path
 from typing import NamedTuple
@@ -14,52 +14,15 @@ import bpy
 import numpy as np
 
 import wire_rail
-from wire_rail.geometry.spline import Spline
 from wire_rail.scene.create import create_rail
 from wire_rail.scene.roll import current_trial
 from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.exporting import exported_colliders
-from wire_rail.tests.geometry.roll.routes import full_loop, hump, slope
-from wire_rail.tests.geometry.shapes import bezier, corner, helix
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll, rolling_spin
+from wire_rail.tests.outside.roll_rails import CASES, UNSEEN
 
 NEAR = 0.15  # Of a limit. Verdicts may differ this close to one.
 LOST = 25  # Rail units from its seat, half a ball, at which Rapier's ball has left.
-
-
-@dataclass(frozen=True)
-class Case:
-    name: str
-    route: Spline
-    wires: int
-    speeds: tuple[float, ...]
-    gentle: bool = False  # At most half a turn, with the ball on the floor wires if it arrives.
-    pitch: float = 0.0  # Degrees.
-    banked_for: float | None = None
-
-
-UP_AND_OVER = bezier([(0, 0, 0), (0, 60, 100), (0, 300, 90)], [(0, 0, 70), (0, 40, 0), (0, 80, -5)])
-CASES = (
-    Case("Down 6°", slope(-6), 4, (0.0, 1.0, 3.0), gentle=True),
-    Case("Up 10°", slope(10), 2, (0.6, 1.0, 2.0), gentle=True),
-    Case("Level, on a 6.5° table", slope(0), 4, (0.5, 0.8, 1.5), gentle=True, pitch=6.5),
-    Case("Low hump", hump(30, 1200), 2, (0.3, 0.7, 1.5, 4.5), gentle=True),
-    Case("High hump", hump(120, 1000), 4, (0.7, 1.15, 2.5)),
-    Case("Dip", hump(-80, 1200), 4, (0.3, 1.0, 4.0), gentle=True),
-    Case("Half a turn down, radius 400", helix(400, 0.5, drop=120), 4, (0.2, 0.5), gentle=True),
-    Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6)),
-    Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0)),
-    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 1.8, 3.0)),
-    Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3)),
-    Case("Open bend, radius 300", corner(90, 300, 200), 2, (0.5, 1.3, 2.0), gentle=True),
-    Case("The same, banked for 1.3 m/s", corner(90, 300, 200), 2, (1.3, 3.0), banked_for=1.3),
-    Case("Open bend of 15°, radius 150", corner(15, 150, 300), 2, (0.5, 2.0), gentle=True),
-    Case("Right bend, wall inside", corner(90, 300, 200), 3, (0.5, 1.5), gentle=True),
-    Case("Left bend, wall outside", helix(300, 0.25, drop=0), 3, (0.5, 1.5, 3.0)),
-    Case("Open loop, radius 150", full_loop(150), 4, (0.8, 1.4, 2.2, 3.0)),
-    Case("Caged loop, radius 150", full_loop(150), 6, (0.8, 2.0, 3.0)),
-    Case("Up and over, caged", UP_AND_OVER, 6, (0.6, 1.8, 3.0)),
-)
 
 
 class Result(NamedTuple):
@@ -67,7 +30,6 @@ class Result(NamedTuple):
     distance: float
     seconds: float
     exit_speed: float
-    doubted: bool = False  # Test Roll warns that the ball may stall in an engine.
 
 
 class Row(NamedTuple):
@@ -87,6 +49,8 @@ def build(case):
     rail = create_rail(bpy.context, "Rail", [case.route])
     bpy.context.view_layer.objects.active = rail
     rail.wire_rail.rails = case.wires
+    for name, value in case.settings.items():
+        setattr(rail.wire_rail, name, value)
     bpy.context.scene.wire_rail.playfield_pitch = radians(case.pitch)
     if case.banked_for:
         bpy.ops.wire_rail.auto_bank(entry_speed=case.banked_for)
@@ -98,13 +62,8 @@ def predict(rail, speed):
     bpy.ops.wire_rail.test_roll(entry_speed=speed)
     results = rail.wire_rail.roll
     ride = current_trial(rail, bpy.context.scene).decisive
-    return Result(
-        ride.verdict,
-        results.stop_distance,
-        results.seconds,
-        results.exit_speed,
-        ride.doubt is not None,
-    ), ride.limits
+    result = Result(ride.verdict, results.stop_distance, results.seconds, results.exit_speed)
+    return result, ride.limits
 
 
 class Engine:
@@ -180,27 +139,25 @@ def _told(result):
 
 def _difference(row):
     if row.ours.verdict != row.theirs.verdict:
-        return (
-            "**Disagree**" + ", near a limit" * row.is_near_a_limit + ", warned" * row.ours.doubted
-        )
+        return "**Disagree**" + ", near a limit" * row.is_near_a_limit
     if row.ours.verdict != "Arrives":
         return ""
     return f"{row.ours.exit_speed / row.theirs.exit_speed - 1:+.0%}"
 
 
-def rides(folder):
+def rides(cases, folder):
     yield "Rail", "Wires", "Entry, m/s", "Test Roll", "Rapier", "Exit speed"
     yield ("---",) * 6
-    for case in CASES:
+    for case in cases:
         for number, row in enumerate(compare(case, folder)):
-            name = ("", "") if number else (case.name + " †" * case.gentle, case.wires)
+            name = ("", "") if number else (case.name + " †" * (not case.hard), case.wires)
             yield *name, row.speed, _told(row.ours), _told(row.theirs), _difference(row)
 
 
-def limits(folder):
+def limits(cases, folder):
     yield "Rail", "Limit", "Test Roll, m/s", "Rapier, m/s", "Difference"
     yield ("---",) * 5
-    for case in CASES:
+    for case in cases:
         rail = build(case)
         engine, found = Engine(rail, folder), predict(rail, case.speeds[0])[1]
         for label, ours in zip(("Slowest", "Fastest"), found or (), strict=False):
@@ -213,7 +170,8 @@ if __name__ == "__main__":
     wire_rail.register()
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            for cells in {"rides": rides, "limits": limits}[sys.argv[1]](Path(scratch)):
+            table = {"rides": rides, "limits": limits}[sys.argv[1]]
+            for cells in table(UNSEEN if "unseen" in sys.argv else CASES, Path(scratch)):
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
     finally:
         wire_rail.unregister()

@@ -9,18 +9,18 @@ from wire_rail.scene.roll import current_trial
 from wire_rail.tests.geometry.roll.routes import slope
 from wire_rail.tests.geometry.shapes import corner
 from wire_rail.tests.outside.rapier import roll
-from wire_rail.tests.outside.roll_table import CASES, Case, Engine, build, compare, predict
+from wire_rail.tests.outside.roll_rails import CASES, UNSEEN, Case
+from wire_rail.tests.outside.roll_table import Engine, build, compare, predict
 
 pytestmark = pytest.mark.usefixtures("scene")
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_rapier_gives_the_same_verdict_or_the_stall_that_was_warned_of(case, tmp_path):
+@pytest.mark.parametrize("case", CASES + UNSEEN, ids=lambda case: case.name)
+def test_rapier_gives_the_same_verdict(case, tmp_path):
     for row in compare(case, tmp_path):
-        warned = row.ours.doubted and row.theirs.verdict == "Stalls" and not case.gentle
-        if not (row.is_near_a_limit or warned):
+        if not row.is_near_a_limit:
             assert row.ours.verdict == row.theirs.verdict, row
-            if case.gentle:
+            if not case.hard:
                 assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=0.1), row
 
 

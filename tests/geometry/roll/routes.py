@@ -37,8 +37,8 @@ def full_loop(radius, drift=100):
     return bezier(points, [handles[0], *handles, handles[-1]])
 
 
-def conditions(speed, pitch=0.0, friction=0.15, unit_size=UNIT):
-    return Conditions(speed, pitched_gravity(np.radians(pitch)), unit_size, friction)
+def conditions(speed, pitch=0.0, friction=0.15, unit_size=UNIT, elasticity=0.3):
+    return Conditions(speed, pitched_gravity(np.radians(pitch)), unit_size, friction, elasticity)
 
 
 def wires(count, **settings):

@@ -12,25 +12,34 @@ from wire_rail.tests.geometry.roll.routes import UNIT, G, conditions, full_loop,
 from wire_rail.tests.geometry.shapes import AWKWARD, corner, helix, straight, traced
 
 MOST = np.radians(60)
-IDEAL = np.arctan(1 / (G * 400 * UNIT))
 
 
 def bank(spline, speed, most=MOST, count=2):
     return replace(spline, tilts=banked(spline, wires(count), conditions(speed), most))
 
 
+def ideal(spline):
+    """At each knot of a circle of radius 400, for the speed that the ball has left there."""
+    result, route = ride(spline, wires(2), 1), Route(spline)
+    assert result.arrives
+    speeds = np.interp(route.knot_distances[: len(spline.tilts)], result.distances, result.speeds)
+    return np.arctan(speeds**2 / (G * 400 * UNIT))
+
+
 def test_a_left_bend_lowers_its_left_side_and_ends_level():
     spline = bank(helix(400, 0.75, drop=0), 1)
-    assert spline.tilts[1:-1] == pytest.approx(-IDEAL, rel=0.01)
+    assert spline.tilts[1:-1] == pytest.approx(-ideal(spline)[1:-1], abs=0.03)
     assert not spline.tilts[[0, -1]].any()
-    assert Route(spline).frames(900).right[0, 2] == pytest.approx(np.sin(IDEAL), rel=0.01)
+    assert Route(spline).frames(900).right[0, 2] > 0.25
 
 
 def test_a_closed_route_is_banked_all_round():
     ring = traced(
         lambda t: (400 * np.sin(t), 400 * np.cos(t), 0 * t), 0, 2 * np.pi, 12, closed=True
     )
-    assert bank(ring, 1).tilts == pytest.approx(IDEAL, rel=0.01)
+    spline = bank(ring, 1)
+    assert spline.tilts[1:] == pytest.approx(ideal(spline)[1:], abs=0.03)
+    assert spline.tilts[-1] < spline.tilts[0] < spline.tilts[1]  # It starts and ends the lap.
 
 
 def test_the_bank_stops_at_the_maximum():

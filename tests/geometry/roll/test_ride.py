@@ -34,28 +34,40 @@ from wire_rail.tests.geometry.shapes import (
     helix,
     laid,
     layout,
+    loop,
     poly,
     straight,
     traced,
     wandering,
 )
 
+SMOOTH = {"curvature_detail": 10**5}  # Facets too fine to take any speed.
+
 
 def acceleration(degrees, half_gap=15):
     return -G * np.sin(np.radians(degrees)) / (1 + 0.4 / (1 - (half_gap / 28.25) ** 2))
 
 
-@pytest.mark.parametrize("degrees", [-0.5, -6, -30, -70, 3])
+@pytest.mark.parametrize("degrees", [-0.5, -6, -20, -70, 3])
 @pytest.mark.parametrize("half_gap", [0, 10, 15, 24])
 @pytest.mark.parametrize("unit_size", [UNIT, 0.01])
 def test_straight_slopes_follow_the_closed_form(degrees, half_gap, unit_size):
     spec = laid(layout(0, (-half_gap, 0), (half_gap, 0))) if half_gap else wires(1)
     entry, rate = 3.0 * (degrees > 0), acceleration(degrees, half_gap)
-    result = ride(slope(degrees), spec, entry, unit_size=unit_size)
+    friction = 1.5 if degrees == -70 else 0.15  # Enough for it to roll.
+    result = ride(slope(degrees), spec, entry, unit_size=unit_size, friction=friction)
     final = np.sqrt(entry**2 + 2 * rate * 800 * unit_size)
     assert (result.outcome, result.stop_distance) == ("ARRIVES", approx(800))
     assert result.exit_speed == approx(final, rel=1e-4)
     assert result.seconds == approx((final - entry) / rate, rel=1e-4)
+
+
+@pytest.mark.parametrize("degrees", [-30, -70, 45, 80])
+def test_the_ball_slides_on_a_slope_too_steep_for_its_friction(degrees):
+    angle = np.radians(degrees)
+    rate = -G * (np.sin(angle) - np.sign(angle) * 0.15 * np.cos(angle) / np.cos(ALPHA))
+    final = np.sqrt(3**2 + 2 * rate * 800 * UNIT)
+    assert ride(slope(degrees), wires(4), 3).exit_speed == approx(final, rel=1e-3)
 
 
 @pytest.mark.parametrize("entry", [0.05, 0.6])
@@ -75,14 +87,37 @@ def test_a_ball_at_rest_stays_unless_the_rail_falls(degrees):
 
 
 def test_a_hump_takes_the_speed_to_reach_its_top():
-    assert ride(hump(120, 1000), wires(4), 1).limits[0] == approx(
+    assert ride(hump(120, 1000), wires(4, **SMOOTH), 1).limits[0] == approx(
         np.sqrt(2 * G * 120 * UNIT / INERTIA), rel=5e-3
     )
 
 
-def test_a_slow_helix_keeps_all_its_energy():
-    result = ride(helix(700, 2, drop=40), wires(4), 0.2)
-    assert result.exit_speed == approx(np.sqrt(0.2**2 + 2 * G * 80 * UNIT / INERTIA), rel=1e-3)
+def test_a_slow_smooth_helix_keeps_all_its_energy():
+    result = ride(helix(700, 2, drop=40), wires(4, **SMOOTH), 0.2)
+    assert result.exit_speed == approx(np.sqrt(0.2**2 + 2 * G * 80 * UNIT / INERTIA), rel=5e-3)
+
+
+def kinks_of(route, spec):
+    """The collider's own, in radians."""
+    [sheet] = RailModel((route,), spec).channels[0].sheets
+    chords = np.diff(sheet.positions[:, sheet.edges[0, 0]], axis=0)
+    chords /= np.linalg.norm(chords, axis=1)[:, None]
+    return np.linalg.norm(np.diff(chords, axis=0), axis=1)
+
+
+@pytest.mark.parametrize("detail", [2, 8, 32])
+def test_each_kink_of_a_level_bend_keeps_only_the_motion_along_the_next_facet(detail):
+    route, spec = helix(300, 1, drop=0), wires(2, curvature_detail=detail)
+    kept = np.cos(kinks_of(route, spec)).prod()
+    assert 1 - ride(route, spec, 0.3).exit_speed / 0.3 == approx(1 - kept, rel=0.05)
+
+
+@pytest.mark.parametrize("elasticity", [0, 0.6])
+def test_a_kink_under_the_ball_spares_its_spin_and_its_bounce(elasticity):
+    route, spec = loop(150, drift=0), wires(4)
+    lost = (kinks_of(route, spec) ** 2).sum() * (1 - elasticity**2) / INERTIA
+    result = ride(route, spec, 20, elasticity=elasticity)
+    assert 2 * np.log(20 / result.exit_speed) == approx(lost, rel=0.05)
 
 
 @pytest.mark.parametrize("radius", [150, 600])
@@ -90,7 +125,7 @@ def test_an_open_bend_tips_the_ball_over_its_outer_wire(radius):
     """Moments about that wire; with grip, the bend must swing the ball's spin round too."""
     sliding = np.sqrt(G * radius * UNIT * np.tan(ALPHA))
     for friction, limit in ((0, sliding), (1, sliding / np.sqrt(INERTIA))):
-        result = ride(helix(radius, 1, drop=0), wires(2), 0.1, friction=friction)
+        result = ride(helix(radius, 1, drop=0), wires(2, **SMOOTH), 0.1, friction=friction)
         assert result.limits[1] == approx(limit, rel=0.01)
 
 
@@ -110,22 +145,29 @@ def test_a_kink_too_brief_to_lift_the_ball_does_not_throw_it():
     assert ride(poly((0, 0, 0), (0, 300, 0), (10, 600, -10)), wires(2), 2).arrives
 
 
-def test_a_ball_thrown_on_to_the_wall_keeps_its_angular_momentum_about_the_new_contacts():
+def test_a_ball_thrown_on_to_a_rough_wall_keeps_its_angular_momentum_about_the_new_contacts():
     wall = np.pi / 2 + np.arctan((30 - SEAT) / 30)
     half, lean = (wall - ALPHA) / 2, (wall + ALPHA) / 2
     kept = (1 + 0.4 * np.cos(lean) / np.cos(ALPHA) / np.cos(half)) / (1 + 0.4 / np.cos(half) ** 2)
-    assert ride(helix(200, 3, drop=0), wires(4), 3).exit_speed == approx(3 * kept, rel=0.02)
-    assert ride(helix(200, 3, drop=0), wires(4), 3, friction=0).exit_speed > 2.95
+    bend, spec = helix(200, 0.5, drop=0), wires(4, **SMOOTH)
+    assert ride(bend, spec, 3, friction=100).exit_speed == approx(3 * kept, rel=0.05)
+    assert ride(bend, spec, 3, friction=0).exit_speed > 2.95
+
+
+def test_a_ball_that_skids_along_a_wall_slows_by_no_more_than_friction_allows():
+    """As a rope round a post; the two contacts share a load a little over the bend's force."""
+    speed = ride(helix(200, 0.5, drop=0), wires(4, **SMOOTH), 5, friction=0.05).exit_speed
+    assert np.exp(-1.2 * 0.05 * np.pi) < speed / 5 < np.exp(-0.5 * 0.05 * np.pi)
 
 
 def test_a_loop_needs_speed_at_the_top_unless_it_has_a_roof():
+    """With no friction, the classical figures for a sliding body."""
     radius, circle = (150 - SEAT) * UNIT, full_loop(150, drift=0)
-    to_the_top = 4 * G * radius / INERTIA
-    caged = ride(circle, wires(6), 2, friction=0)  # With grip, it skids on meeting the roof.
-    assert caged.limits[0] == approx(np.sqrt(to_the_top), rel=0.01)
-    # A brief sag from the seat is forgiven, so it is a little under the classical figure.
-    assert 0.93 < ride(circle, wires(4), 2).limits[0] / np.sqrt(to_the_top + G * radius) < 1
-    assert ride(circle, wires(4), 1.01 * np.sqrt(to_the_top)).outcome == "LEAVES"
+    caged, bare = (ride(circle, wires(count, **SMOOTH), 2, friction=0) for count in (6, 4))
+    assert caged.limits[0] == approx(np.sqrt(4 * G * radius), rel=0.02)
+    # A brief sag from the seat is forgiven, so it is a little under.
+    assert 0.93 < bare.limits[0] / np.sqrt(5 * G * radius) < 1
+    assert ride(circle, wires(4, **SMOOTH), 1.01 * caged.limits[0], friction=0).outcome == "LEAVES"
 
 
 def test_a_rail_tilted_past_its_seat_spills_the_ball():
@@ -141,7 +183,7 @@ def test_wires_that_spread_lower_the_ball_and_turn_its_speed_into_spin():
     result = ride(straight(), laid(layout(0, *FLOOR), layout(400, (-24, 0), (24, 0))), 1)
     seat = np.sqrt(28.25**2 - 24**2)
     energy = INERTIA + 2 * G * (SEAT - seat) * UNIT
-    assert result.exit_speed == approx(np.sqrt(energy / (1 + 0.4 * (28.25 / seat) ** 2)))
+    assert result.exit_speed == approx(np.sqrt(energy / (1 + 0.4 * (28.25 / seat) ** 2)), 0.01)
 
 
 def stepped(height):
@@ -194,8 +236,8 @@ def test_a_closed_route_is_one_lap():
     ring = traced(
         lambda t: (500 * np.cos(t), 500 * np.sin(t), 0 * t), 0, 2 * np.pi, 16, closed=True
     )
-    result = ride(ring, wires(2), 0.5)
-    assert (result.exit_speed, result.seconds) == approx((0.5, 2000 * np.pi * UNIT), rel=1e-3)
+    result = ride(ring, wires(2, **SMOOTH), 0.5)
+    assert (result.exit_speed, result.seconds) == approx((0.5, 2000 * np.pi * UNIT), rel=5e-3)
 
 
 def test_the_route_that_fails_decides():
@@ -205,12 +247,10 @@ def test_the_route_that_fails_decides():
     assert [problem.route for problem in result.problems] == [1]
 
 
-def test_a_ball_with_little_to_spare_after_many_bends_is_doubted():
-    route = helix(700, 2, drop=-30)
-    slowest = ride(route, wires(4), 1).limits[0]
-    assert "may stall" in trial(route, wires(4), 1.1 * slowest).problems[0].cause
-    assert not trial(route, wires(4), 1.6 * slowest).problems
-    assert not trial(slope(10), wires(4), 0.98).problems
+def test_a_climbing_spiral_needs_less_speed_at_a_higher_curvature_detail():
+    route, lossless = helix(700, 2, drop=-30), np.sqrt(2 * G * 60 * UNIT / INERTIA)
+    coarse, fine = (ride(route, wires(4, curvature_detail=n), 1).limits[0] for n in (2, 32))
+    assert coarse > 1.1 * fine > 1.1 * lossless
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,0 +1,86 @@
+"""The rails on which Test Roll is compared with Rapier."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wire_rail.geometry.spline import Spline
+from wire_rail.tests.geometry.roll.routes import full_loop, hump, slope
+from wire_rail.tests.geometry.shapes import bezier, corner, helix, wandering
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    route: Spline
+    wires: int
+    speeds: tuple[float, ...]
+    hard: bool = False  # The ball rides a wall, a roof or a loop. Other rails are gentle.
+    pitch: float = 0.0  # Degrees.
+    banked_for: float | None = None
+    settings: dict = field(default_factory=dict)
+
+
+UP_AND_OVER = bezier([(0, 0, 0), (0, 60, 100), (0, 300, 90)], [(0, 0, 70), (0, 40, 0), (0, 80, -5)])
+CASES = (
+    Case("Down 6°", slope(-6), 4, (0.0, 1.0, 3.0)),
+    Case("Up 10°", slope(10), 2, (0.6, 1.0, 2.0)),
+    Case("Level, on a 6.5° table", slope(0), 4, (0.5, 0.8, 1.5), pitch=6.5),
+    Case("Low hump", hump(30, 1200), 2, (0.3, 0.7, 1.5, 4.5)),
+    Case("High hump", hump(120, 1000), 4, (0.7, 1.15, 2.5)),
+    Case("Dip", hump(-80, 1200), 4, (0.3, 1.0, 4.0)),
+    Case("Half a turn down, radius 400", helix(400, 0.5, drop=120), 4, (0.2, 0.5)),
+    Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6)),
+    Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0), hard=True),
+    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 1.8, 3.0), hard=True),
+    Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3)),
+    Case("Open bend, radius 300", corner(90, 300, 200), 2, (0.5, 1.3, 2.0)),
+    Case("The same, banked for 1.3 m/s", corner(90, 300, 200), 2, (1.3, 3.0), banked_for=1.3),
+    Case("Open bend of 15°, radius 150", corner(15, 150, 300), 2, (0.5, 2.0)),
+    Case("Right bend, wall inside", corner(90, 300, 200), 3, (0.5, 1.5)),
+    Case("Left bend, wall outside", helix(300, 0.25, drop=0), 3, (0.5, 1.5, 3.0), hard=True),
+    Case("Open loop, radius 150", full_loop(150), 4, (0.8, 1.4, 2.2, 3.0), hard=True),
+    Case("Caged loop, radius 150", full_loop(150), 6, (0.8, 2.0, 3.0), hard=True),
+    Case("Up and over, caged", UP_AND_OVER, 6, (0.6, 1.8, 3.0), hard=True),
+)
+
+
+def winding(seed, **options):
+    return wandering(np.random.default_rng(seed), **options)
+
+
+# Chosen once the calculation was fixed, so they show how it does on rails it was not made with.
+UNSEEN = (
+    Case("Up 50°", slope(50, 300), 4, (1.0, 2.0)),
+    Case("Half a turn up, radius 200", helix(200, 0.5, drop=-160), 4, (0.8, 1.6, 2.5), hard=True),
+    Case("Two turns up, radius 500", helix(500, 2, drop=-70), 4, (1.0, 2.6), hard=True),
+    Case(
+        "Helix up, radius 250, Friction 0.4",
+        helix(250, 1, drop=-110),
+        5,
+        (1.0, 2.6),
+        hard=True,
+        settings={"friction": 0.4},
+    ),
+    Case(
+        "Open helix up, radius 800, Detail 3",
+        helix(800, 0.75, drop=-50),
+        2,
+        (0.4, 0.9, 2.0),
+        settings={"curvature_detail": 3},
+    ),
+    Case(
+        "Helix down, radius 220, Detail 20",
+        helix(220, 1.5, drop=100),
+        4,
+        (0.2, 1.5),
+        hard=True,
+        settings={"curvature_detail": 20},
+    ),
+    Case("Caged loop, radius 220", full_loop(220, 130), 6, (1.4, 2.6), hard=True),
+    Case(
+        "U-turn, on a 6.5° table", corner(170, 180, 400), 4, (0.5, 1.2, 2.5), hard=True, pitch=6.5
+    ),
+    Case("Open, winding", winding(71, size=300, climb=0.1), 2, (0.2, 0.7, 1.6)),
+    Case("Caged, winding", winding(72, knots=8, climb=0.4), 6, (0.6, 2.0, 3.0), hard=True),
+)
