@@ -40,7 +40,6 @@ def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, p
         apply_unit_scale=False,
         apply_scale_options="FBX_SCALE_ALL",
         global_scale=target.file_unit,
-        use_triangles=True,
         mesh_smooth_type="FACE",  # Unreal warns of a mesh without smoothing groups.
         use_custom_props=True,
         bake_anim=False,
@@ -63,5 +62,4 @@ def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, p
 
 def _rename(text: bytes, names: dict[bytes, bytes]) -> bytes:
     name, mark, kind = text.partition(_CLASS_MARK)
-    original = name.rpartition(b".")[0]  # The exporter triangulates a numbered copy of each mesh.
-    return (names.get(name) or names.get(original, name)) + mark + kind
+    return names.get(name, name) + mark + kind

@@ -38,9 +38,7 @@ def rail_nodes(
     tubes = rail.wire_rail.render_object.evaluated_get(stage.depsgraph)
     root = stage.add(bpy.data.meshes.new_from_object(tubes))
     root.location = origin
-    _finish(root.data, matrix, target)
-    if options.bake_uvs and target.has_nodes:
-        add_bake_uvs(root.data)
+    _finish(root.data, matrix, target, bake_uvs=options.bake_uvs and target.has_nodes)
     yield Node(root, name, "render")
 
     for role in ROLES[1:]:
@@ -85,23 +83,33 @@ def _collider(mesh: Mesh, two_sided: bool) -> Mesh:
     return Mesh(positions, replace(topology, sharp_edges=np.zeros(len(topology.edge_verts), bool)))
 
 
-def _finish(mesh: bpy.types.Mesh, matrix: Matrix, target: Target) -> None:
+def _finish(mesh: bpy.types.Mesh, matrix: Matrix, target: Target, bake_uvs: bool = False) -> None:
     mesh.transform(matrix)
     if matrix.is_negative:
         mesh.flip_normals()
+    if bake_uvs:
+        add_bake_uvs(mesh)
     if not (target.has_nodes or mesh.uv_layers):  # An .obj face needs all of v/vt/vn.
         mesh.uv_layers.new(do_init=False)
-    if target.min_face_area:
-        _merge_small_faces(mesh, target.min_face_area)
+    if target.suffix != ".glb":
+        _triangulate(mesh, target.min_face_area)
 
 
-def _merge_small_faces(mesh: bpy.types.Mesh, min_area: float) -> None:
-    """Welds each small triangle's shortest edge, so that the engine leaves no hole in its place."""
-    min_area *= 1.01  # The file rounds coordinates.
-    longest_weld = 4 * min_area**0.5
+def _triangulate(mesh: bpy.types.Mesh, min_area: float) -> None:
+    """The FBX exporter would do it on a new mesh, and Blender then go over the whole scene."""
     editable = bmesh.new()
     editable.from_mesh(mesh)
     bmesh.ops.triangulate(editable, faces=editable.faces)
+    if min_area:
+        _merge_small_faces(editable, min_area)
+    editable.to_mesh(mesh)
+    editable.free()
+
+
+def _merge_small_faces(editable: bmesh.types.BMesh, min_area: float) -> None:
+    """Welds each small triangle's shortest edge, so that the engine leaves no hole in its place."""
+    min_area *= 1.01  # The file rounds coordinates.
+    longest_weld = 4 * min_area**0.5
     while small := [face for face in editable.faces if face.calc_area() < min_area]:
         welds, taken = {}, set[bmesh.types.BMVert]()
         for face in small:
@@ -113,5 +121,3 @@ def _merge_small_faces(mesh: bpy.types.Mesh, min_area: float) -> None:
             bmesh.ops.weld_verts(editable, targetmap=welds)
         else:  # What is left is long and too thin to see.
             bmesh.ops.delete(editable, geom=small, context="FACES")
-    editable.to_mesh(mesh)
-    editable.free()

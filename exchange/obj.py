@@ -16,7 +16,6 @@ def write(collection: bpy.types.Collection, nodes: list[Node], _target: Target, 
         forward_axis="Y",  # The mesh is in the file's axes already.
         up_axis="Z",
         export_materials=False,
-        export_triangulated_mesh=True,
     )
     [node] = nodes
     path.write_bytes(re.sub(rb"(?m)^o .*$", b"o " + node.name.encode(), path.read_bytes(), count=1))
