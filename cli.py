@@ -24,7 +24,7 @@ def run() -> NoReturn:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    with _own_output() as output:
+    with own_output() as output:
         register()
         try:
             return arguments.run(arguments, lambda line: print(line, file=output, flush=True))
@@ -83,7 +83,7 @@ def _export(arguments: argparse.Namespace, say: Say) -> int:
 
 
 @contextmanager
-def _own_output() -> Iterator[TextIO]:
+def own_output() -> Iterator[TextIO]:
     """Standard output, rid of what Blender and its exporters print there."""
     with os.fdopen(os.dup(1), "w", errors="backslashreplace") as output:
         with Path(os.devnull).open("w") as nowhere:

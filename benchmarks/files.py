@@ -15,7 +15,7 @@ from wire_rail.benchmarks.drag import sound_vertices
 from wire_rail.benchmarks.rails import table_of
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import empty_scene
-from wire_rail.cli import _own_output
+from wire_rail.cli import own_output
 from wire_rail.exchange.targets import TARGETS
 from wire_rail.scene.rails import all_rails
 from wire_rail.tests.exchange.tables import ramp, write_table
@@ -26,7 +26,7 @@ COMMAND = (sys.executable, "-c", "from wire_rail.cli import main; raise SystemEx
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, _own_output():
+    with tempfile.TemporaryDirectory() as folder, own_output():
         columns = [dict(timings(Path(folder), *size)) for size in SIZES]
     header("Action", *(f"{count} × {bends} bends" for count, bends in SIZES))
     for name in columns[0]:

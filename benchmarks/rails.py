@@ -3,8 +3,7 @@
 import bpy
 
 from wire_rail.benchmarks.routes import winding_curve
-from wire_rail.geometry.spec import default_layout
-from wire_rail.properties.units import REAL_PINBALL
+from wire_rail.geometry.spec import REAL_PINBALL, default_layout
 from wire_rail.scene.create import make_rail
 from wire_rail.scene.rails import select_only
 

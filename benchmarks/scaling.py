@@ -1,10 +1,12 @@
 """Time and memory for ten times the job, and memory over thousands of edits."""
 
 import gc
+import mmap
 import statistics
+import sys
 import tracemalloc
-from contextlib import contextmanager
 from itertools import cycle, islice
+from pathlib import Path
 
 import bpy
 
@@ -62,7 +64,7 @@ JOBS = {
     "layouts": (layouts, 20),
     "fixtures": (fixtures, 50),
     "copies of a ring": (copies, 200),
-    "rails": (rails, 20),
+    "rails": (rails, 10),
 }
 
 
@@ -84,17 +86,20 @@ def main():
             *(megabytes(memory), megabytes(more_memory), f"{more_memory / memory:.1f}"),
         )
     print("\nTarget: no ratio above 12. Memory is Python's and numpy's.")
-    header("Edits of every kind", "Memory held", "Data-blocks")
-    for edits, memory in memory_over_edits():
-        row(f"{edits:,}", megabytes(memory), len(bpy.data.user_map()))
+    header("Edits of every kind", "Python's memory blocks", "Resident memory", "Data-blocks")
+    for edits in editing():
+        gc.collect()
+        row(f"{edits:,}", f"{sys.getallocatedblocks():,}", resident(), len(bpy.data.user_map()))
 
 
 def cost(make, count):
     """The seconds and the peak bytes of one build."""
     time = statistics.median(build_time(make, count) for _ in range(REPEATS))
-    with tracing():
-        build_time(make, count)
-        return time, tracemalloc.get_traced_memory()[1]
+    tracemalloc.start()
+    build_time(make, count)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return time, peak
 
 
 def build_time(make, count):
@@ -108,26 +113,23 @@ def build_time(make, count):
     return time
 
 
-def memory_over_edits():
+def editing():
+    """Yields the number of edits so far. The first few hundred fill the caches."""
     empty_scene()
     [rail] = table_of(1, 2)
     steps = cycle(step for step, *_ in EDITS.values())
-    with tracing():
-        for edits in range(1, 1001):
-            next(steps)(rail)
-            bpy.context.view_layer.update()
-            if edits % 250 == 0:
-                gc.collect()
-                yield edits, tracemalloc.get_traced_memory()[0]
+    for edits in range(1, 2001):
+        next(steps)(rail)
+        bpy.context.view_layer.update()
+        if edits % 500 == 0:
+            yield edits
 
 
-@contextmanager
-def tracing():
-    tracemalloc.start()
-    try:
-        yield
-    finally:
-        tracemalloc.stop()
+def resident():
+    if sys.platform != "linux":
+        return "unknown"
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return megabytes(pages * mmap.PAGESIZE)
 
 
 def megabytes(size):

@@ -11,8 +11,8 @@ from wire_rail.benchmarks.edits import BENDS
 from wire_rail.benchmarks.rails import table_of
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.panels.base import SidebarPanel
-from wire_rail.viewport.drawing import RailCache
 from wire_rail.viewport.gizmos import WIRE_RAIL_GGT_handles
+from wire_rail.viewport.overlay import Overlay
 
 STEPS = 8
 
@@ -35,7 +35,7 @@ def play(user):
     spent = Counter()
     for panel in panels:
         charge(panel, "draw", spent, "Drawing the sidebar, every section open")
-    charge(RailCache, "get", spent, "Rebuilding the guides and the collider preview")
+    charge(Overlay, "cached", spent, "Rebuilding the guides and the collider preview")
     charge(WIRE_RAIL_GGT_handles, "draw_prepare", spent, "Placing the gizmos")
     columns = []
     for bends in BENDS:
