@@ -40,6 +40,7 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
     if folds is None:
         return [_plain_sheet(route, run, rows)], []
 
+    folds = _within_ends(folds, paths)
     bounds = between(paths.distances, np.array([folds.first, folds.last]))
     columns = folds.first.astype(int) // len(stations)
     of_profile = columns < len(outline) - 1  # The others are the ball's.
@@ -72,6 +73,16 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
         for first, stop in zip(*runs(whole), strict=True)
     ]
     return sheets, _problems(route, folds, bounds.clip(rows[0], rows[-1]), of_profile)
+
+
+def _within_ends(folds: Folds, paths: Paths) -> Folds:
+    """A crease beyond both ends of the route is brought back to halfway between them."""
+    if not folds.swallowed.any():
+        return folds
+    ends = np.concatenate([folds.first, folds.last])
+    points = paths.locate(ends, np.zeros(len(ends), int))[0]
+    halfway = points.reshape(2, -1, 3).mean(axis=0)
+    return replace(folds, exit=np.where(folds.swallowed[:, None], halfway, folds.exit))
 
 
 def _ramps(

@@ -61,6 +61,11 @@ class Folds:
         """Whether the path goes on at both sides of the mend."""
         return self.mended & ~self.at_start & ~self.at_end
 
+    @property
+    def swallowed(self) -> Bools:
+        """Whether the fold is longer than its whole path."""
+        return self.at_start & self.at_end
+
     @cached_property
     def _bends(self) -> Floats:
         """(folds, 4, 3): the Bézier controls of a plain bend from entry to exit."""
@@ -149,7 +154,7 @@ class _Search:
             if not (busy | hopeless).any():
                 break
             self.stuck |= hopeless
-            self.cut = np.where(self.stuck, self.core, self.cut + steps * busy)
+            self.cut = np.where(self.stuck, self.core, self._stepped(steps * busy))
             self._merge()
         else:
             folds, _ = self._measure()
@@ -158,6 +163,12 @@ class _Search:
         self.stuck |= ~folds.mended
         self.cut = np.where(self.stuck, self.core, self.cut)
         return self._measure()[0]
+
+    def _stepped(self, steps: Floats) -> Floats:
+        """Stops once at a path's very end, since a slightly tighter bend may fit there."""
+        snug = self.travel[self.ends] - _OUTWARD * (self.radius / 10)
+        leaves = ((self.cut - snug) * _OUTWARD < 0) & ((self.cut + steps - snug) * _OUTWARD > 0)
+        return np.where(leaves & bool(self.radius), snug, self.cut + steps)
 
     def _measure(self) -> tuple[Folds, Floats]:
         """The folds as they stand, and how far each side should move."""
@@ -187,7 +198,6 @@ class _Search:
         if self.radius:
             bendable = (folds.bend_radii > ROUND_ENOUGH * self.radius) & (turn < U_TURN)
             mended[:] = np.where(at_start | at_end, mended, bendable & (mended | self.stuck))
-        mended &= ~(at_start & at_end)
         return folds, steps
 
     def _merge(self) -> None:

@@ -20,7 +20,7 @@ class Mends(NamedTuple):
     stretches: Floats  # (folds, 2); on a closed route they may lie in a neighbouring lap
 
     def problems(self, bundle: Bundle) -> tuple[Problem, ...]:
-        broken = ~self.folds.mended
+        broken = ~self.folds.mended | self.folds.swallowed
         return tuple(
             Problem(
                 Level.WARNING,

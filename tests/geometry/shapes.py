@@ -128,6 +128,7 @@ TIGHT = {
     "right angle": poly((0, -400, 0), (0, 0, 0), (400, 0, 0)),
     "radius 10": corner(90, 10),
     "170 degrees": corner(170),
+    "170 degrees on short legs": corner(170, leg=400),
     "slight kink": corner(3),
     "sloping corner": corner(90, slope=0.15),
     "sloping radius 10": corner(120, 10, slope=0.1),

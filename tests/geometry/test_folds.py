@@ -75,3 +75,13 @@ def test_a_wire_past_the_axis_of_a_spiral_breaks_off_with_a_warning():
     render = RailModel((shapes.helix(20, turns=3, drop=60),), RailSpec()).render
     assert "Wire 3" in str(render.problems)
     soundness.assert_sound_tubes(render.mesh)
+
+
+@pytest.mark.parametrize("leg", [100, 300, 380])
+def test_a_wire_with_no_room_inside_a_corner_is_left_out_and_named(leg):
+    model = build(shapes.corner(170, leg=leg))
+    assert "Wire 4" in str(model.render.problems)
+    soundness.assert_sound_tubes(model.render.mesh, count=4 - len(model.render.problems))
+    assert not len(soundness.crossings(model.render.mesh))
+    assert not len(soundness.crossings(model.collider.mesh))
+    assert soundness.islands(model.collider.mesh).max() == 0
