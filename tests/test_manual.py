@@ -17,6 +17,7 @@ PAGES = {
 }
 NAMES = PAGES[ROOT / "docs/python.md"]
 EXAMPLES = re.findall(r"```python\n(.*?)```", NAMES, re.DOTALL)
+GIVEN_NAME = "Unique name used in the code and scripting"  # Blender 5 adds it to every group.
 OWNERS = {
     "object": "Object",
     "scene": "Scene",
@@ -43,7 +44,11 @@ def rows(heading):
 
 
 def shown(struct):
-    return [each for each in struct.properties if each.is_runtime and not each.is_hidden]
+    return [
+        each
+        for each in struct.properties
+        if each.is_runtime and not each.is_hidden and each.description != GIVEN_NAME
+    ]
 
 
 def groups(path, struct):
