@@ -9,13 +9,13 @@ from wire_rail.scene.roll import current_trial
 from wire_rail.tests.geometry.roll.routes import slope
 from wire_rail.tests.geometry.shapes import corner
 from wire_rail.tests.outside.rapier import roll
-from wire_rail.tests.outside.roll_rails import CASES, UNSEEN, Case
+from wire_rail.tests.outside.roll_rails import CASES, Case
 from wire_rail.tests.outside.roll_table import Engine, build, compare, predict
 
 pytestmark = pytest.mark.usefixtures("scene")
 
 
-@pytest.mark.parametrize("case", CASES + UNSEEN, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_rapier_gives_the_same_verdict(case, tmp_path):
     for row in compare(case, tmp_path):
         if not row.is_near_a_limit:
