@@ -49,25 +49,22 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
     rows = merge_stations(rows, marks[(marks > rows[0]) & (marks < rows[-1])])
     positions = _plain_sheet(route, run, rows).positions
 
-    lap, every = 4 * route.length, np.arange(len(outline) - 1)
+    near = slice(*rows.searchsorted((start - SAME_STATION, end + SAME_STATION)))
+    every = np.arange(len(outline) - 1)
     if lifts.any():  # The columns are laid end to end, so that one interpolation serves them all.
-        knots = (ramps + lap * columns[:, None]).ravel()
+        lap = end - start + 1
+        knots, places = (ramps + lap * columns[:, None]).ravel(), rows[near, None] + lap * every
         for axis, lift in enumerate(lifts.T):
             shifts = np.outer(lift, (0, 1, -1, 0)).ravel()
-            positions[..., axis] += np.interp(rows[:, None] + lap * every, knots, shifts)
-    # Rows beyond the search get the index -1, which no fold covers.
-    indices = np.interp(rows, stations, np.arange(len(stations)), -np.inf, -np.inf)[:, None]
-    indices = np.maximum(indices + len(stations) * every, -1)
-    _collapse(
-        positions,
-        indices,
-        paths,
-        replace(folds, entry=folds.entry + lifts, exit=folds.exit - lifts),
-    )
+            positions[near, :, axis] += np.interp(places, knots, shifts)
+    indices = np.interp(rows[near], stations, np.arange(len(stations)))[:, None]
+    indices = indices + len(stations) * every
+    met = replace(folds, entry=folds.entry + lifts, exit=folds.exit - lifts)
+    _collapse(positions[near], indices, paths, met)
 
     middles = folds.covering((indices[1:] + indices[:-1]) / 2)
-    middles[(indices[1:] < 0) | (indices[:-1] < 0)] = -1
-    whole = ((middles < 0) | folds.mended[middles]).all(axis=1)
+    whole = np.ones(len(rows) - 1, bool)
+    whole[near][: len(middles)] = ((middles < 0) | folds.mended[middles]).all(axis=1)
     sheets = [
         Sheet(positions[first : stop + 1], run.edges, rows[first : stop + 1], pinched=True)
         for first, stop in zip(*runs(whole), strict=True)

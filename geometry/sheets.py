@@ -53,12 +53,13 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
 
     if twins:
         merging = np.concatenate(twins, axis=1)
-        triangles = lowest_twins(count, merging)[triangles]
+        triangles = lowest_twins(count, merging).take(triangles)
         if pinched:
             triangles = _without_slivers(triangles, positions, merging)
         used = np.zeros(count, bool)
         used[triangles] = True
-        positions, triangles = positions[used], (used.cumsum(dtype=np.int32) - 1)[triangles]
+        positions = positions.compress(used, axis=0)
+        triangles = (used.cumsum(dtype=np.int32) - 1).take(triangles)
     topology = _topology(len(positions), triangles.astype(np.int32, copy=False).tobytes())
     return Mesh(positions.astype(np.float32, order="C"), topology)
 
@@ -84,8 +85,9 @@ def _quads(grid: Ints, edges: Ints) -> Ints:
 def _pinches(sheet: Sheet, grid: Ints) -> Ints:
     """(2, n) neighbouring vertices that coincide."""
     starts, ends = sheet.edges.T
-    along = norm(sheet.positions[1:] - sheet.positions[:-1]) < WELD
-    across = norm(sheet.positions[:, starts] - sheet.positions[:, ends]) < WELD
+    axes = sheet.positions.T
+    along = norm((axes[..., 1:] - axes[..., :-1]).T) < WELD
+    across = norm((axes.take(starts, axis=1) - axes.take(ends, axis=1)).T) < WELD
     return np.array([
         np.append(grid[:-1][along], grid[:, starts][across]),
         np.append(grid[1:][along], grid[:, ends][across]),
@@ -113,7 +115,7 @@ def _split_at(triangles: Ints, strays: Ints, positions: Floats) -> list[Ints]:
 def _without_slivers(triangles: Ints, positions: Floats, merged: Ints) -> Ints:
     touched = np.zeros(len(positions), bool)
     touched[merged] = True
-    first, second, third = touched[triangles.T]
+    first, second, third = touched.take(triangles).T
     suspect = first | second | third
     a, b, c = positions[triangles[suspect].T]
     longest = np.maximum(np.maximum(norm(b - a), norm(c - a)), norm(c - b))
