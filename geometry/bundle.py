@@ -79,7 +79,11 @@ class Bundle:
         """Distances inside the route where a span or a wire starts or ends, or a glide turns."""
         length = self.route.length
         ends = {at % length for each in self.lengths for at in (each.start, each.end)}
-        marks = np.concatenate([[*ends, *self.boundaries], *(s.distances for s in self.strands)])
+        marks = np.array([at for at in (*ends, *self.boundaries) if 0 < at < length])
+        glides = [strand.distances for strand in self.strands if len(strand.distances) > 1]
+        if not glides:
+            return marks
+        marks = np.concatenate([marks, *glides])
         return marks[(marks > 0) & (marks < length)]
 
     @cached_property

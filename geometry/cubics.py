@@ -78,14 +78,15 @@ def _bezier_cubics(spline: Spline, points: Floats) -> tuple[Floats, Floats]:
     assert spline.handles_right is not None
     count = len(points)
     segments = count if spline.closed else count - 1
-    around = np.arange(segments)[:, None] + np.arange(-1, 3)
-    mode = "wrap" if spline.closed else "clip"
-    control = np.empty((segments, 4, 4))
-    control[:, ::3] = points.take(around[:, 1:3], axis=0, mode="wrap")
+    ends = np.arange(1, segments + 1) % count
+    control = np.zeros((4, 4, segments)).transpose(2, 0, 1)  # Laid out for long inner loops.
+    control[:, 0], control[:, 3] = points[:segments], points.take(ends, axis=0)
     control[:, 1, :3] = spline.handles_right[:segments]
-    control[:, 2, :3] = spline.handles_left.take(around[:, 2], axis=0, mode="wrap")
-    tilts = spline.tilts.take(around, mode=mode)  # type: ignore[call-overload]
-    control[:, :, 3] = tilts @ _TILT_BASES[spline.tilt_interpolation].T
+    control[:, 2, :3] = spline.handles_left.take(ends, axis=0)
+    if np.count_nonzero(spline.tilts):
+        around = np.arange(segments)[:, None] + np.arange(-1, 3)
+        tilts = spline.tilts[around % count if spline.closed else around.clip(0, count - 1)]
+        control[:, :, 3] = tilts @ _TILT_BASES[spline.tilt_interpolation].T
     return control, np.arange(count, dtype=float)
 
 
@@ -140,7 +141,8 @@ def _tidy(control: Floats, knots: Floats) -> Cubics:
     # Handles along the chord make a line, even where they overshoot and the curve doubles back.
     along = dot(handles, chords[:, None]) / (lengths[:, None] + TINY)
     straight = np.logical_and(*(squares - along * along <= slack).T)
-    np.copyto(places, _lines(places[:, 0], places[:, 3]), where=straight[:, None, None])
+    np.copyto(places[:, 1], places[:, 0] + chords / 3, where=straight[:, None])
+    np.copyto(places[:, 2], places[:, 3] - chords / 3, where=straight[:, None])
 
     cubics = Cubics(control, straight, knots)
     if np.count_nonzero(doubled):

@@ -40,7 +40,7 @@ class Nodes(NamedTuple):
 
 def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
     segments, along = _first_samples(cubics)
-    coefficients = (POWERS @ cubics.control).transpose(1, 2, 0)
+    coefficients = (POWERS @ cubics.control.transpose(1, 2, 0).reshape(4, -1)).reshape(4, 4, -1)
     for refinement in range(REFINEMENTS + 1):
         values, tangents = _evaluate(coefficients, segments, along)
         turns = angle_between(tangents[1:], tangents[:-1])

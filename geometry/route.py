@@ -12,7 +12,7 @@ from .nodes import to_nodes
 from .sampling import SAME_STATION, merge_stations
 from .spline import Spline
 from .upright import LEVEL_UP, level_axes, rolled, twists, upright_axes
-from .vectors import Complexes, Floats, Ints, as_pairs, cross, norm, running_total, unit
+from .vectors import Complexes, Floats, Ints, cross, norm, running_total, unit
 
 # A sharp corner is a bend this tight, so that each frame has its own distance.
 SHARP_RADIUS = 1e-3
@@ -100,7 +100,9 @@ class Route:
 
         axes = np.array([rights.T, ups.T])
         bends = np.empty(len(lengths), complex)
-        np.einsum("ain,in->na", axes[..., 1:] + axes[..., :-1], swings.T / 2, out=as_pairs(bends))
+        bends.real, bends.imag = np.einsum(
+            "ain,in->an", axes[..., 1:] + axes[..., :-1], swings.T / 2
+        )
         skews = np.maximum(norm(bulges.T) / lengths - turns * turns / 12, 0) / lengths
         self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups), skews)
         self._curvatures = turns / lengths

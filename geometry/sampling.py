@@ -47,20 +47,16 @@ class Spread:
         shares = self._marks[1:] - self._marks[:-1]
         self.counts = np.maximum(np.ceil(shares - 1e-3), 1)  # From each anchor to the next.
 
-    def steady(self, gaps: Bools | None = None) -> None:
+    def steady(self) -> None:
         """Adds up to 3% to a long path, so that a drag seldom changes its count of samples.
 
         A mesh that keeps its topology is several times quicker to write.
         """
-        crossings = [] if gaps is None else gaps[self.anchors[:-1]].nonzero()[0].tolist()
-        starts, stops = [0, *(gap + 1 for gap in crossings)], [*crossings, len(self.counts)]
-        for start, stop in zip(starts, stops, strict=True):
-            counts = self.counts[start:stop]
-            spare = spare_for(int(counts.sum()))
-            if spare:  # Stretches one sample long, such as straights, stay so.
-                weights = running_total(counts - 1 + 1e-6)
-                given = np.rint(weights * (spare / weights[-1]))
-                counts += given[1:] - given[:-1]
+        if spare := spare_for(int(self.counts.sum())):
+            # Stretches one sample long, such as straights, stay so.
+            weights = running_total(self.counts - (1 - 1e-6))
+            given = np.rint(weights * (spare / weights[-1]))
+            self.counts += given[1:] - given[:-1]
 
     def sample(self, values: Floats) -> Floats:
         """Takes a value for each station, such as its distance, and gives one for each sample."""

@@ -32,6 +32,8 @@ class Strand:
         return float((np.abs(np.diff(self.offsets)) / np.diff(self.distances)).max(initial=0))
 
     def at(self, distances: Floats) -> Complexes:
+        if len(self.offsets) == 1:
+            return self.offsets.repeat(len(distances))
         return np.interp(distances, self.distances, self.offsets)
 
 

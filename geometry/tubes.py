@@ -38,7 +38,8 @@ def build_tubes(lines: Lines, diameter: float, sides: int, bevel: float = 0.0) -
         counts = tuple(n + 2 * (not closed) for n, closed in zip(counts, lines.closed, strict=True))
         repeats = np.ones(len(lengths), int)
         repeats[caps] = 2
-        rings, lengths = rings.repeat(repeats, axis=1), lengths.repeat(repeats)
+        sources = np.arange(len(lengths)).repeat(repeats)
+        rings, lengths = rings.take(sources, axis=1), lengths.take(sources)
     topology = skin(counts, lines.closed, sides, 1 + chamfered)
     if chamfered:
         tips[3:] *= 1 - cuts / radius

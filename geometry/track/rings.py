@@ -7,7 +7,7 @@ import numpy as np
 from ..paths import Paths
 from ..route import Route
 from ..sampling import Spread, sudden_changes
-from ..vectors import Bools, Floats, Ints, between, running_total
+from ..vectors import Bools, Floats, Ints, running_total
 from .slabs import STEP, Slab
 from .spec import Style
 
@@ -33,7 +33,7 @@ def spread_rings(centre: Paths, style: Style, widest: float) -> Spread:
     needs = np.maximum(turns / MAX_TURNS[style], np.sqrt(turns * centre.spans / (8 * MAX_SAG)))
     needs = np.maximum(needs, np.abs(centre.twists) * (widest / (4 * MAX_CREASE)))
     spread = Spread(needs, sudden_changes(needs, centre.lengths, centre.kinks, MAX_SAG))
-    spread.steady(centre.gaps)
+    spread.steady()
     return spread
 
 
@@ -43,7 +43,7 @@ class Rings:
     def __init__(self, centre: Paths, spread: Spread, stretches: list[Floats], reach: float):
         """Each of the `stretches` gets a ring at both ends, and one between."""
         self.centre, self._reach = centre, reach
-        self.distances = between(centre.distances, spread.indices())
+        self.distances = spread.sample(centre.distances)
         if stretches:
             self._add_rings(np.concatenate(stretches))
         self.frames = centre.route.frames(self.distances)

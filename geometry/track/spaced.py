@@ -63,7 +63,7 @@ def space_out(centre: Paths, slab: Slab, solid: Floats) -> Boxes:
     needs = np.minimum(advances / strip.spacing, rooms / min(strip.length, strip.spacing))
 
     spread = Spread(needs, np.concatenate([[True], free[1:] != free[:-1], [True]]))
-    spread.steady(centre.gaps)
+    spread.steady()
     spread.counts *= 2  # A sample at the middle of each box, and one between each two.
     indices = spread.indices()
     rooms = np.diff(between(running_total(rooms), indices))
