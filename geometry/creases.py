@@ -40,7 +40,7 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
     if folds is None:
         return [_plain_sheet(route, run, rows)], []
 
-    folds = _within_ends(folds, paths)
+    folds = _within_ends(folds, paths, len(outline) - 1)
     bounds = between(paths.distances, np.array([folds.first, folds.last]))
     columns = folds.first.astype(int) // len(stations)
     of_profile = columns < len(outline) - 1  # The others are the ball's.
@@ -72,13 +72,16 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
     return sheets, _problems(route, folds, bounds.clip(rows[0], rows[-1]), of_profile)
 
 
-def _within_ends(folds: Folds, paths: Paths) -> Folds:
+def _within_ends(folds: Folds, paths: Paths, points: int) -> Folds:
     """A crease beyond both ends of the route is brought back to halfway between them."""
+    if paths.route.closed:  # The search has lapped it, so a fold that reaches its end has none.
+        return replace(folds, mended=folds.bridged)
     if not folds.swallowed.any():
         return folds
+    if folds.swallowed.sum() >= points:  # No facet would be left.
+        return replace(folds, mended=folds.mended & ~folds.swallowed)
     ends = np.concatenate([folds.first, folds.last])
-    points = paths.locate(ends, np.zeros(len(ends), int))[0]
-    halfway = points.reshape(2, -1, 3).mean(axis=0)
+    halfway = paths.locate(ends, np.zeros(len(ends), int))[0].reshape(2, -1, 3).mean(axis=0)
     return replace(folds, exit=np.where(folds.swallowed[:, None], halfway, folds.exit))
 
 

@@ -61,3 +61,8 @@ def test_random_rails(first):
         except Exception as error:
             error.add_note(f"Seed {seed}")
             raise
+
+
+@pytest.mark.parametrize("seed", [2438, 10526, 10941])
+def test_a_loop_too_tight_all_the_way_round_is_an_error(seed):
+    assert_sound(seed)
