@@ -121,7 +121,11 @@ def _placings(
     strands: list[Strand], count: int, start: float, end: float
 ) -> list[tuple[float, Placed]]:
     """The wires at each distance where one of them changes course."""
-    turns = np.unique(np.concatenate([(), *(strand.distances for strand in strands)]))
+    if not any(strand.steepest for strand in strands):
+        offsets = {strand.wire: complex(strand.offsets[0]) for strand in strands}
+        wires = tuple(map(offsets.get, range(count)))
+        return [(start, wires), (end, wires)]
+    turns = np.unique(np.concatenate([strand.distances for strand in strands]))
     distances = np.array([start, *turns[(turns > start + 1e-3) & (turns < end - 1e-3)], end])
     columns: list[list[complex | None]] = [[None] * len(distances)] * count
     for strand in strands:
