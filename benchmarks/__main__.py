@@ -4,6 +4,7 @@ import importlib
 import os
 import pkgutil
 import platform
+import subprocess
 import sys
 
 import bpy
@@ -11,14 +12,25 @@ import bpy
 import wire_rail
 from wire_rail import benchmarks
 
-found = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
-print(f"Blender {bpy.app.version_string}, {platform.machine()}, {os.cpu_count()} cores")
-wire_rail.register()
-try:
-    for name in sys.argv[1:] or sorted(set(found) - {"__main__"}):
-        module = importlib.import_module(f"wire_rail.benchmarks.{name}")
-        if hasattr(module, "main"):
-            print(f"\n{module.__doc__.splitlines()[0]}")
-            module.main()
-finally:
-    wire_rail.unregister()
+
+def load(name):
+    return importlib.import_module(f"wire_rail.benchmarks.{name}")
+
+
+def run(module):
+    print(f"\n{module.__doc__.splitlines()[0]}")
+    print(f"Blender {bpy.app.version_string}, {platform.machine()}, {os.cpu_count()} cores")
+    wire_rail.register()
+    try:
+        module.main()
+    finally:
+        wire_rail.unregister()
+
+
+found = {module.name for module in pkgutil.iter_modules(benchmarks.__path__)} - {"__main__"}
+names = sys.argv[1:] or [name for name in sorted(found) if hasattr(load(name), "main")]
+if len(names) == 1:
+    run(load(names[0]))
+else:
+    for name in names:  # A process each, since the heap that one leaves behind slows the next.
+        subprocess.run([sys.executable, "-m", benchmarks.__name__, name], check=True)
