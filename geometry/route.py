@@ -79,30 +79,20 @@ class Route:
         self.node_distances: Floats = running_total(lengths)
         self.length = float(self.node_distances[-1])
 
-        # Blender's positive tilt lowers the right side.
         rights, ups = upright_axes(self.node_distances, points, tangents, self.closed)
-        rights, ups = rolled(rights, ups, -tilts)
+        rights, ups = rolled(rights, ups, -tilts)  # Blender's positive tilt lowers the right side.
+        self._is_level = not np.count_nonzero(rights[:, 2]) and ups[:, 2].min() > LEVEL_UP
+
+        # Each step is the cubic that meets its nodes and their tangents. A corner has no bulge.
         leaving, swung = tangents[:-1].T * lengths, swings.T * (lengths / 2)
         bulges = (chords.T - leaving - swung) * (arcs == lengths)
-        table = [points[:-1].T, leaving, swung + 3 * bulges, -2 * bulges]
-        self._is_level = not np.count_nonzero(rights[:, 2]) and ups[:, 2].min() > LEVEL_UP
-        if not self._is_level:
-            # Blending +Z itself, wherever the route is level, keeps it level between nodes too.
-            climbs = tangents[:, 2]
-            hints = ups.T + tangents.T * (
-                climbs * ups[:, 2] / np.maximum(1 - climbs**2, LEVEL_UP**2)
-            )
-            table += [hints[:, :-1], hints[:, 1:] - hints[:, :-1]]
-        self._table = np.array(table)
-        # A hair short at the end, so that the last node belongs to the last interval.
+        cubic = [points[:-1].T, leaving, swung + 3 * bulges, -2 * bulges]
+        self._table = np.array(cubic if self._is_level else cubic + _up_hints(tangents, ups))
+        # A hair short at the end, so that the last node belongs to the last step.
         self._indices = np.arange(len(points), dtype=float)
         self._indices[-1] = np.nextafter(self._indices[-1], 0)
 
-        axes = np.array([rights.T, ups.T])
-        bends = np.empty(len(lengths), complex)
-        bends.real, bends.imag = np.einsum(
-            "ain,in->an", axes[..., 1:] + axes[..., :-1], swings.T / 2
-        )
+        bends = _across(swings, rights, ups)
         skews = np.maximum(norm(bulges.T) / lengths - turns * turns / 12, 0) / lengths
         self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups), skews)
         self._curvatures = turns / lengths
@@ -194,3 +184,20 @@ class Route:
         if self.closed:
             return bent + laps * self._turned[0][-1], twisted + laps * self._turned[1][-1]
         return bent, twisted
+
+
+def _up_hints(tangents: Floats, ups: Floats) -> list[Floats]:
+    """A vector in the plane of forward and up, (3, steps), and its change over each step.
+
+    Wherever the route is level it is +Z itself, which keeps the frames level between nodes too.
+    """
+    climbs = tangents[:, 2]
+    hints = ups.T + tangents.T * (climbs * ups[:, 2] / np.maximum(1 - climbs**2, LEVEL_UP**2))
+    return [hints[:, :-1], hints[:, 1:] - hints[:, :-1]]
+
+
+def _across(vectors: Floats, rights: Floats, ups: Floats) -> Complexes:
+    """A vector for each step, as X + iZ in the axes halfway along it."""
+    axes, parts = np.array([rights.T, ups.T]), np.empty(len(vectors), complex)
+    parts.real, parts.imag = np.einsum("ain,in->an", axes[..., 1:] + axes[..., :-1], vectors.T / 2)
+    return parts
