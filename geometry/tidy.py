@@ -33,6 +33,16 @@ def tidied(lines: Lines, radius: float, *, steady: bool) -> Lines:
     return _square_ended(_padded(lines) if steady else lines, radius)
 
 
+def knotted(lines: Lines, radius: float) -> list[int]:
+    """The lines whose rings still cross, as on a closed wire no longer than it is thick."""
+    links, (lengths, arriving, leaving) = lines.links, lines.chords
+    (short,) = (lengths[links.leaving] < radius * MAX_TURN).nonzero()
+    if not len(short):
+        return []
+    turns = angle_between(arriving[short], leaving[short])
+    return np.unique(links.line[short[lengths[links.leaving[short]] < radius * turns / 2]]).tolist()
+
+
 def _thinned(lines: Lines, suspect: Bools, radius: float) -> Lines | None:
     """Drops the straighter end of each chord that is too short for the turns at its ends."""
     links, (lengths, arriving, leaving) = lines.links, lines.chords

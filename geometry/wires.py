@@ -8,10 +8,10 @@ import numpy as np
 from .bundle import Bundle, Length
 from .lines import NO_LINES, Lines
 from .mends import Mends
-from .problems import Problem
+from .problems import Level, Problem
 from .rings import ring_distances
 from .sampling import SAME_STATION
-from .tidy import tidied
+from .tidy import knotted, tidied
 from .vectors import Floats, Ints, as_pairs, ragged_range, unit
 
 PROBE = 1e-3  # How far inside an end its direction is measured.
@@ -41,7 +41,13 @@ def build_wires(bundle: Bundle) -> Wires:
         if not lengths:
             return Wires(NO_LINES, (), mends.problems(bundle))
     lines = tidied(lines, diameter / 2, steady=bool(mends))
-    return Wires(lines, lengths, mends.problems(bundle) if mends else ())
+    knots = (
+        Problem(
+            Level.WARNING, f"Wire {lengths[line].strand.wire + 1} knots itself.", "Widen the bends."
+        )
+        for line in knotted(lines, diameter / 2)
+    )
+    return Wires(lines, lengths, (*(mends.problems(bundle) if mends else ()), *knots))
 
 
 def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, Ints]:

@@ -7,6 +7,7 @@ from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec, default_layout
 from wire_rail.tests.geometry import shapes, soundness
+from wire_rail.tests.geometry.random_rails import random_spec, random_spline
 
 
 def build(spline, rails=4):
@@ -85,3 +86,9 @@ def test_a_wire_with_no_room_inside_a_corner_is_left_out_and_named(leg):
     assert not len(soundness.crossings(model.render.mesh))
     assert not len(soundness.crossings(model.collider.mesh))
     assert soundness.islands(model.collider.mesh).max() == 0
+
+
+def test_a_wire_that_a_tiny_loop_ties_in_a_knot_is_named():
+    random = np.random.default_rng(111)
+    model = RailModel((random_spline(random),), random_spec(random))
+    assert "knots itself" in str(model.render.problems)
