@@ -40,12 +40,15 @@ class Bundle:
             0.0 if abs(at) < SAME_PLACE else length if abs(at - length) < SAME_PLACE else at
             for at in distances
         )
+        # (distance, index) in order of distance, for all but those before the route's start.
+        self.layout_order = sorted((at, n) for n, at in enumerate(self.layout_distances) if at >= 0)
 
         # An open route still glides toward a layout past its end, so shortening it bends nothing.
-        furthest = length if route.closed else inf
-        order = sorted((at, n) for n, at in enumerate(self.layout_distances) if 0 <= at <= furthest)
+        order = self.layout_order
         if route.closed:  # With a lap before and after, the seam is a boundary like any other.
-            order = [(at + lap * length, n) for lap in (-1, 0, 1) for at, n in order]
+            order = [
+                (at + lap * length, n) for lap in (-1, 0, 1) for at, n in order if at <= length
+            ]
             order.append((2 * length, 0))
         self.boundaries = tuple(at for at, _ in order)
         layouts = tuple(spec.layouts[n] for _, n in order)
@@ -115,9 +118,8 @@ class Bundle:
     def offsets(self, distances: ArrayLike) -> Floats:
         """(wires, n, 2). Where a wire is off, the offset that its layout gives it."""
         along = self.route.within(distances)
-        starts = np.array(self.layout_distances)
-        order = np.where(starts < 0, inf, starts).argsort(kind="stable")
-        current = order[np.sort(starts[starts >= 0]).searchsorted(along, "right") - 1]
+        starts, order = map(np.array, zip(*self.layout_order, strict=True))
+        current = order[starts.searchsorted(along, "right") - 1]
         laid = [[complex(*wire.offset) for wire in layout.wires] for layout in self.spec.layouts]
         offsets = np.array(laid)[current].T
         for strand in self.strands:

@@ -17,7 +17,7 @@ class Span(NamedTuple):
 def spans_of(bundle: Bundle) -> list[Span]:
     """In order along the route. A layout that lies off the route starts none."""
     length, closed = bundle.route.length, bundle.route.closed
-    starts = sorted((at, n) for n, at in enumerate(bundle.layout_distances) if at >= 0)
+    starts = bundle.layout_order
     ends: list[tuple[float, int | None]] = [(at, n) for at, n in starts[1:]]
     ends.append((length, None))
     return [
