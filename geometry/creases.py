@@ -25,15 +25,15 @@ def _plain_sheet(route: Route, run: Run, rows: Floats) -> Sheet:
 def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[Problem]]:
     """The run's sheets, which stop either side of a bend that cannot be mended."""
     tight = route.tighter_than(run.reach)
+    if tight is None:
+        return [_plain_sheet(route, run, rows)], []
     # A fold may begin in the run before, so the search looks past this one's ends.
     start, end = route.surroundings(rows[0], rows[-1], run.reach)
-    if tight:
-        low, high = route.surroundings(*tight, run.reach)
-        start, end = max(start, low), min(end, high)
-    if not tight or start >= end:
+    low, high = route.surroundings(*tight, run.reach)
+    start, end = max(start, low), min(end, high)
+    if start >= end:
         return [_plain_sheet(route, run, rows)], []
-    changes = run.distances[slice(*run.distances.searchsorted((start, end)))]
-    stations = merge_stations(route.stations(start, end), changes)
+    stations = route.stations_with(run.distances, start, end)
     outline = np.broadcast_to(run.at(stations), (len(run.outline), len(stations)))
     paths = Paths.side_by_side(route, stations, outline)
     folds = find_folds(paths)

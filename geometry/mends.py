@@ -8,7 +8,6 @@ from .bundle import Bundle
 from .folds import Folds, find_folds
 from .paths import Paths
 from .problems import Level, Problem
-from .sampling import merge_stations
 from .vectors import Floats, Ints, between
 
 
@@ -43,8 +42,7 @@ def find_mends(bundle: Bundle, first: float, last: float) -> Mends | None:
         elif not route.closed:
             start, end = max(start, low), min(end, high)  # noqa: PLW2901
         if start < end:
-            turns = strand.distances[slice(*strand.distances.searchsorted((start, end)))]
-            distances.append(merge_stations(route.stations(start, end), turns))
+            distances.append(route.stations_with(strand.distances, start, end))
             offsets.append(strand.at(distances[-1]))
             owners.append(np.full(len(distances[-1]), owner))
     if not owners:

@@ -141,6 +141,11 @@ class Route:
         first, stop = nodes.searchsorted((start + 1e-8, end - 1e-8))
         return np.concatenate([(start,), nodes[first:stop], (end,)])
 
+    def stations_with(self, marks: Floats, start: float, end: float) -> Floats:
+        """The stations, and those of the sorted `marks` that lie among them."""
+        among = marks[slice(*marks.searchsorted((start, end)))]
+        return merge_stations(self.stations(start, end), among)
+
     def steps(self, marks: Floats) -> Steps:
         """From node to node, stopping at the `marks` too."""
         if not len(marks):
