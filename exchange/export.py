@@ -76,7 +76,7 @@ def objection(rail: Object, *, anyway: bool) -> str:
     """Why the rail is not to be exported; empty if it is."""
     state = state_of(rail)
     cause = f" {state.errors[0]}" if state.errors else ""
-    if not len(state.render.mesh.positions):
+    if not state.render.mesh.vertex_count:
         return f"{rail.name} has no mesh to export.{cause}"
     if cause and not anyway:
         return f"{rail.name} has an error.{cause} Or tick Export Anyway."

@@ -43,7 +43,7 @@ def rail_nodes(
 
     for role in ROLES[1:]:
         mesh = getattr(state, role).mesh
-        if len(mesh.positions):
+        if mesh.vertex_count:
             collider = stage.add(bpy.data.meshes.new(role), root)
             write_mesh(collider.data, _collider(mesh, options.two_sided), unit_length)
             _finish(collider.data, matrix, target)

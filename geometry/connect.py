@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .frames import Frames
 from .knots import knot_vectors, tilt_towards, with_knot_vectors
 from .problems import RefusedError
 from .rail import RailModel
-from .route import Frames
 from .spline import Spline
 from .vectors import Floats, cross, norm, unit
 

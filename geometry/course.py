@@ -1,5 +1,6 @@
 """The channel's section at every distance, whatever shape the route has."""
 
+from bisect import bisect
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -15,6 +16,7 @@ from .strands import SAME_PLACE, Strand
 from .vectors import Complexes, Floats, Ints
 
 WELD = 0.02  # Points closer than this are one.
+PLACES = 7  # Offsets are rounded, so that their sections stay cached through a drag.
 
 Windows = tuple[tuple[float, float], ...]
 """For each wire, the distances between which trims leave it."""
@@ -121,16 +123,33 @@ def _placings(
     strands: list[Strand], count: int, start: float, end: float
 ) -> list[tuple[float, Placed]]:
     """The wires at each distance where one of them changes course."""
-    if not any(strand.steepest for strand in strands):
-        offsets = {strand.wire: complex(strand.offsets[0]) for strand in strands}
-        wires = tuple(map(offsets.get, range(count)))
-        return [(start, wires), (end, wires)]
-    turns = np.unique(np.concatenate([strand.distances for strand in strands]))
-    distances = np.array([start, *turns[(turns > start + 1e-3) & (turns < end - 1e-3)], end])
-    columns: list[list[complex | None]] = [[None] * len(distances)] * count
+    turns, placed = _turning_points(tuple(strands), count)
+
+    def at(distance: float) -> tuple[float, Placed]:
+        after = bisect(turns, distance)
+        if after in (0, len(turns)):
+            return distance, placed[max(after - 1, 0)]
+        share = (distance - turns[after - 1]) / (turns[after] - turns[after - 1])
+        pairs = zip(placed[after - 1], placed[after], strict=True)
+        wires = (a if a is None or b is None else a + share * (b - a) for a, b in pairs)
+        return distance, tuple(wire and _rounded(wire) for wire in wires)
+
+    inner = slice(bisect(turns, start + 1e-3), bisect(turns, end - 1e-3))
+    return [at(start), *zip(turns[inner], placed[inner], strict=True), at(end)]
+
+
+@lru_cache(maxsize=32)
+def _turning_points(strands: tuple[Strand, ...], count: int) -> tuple[list[float], list[Placed]]:
+    moving = any(strand.steepest for strand in strands)
+    turns = np.unique(np.concatenate([s.distances for s in strands])) if moving else np.zeros(1)
+    wires: list[list[complex | None]] = [[None] * len(turns)] * count
     for strand in strands:
-        columns[strand.wire] = strand.at(distances).round(7).tolist()
-    return list(zip(distances.tolist(), zip(*columns, strict=True), strict=True))
+        wires[strand.wire] = strand.at(turns).round(PLACES).tolist()
+    return turns.tolist(), list(zip(*wires, strict=True))
+
+
+def _rounded(wire: complex) -> complex:
+    return complex(round(wire.real, PLACES), round(wire.imag, PLACES))
 
 
 def _with_lone_wires(stretches: list[Stretch], sizes: Sizes) -> tuple[Stretch, ...]:

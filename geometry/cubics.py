@@ -8,7 +8,19 @@ import numpy as np
 from .nurbs import nurbs_cubics
 from .problems import RefusedError
 from .spline import Spline
-from .vectors import TINY, Bools, Floats, angle_between, cross, dot, norm, running_total, unit
+from .vectors import (
+    TINY,
+    Bools,
+    Floats,
+    angle_between,
+    cross,
+    dot,
+    greatest,
+    least,
+    norm,
+    running_total,
+    unit,
+)
 
 MAX_COORDINATE = 1e9
 FLOAT32_NOISE = 4e-7  # Of a stored coordinate, relative to its size.
@@ -23,6 +35,8 @@ FIRST_HALF = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) 
 """From four Bézier controls to those of the first half."""
 
 _THIRDS = np.linspace(0, 1, 4)
+_INWARD_THIRDS = np.array([1, -1])[:, None, None] / 3
+_CHORD_AND_HANDLES = np.array([[-1, 0, 0, 1], [-1, 1, 0, 0], [0, 0, 1, -1]], float)
 # A segment's four tilt controls, from the tilts of the knots before, at either end of and after it.
 _TILT_BASES = {
     "LINEAR": np.array([[0, 3, 0, 0], [0, 2, 1, 0], [0, 1, 2, 0], [0, 0, 3, 0]]) / 3,
@@ -42,16 +56,18 @@ class Cubics(NamedTuple):
 def to_cubics(spline: Spline) -> Cubics:
     """A spline with no length gives no segments."""
     count = len(spline.points)
-    points = np.concatenate([spline.points, spline.tilts[:, None]], axis=1)
-    _check_range(points, spline.handles_left, spline.handles_right, spline.weights)
+    if count:
+        _check_range(spline)
     if spline.kind == "BEZIER" and count:
-        control, knots = _bezier_cubics(spline, points)
+        control, knots = _bezier_cubics(spline)
     elif count < 2:
         control, knots = np.empty((0, 4, 4)), np.zeros(count)
-    elif spline.kind == "NURBS":
-        control, knots = nurbs_cubics(spline, points)
     else:
-        control, knots = _poly_cubics(points, spline.closed)
+        points = np.column_stack([spline.points, spline.tilts])
+        if spline.kind == "NURBS":
+            control, knots = nurbs_cubics(spline, points)
+        else:
+            control, knots = _poly_cubics(points, spline.closed)
     if not len(control):
         return Cubics(control, np.empty(0, bool), knots)
     return _tidy(control, knots)
@@ -62,8 +78,13 @@ def bezier_points(control: Floats, along: Floats) -> Floats:
     return (along[..., None, None] ** np.arange(4) @ POWERS @ control)[..., 0, :]
 
 
-def _check_range(*arrays: Floats | None) -> None:
-    largest = np.abs(np.concatenate([a for a in arrays if a is not None], axis=None)).max(initial=0)
+def combined(weights: Floats, control: Floats) -> Floats:
+    """Sums (k, 4, segments) of each segment's control points, by (k, 4) `weights`."""
+    return weights.dot(control.transpose(1, 2, 0).reshape(4, -1)).reshape(len(weights), 4, -1)
+
+
+def _check_range(spline: Spline) -> None:
+    largest = greatest(np.abs(spline.numbers))
     if not isfinite(largest):
         raise RefusedError("The curve has a coordinate that is not finite. Delete that knot.")
     if largest > MAX_COORDINATE:
@@ -73,16 +94,17 @@ def _check_range(*arrays: Floats | None) -> None:
         )
 
 
-def _bezier_cubics(spline: Spline, points: Floats) -> tuple[Floats, Floats]:
+def _bezier_cubics(spline: Spline) -> tuple[Floats, Floats]:
     assert spline.handles_left is not None
     assert spline.handles_right is not None
-    count = len(points)
+    count = len(spline.points)
     segments = count if spline.closed else count - 1
-    ends = np.arange(1, segments + 1) % count
+    ends = np.arange(1, count + 1) % count if spline.closed else slice(1, None)
     control = np.zeros((4, 4, segments)).transpose(2, 0, 1)  # Laid out for long inner loops.
-    control[:, 0], control[:, 3] = points[:segments], points.take(ends, axis=0)
+    control[:, 0, :3] = spline.points[:segments]
     control[:, 1, :3] = spline.handles_right[:segments]
-    control[:, 2, :3] = spline.handles_left.take(ends, axis=0)
+    control[:, 2, :3] = spline.handles_left[ends]
+    control[:, 3, :3] = spline.points[ends]
     if np.count_nonzero(spline.tilts):
         around = np.arange(segments)[:, None] + np.arange(-1, 3)
         tilts = spline.tilts[around % count if spline.closed else around.clip(0, count - 1)]
@@ -121,32 +143,29 @@ def _lines(starts: Floats, ends: Floats) -> Floats:
 
 
 def _tidy(control: Floats, knots: Floats) -> Cubics:
-    places = control[:, :, :3]
-    size = np.abs(places).max()
+    places = control.transpose(1, 2, 0)[:, :3]
+    size = greatest(np.abs(places))
     noise = FLOAT32_NOISE * size
-    chords = places[:, 3] - places[:, 0]
-    lengths = norm(chords)
-    handles = places[:, 1:3] - places[:, ::3]
-    squares = dot(handles, handles)
-
-    doubled = lengths <= min(DOUBLED_KNOT_GAP, 1e-4 * size) + noise
-    if len(control) == 1 and norm(cross(handles[0, 0], handles[0, 1])) > noise * size:
+    arms = combined(_CHORD_AND_HANDLES, control)[:, :3]
+    if len(control) == 1 and norm(cross(arms[1, :, 0], arms[2, :, 0])) > noise * size:
         return Cubics(control, np.zeros(1, bool), knots)  # A teardrop from one knot.
 
-    slack = (noise + 1e-6 * lengths[:, None]) ** 2
+    products = np.einsum("ain,bin->abn", arms, arms).reshape(9, -1)
+    lengths, squares = np.sqrt(products[0]), products[4::4]
+    slack = np.square(noise + 1e-6 * lengths)
     # A handle too short to aim has no direction of its own.
-    stubs = squares <= 100 * slack
+    stubs = squares <= 100.0 * slack
     if np.count_nonzero(stubs):
-        places[:, 1:3] -= handles * stubs[..., None]
+        places[1:3] -= arms[1:] * stubs[:, None]
     # Handles along the chord make a line, even where they overshoot and the curve doubles back.
-    along = dot(handles, chords[:, None]) / (lengths[:, None] + TINY)
-    straight = np.logical_and(*(squares - along * along <= slack).T)
-    np.copyto(places[:, 1], places[:, 0] + chords / 3, where=straight[:, None])
-    np.copyto(places[:, 2], places[:, 3] - chords / 3, where=straight[:, None])
+    aside = squares - np.square(products[1:3] / (lengths + TINY))
+    straight = np.maximum(aside[0], aside[1]) <= slack
+    np.copyto(places[1:3], places[::3] + arms[0] * _INWARD_THIRDS, where=straight)
 
     cubics = Cubics(control, straight, knots)
-    if np.count_nonzero(doubled):
-        cubics = _without(cubics, doubled)
+    gap = min(DOUBLED_KNOT_GAP, 1e-4 * size) + noise
+    if least(lengths) <= gap:
+        cubics = _without(cubics, lengths <= gap)
     if np.count_nonzero(cubics.straight[1:] & cubics.straight[:-1]):
         cubics = _merge_lines(cubics, 2 * noise)
     return cubics

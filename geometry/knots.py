@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .route import Frames
+from .frames import Frames
 from .spline import Spline
 from .upright import twist_between
 from .vectors import Bools, Floats, dot, unit
@@ -32,4 +32,4 @@ def in_line(vectors: Floats, degrees: float = 0.1) -> Bools:
 
 def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:
     """The tilt to add so that each frame takes these axes. Positive tilt turns clockwise."""
-    return -twist_between(frames.right, frames.up, right, up)
+    return -twist_between(frames.across, np.array([right.T, up.T]).reshape(2, 3, -1))

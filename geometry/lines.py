@@ -13,6 +13,7 @@ from .vectors import (
     Floats,
     Ints,
     dot,
+    least,
     norm,
     ragged_range,
     runs,
@@ -42,6 +43,7 @@ class Links(NamedTuple):
     lasts: Ints
     open: Bools
     caps: Caps
+    end_chords: Ints  # (lines, 2): the points at which the first chord and the last begin
 
 
 @lru_cache(maxsize=16)
@@ -56,7 +58,8 @@ def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
     leaving[lasts] -= is_open
     tips = np.concatenate([firsts[is_open], lasts[is_open]])
     caps = Caps(tips, leaving[tips], np.repeat((1, -1), len(tips) // 2))
-    return Links(ragged_range(sizes)[0], following, arriving, leaving, firsts, lasts, is_open, caps)
+    line, end_chords = np.arange(len(sizes)).repeat(sizes), leaving[np.array([firsts, lasts]).T]
+    return Links(line, following, arriving, leaving, firsts, lasts, is_open, caps, end_chords)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,18 +100,23 @@ class Lines:
         chords /= (lengths + TINY)[:, None]
         return lengths, take(chords, self.links.arriving), take(chords, self.links.leaving)
 
+    @cached_property
+    def shortest(self) -> float:
+        """The length of the shortest chord."""
+        return least(self.chords[0][self.links.leaving])
+
     @property
     def ends(self) -> Floats:
         """(lines, 2, 3): the direction of travel at each start and end."""
         if self.end_directions is not None:
             return self.end_directions
-        return self.chords[2][np.stack([self.links.firsts, self.links.lasts], axis=1)]
+        return self.chords[2][self.links.end_chords]
 
     def tangents(self) -> Floats:
         _, arriving, leaving = self.chords
         tangents = unit(arriving + leaving)
         if self.end_directions is not None:
-            ends = self.end_directions[self.links.open]
+            ends = self.end_directions[self.links.open] if any(self.closed) else self.end_directions
             tangents[self.links.caps.points] = ends.swapaxes(0, 1).reshape(-1, 3)
         return tangents
 

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from .deferred import Chain, Source, evaluated
 from .problems import Problem, RefusedError
 from .vectors import Bools, Floats, Ints
 
@@ -93,9 +94,33 @@ class Topology:
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    positions: Floats  # (vertices, 3), float32
+    """Coordinates may be deferred, so that a long rail's are worked out once, on their way out."""
+
+    position_source: Source
     topology: Topology
-    uvs: Floats | None = None  # (corners, 2), float32
+    uv_source: Source | None = None
+
+    @property
+    def vertex_count(self) -> int:
+        return self.topology.vertex_count
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(vertices, 3), float32."""
+        return self.scaled_positions(1.0)
+
+    @cached_property
+    def uvs(self) -> Floats | None:
+        """(corners, 2), float32."""
+        return self.unkept_uvs()
+
+    def scaled_positions(self, scale: float) -> Floats:
+        return evaluated(self.position_source, (self.vertex_count, 3), scale)
+
+    def unkept_uvs(self) -> Floats | None:
+        if self.uv_source is None:
+            return None
+        return evaluated(self.uv_source, (len(self.topology.corner_verts), 2))
 
 
 EMPTY = Mesh(np.empty((0, 3), np.float32), Topology.from_faces(0, np.empty((0, 3), np.int32)))
@@ -111,14 +136,14 @@ class Part:
 
 def join(meshes: Sequence[Mesh]) -> Mesh:
     """One mesh from many. They must all have UVs or all lack them, and shade alike."""
-    meshes = [mesh for mesh in meshes if len(mesh.positions)]
+    meshes = [mesh for mesh in meshes if mesh.vertex_count]
     if len(meshes) < 2:
         return meshes[0] if meshes else EMPTY
-    uvs = [mesh.uvs for mesh in meshes if mesh.uvs is not None]
+    uvs = [(m.uv_source, len(m.topology.corner_verts)) for m in meshes if m.uv_source is not None]
     return Mesh(
-        np.concatenate([mesh.positions for mesh in meshes]),
+        Chain([(mesh.position_source, mesh.vertex_count) for mesh in meshes]),
         _join_topologies(tuple(mesh.topology for mesh in meshes)),
-        np.concatenate(uvs) if uvs else None,
+        Chain(uvs) if uvs else None,
     )
 
 

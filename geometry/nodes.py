@@ -1,20 +1,24 @@
 """Cubic segments as nodes a few degrees apart. A sharp corner is a fan of nodes on the spot."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .cubics import POWERS, Cubics
+from .cubics import POWERS, Cubics, combined
 from .problems import RefusedError
 from .upright import is_steep
 from .vectors import (
+    TINY,
     Bools,
     Floats,
     Ints,
     angle_between,
     between,
+    columns,
     cross,
     dot,
+    greatest,
     norm,
     ragged_range,
     take,
@@ -28,7 +32,12 @@ SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
 REFINEMENTS = 4  # What still turns too much after these is a cusp.
 STEEP_SPACING = 12.0  # A steep route eases back to level, along its straights too.
 
-_BOTH, _ALL = np.ones(2), np.ones(3)  # A product is quicker than a sum over so short an axis.
+_START_AND_LEGS = np.array([[1, 0, 0, 0], [-1, 1, 0, 0], [0, -1, 1, 0], [0, 0, -1, 1]], float)
+# From 1, t, t² and t³ to the weights of those four: in a point, and in the way ahead.
+_POINT_WEIGHTS = (POWERS @ np.linalg.inv(_START_AND_LEGS)).round().T
+_RATE_WEIGHTS = _POINT_WEIGHTS[:, 1:] * (1, 2, 3)
+_HAIR = 1e-9
+_FEWEST = np.array([4.0, 1.0])  # Steps in a curved segment, and in a straight one.
 
 
 class Nodes(NamedTuple):
@@ -38,48 +47,77 @@ class Nodes(NamedTuple):
     places: Floats  # (n,): how many segments along
 
 
+class _Samples:
+    """Parameters in a chain of cubics. Each knot is sampled from both sides."""
+
+    def __init__(self, segments: Ints, along: Floats) -> None:
+        self.segments, self.along, self.places = segments, along, segments + along
+        self.inside: Bools = segments[1:] == segments[:-1]
+        # A hair aside, since the speed is zero at a handle of no length and at a cusp.
+        aside, ones = along * (1 - 3 * _HAIR) + _HAIR, np.ones(len(along))
+        squares = along * along
+        self._weights = np.empty((2, 4, len(along)))
+        np.matmul(_POINT_WEIGHTS, [ones, along, squares, squares * along], out=self._weights[0])
+        np.matmul(_RATE_WEIGHTS, [ones, aside, aside * aside], out=self._weights[1])
+
+    def evaluate(self, legs: Floats) -> Floats:
+        """(8, n): X, Y, Z and tilt, the unit tangent, and the place."""
+        values = np.einsum("wkn,kin->win", self._weights, columns(legs, self.segments))
+        tangents = values[1, :3]
+        tangents /= norm(tangents.T) + TINY
+        values[1, 3] = self.places
+        return values.reshape(8, -1)
+
+    def subdivided(self, pieces: Floats) -> "_Samples":
+        indices = _subdivide(np.ceil(pieces).astype(int))
+        return _Samples(self.segments[indices.astype(int)], between(self.along, indices))
+
+
 def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
-    segments, along = _first_samples(cubics)
-    coefficients = (POWERS @ cubics.control.transpose(1, 2, 0).reshape(4, -1)).reshape(4, 4, -1)
+    legs = combined(_START_AND_LEGS, cubics.control)
+    samples = _even_samples(_first_counts(legs[1:], cubics.straight).tobytes())
     for refinement in range(REFINEMENTS + 1):
-        values, tangents = _evaluate(coefficients, segments, along)
+        values = samples.evaluate(legs)
+        tangents = values[4:7].T
         turns = angle_between(tangents[1:], tangents[:-1])
-        inside = segments[1:] == segments[:-1]
         pieces = turns / MAX_NODE_TURN
         if refinement == 0 and np.count_nonzero(is_steep(tangents)):
-            lengths = norm(np.diff(values[:, :3], axis=0))
+            lengths = norm(np.diff(values[:3]).T)
             pieces = np.maximum(pieces, lengths / max(STEEP_SPACING, lengths.sum() / 20_000))
-        pieces *= inside
-        if pieces.max() <= 1 or refinement == REFINEMENTS:
+        pieces *= samples.inside
+        if greatest(pieces) <= 1 or refinement == REFINEMENTS:
             break
-        indices = _subdivide(np.ceil(pieces).astype(int))
-        segments, along = segments[indices.astype(int)], between(along, indices)
+        samples = samples.subdivided(pieces)
 
-    places = segments + along
-    # Each knot was sampled from both sides, and a smooth one needs only the second.
+    # A smooth knot needs only its second sample.
+    inside = samples.inside
     if closed:
         turns = np.append(turns, angle_between(tangents[-1], tangents[0]))
         inside = np.append(inside, False)
     (kept,) = (inside | (turns > SMALLEST_CORNER)).nonzero()
-    rows = np.concatenate([kept, (0 if closed else len(turns),)])
-    values = take(values, rows)
-    nodes = Nodes(values[:, :3], take(tangents, rows), values[:, 3], places[rows])
-    nodes.places[-1] = places[-1]
-    corners = turns[kept] > MAX_NODE_TURN
-    return _fan_out(nodes, corners) if np.count_nonzero(corners) else nodes
+    values = columns(values, np.concatenate([kept, (0 if closed else len(turns),)]))
+    values[7, -1] = samples.places[-1]
+    nodes = Nodes(values[:3].T, values[4:7].T, values[3], values[7])
+    if greatest(turns) > MAX_NODE_TURN:
+        return _fan_out(nodes, turns[kept] > MAX_NODE_TURN)
+    return nodes
 
 
-def _first_samples(cubics: Cubics) -> tuple[Ints, Floats]:
+def _first_counts(legs: Floats, straight: Bools) -> Floats:
     """A cubic turns no more than its control polygon does."""
-    legs = cubics.control[:, 1:] - cubics.control[:, :-1]
-    directions = unit(legs[:, :, :3])
-    turns = (
-        angle_between(directions[:, 1:], directions[:, :-1]) @ _BOTH + np.abs(legs[:, :, 3]) @ _ALL
-    )
-    counts = np.maximum(np.ceil(turns / USUAL_NODE_TURN - 1e-3), 4 - 3 * cubics.straight)
+    directions = unit(legs[:, :3].swapaxes(1, 2))
+    bends, twists = angle_between(directions[1:], directions[:-1]), np.abs(legs[:, 3])
+    turns = np.add.reduce(np.concatenate([bends, twists]))
+    return np.maximum(np.ceil(turns / USUAL_NODE_TURN - 1e-3), _FEWEST.take(straight))
+
+
+@lru_cache(maxsize=4)
+def _even_samples(count_bytes: bytes) -> _Samples:
+    """A drag leaves these counts as they are until a bend has changed by a whole step."""
+    counts = np.frombuffer(count_bytes)
     _check_count(counts.sum())
     segments, steps = ragged_range(counts.astype(int) + 1)
-    return segments, steps / counts[segments]
+    return _Samples(segments, steps / counts[segments])
 
 
 def _check_count(nodes: float) -> None:
@@ -88,14 +126,6 @@ def _check_count(nodes: float) -> None:
             f"The route bends or twists through {nodes:,.0f} steps of 5°, and the limit is "
             f"{MAX_NODES:,}. Use fewer knots, or less tilt."
         )
-
-
-def _evaluate(coefficients: Floats, segments: Ints, along: Floats) -> tuple[Floats, Floats]:
-    c0, c1, c2, c3 = coefficients.take(segments, axis=2)
-    values = c0 + along * (c1 + along * (c2 + along * c3))
-    # A hair aside, since the speed is zero at a handle of no length and at a cusp.
-    along = along * (1 - 3e-9) + 1e-9
-    return values.T, unit((c1[:3] + along * (2 * c2[:3] + 3 * along * c3[:3])).T)
 
 
 def _subdivide(pieces: Ints) -> Floats:

@@ -54,13 +54,13 @@ class RailModel(Model[RailSpec]):
     def render(self) -> Part:
         check_copy_budget(self._batches, self.routes)
         tubes, wire_problems = self._tubes
-        meshes, vertices = [tubes], len(tubes.positions)
+        meshes, vertices = [tubes], tubes.vertex_count
         found = [list(problems) for problems in wire_problems]
         for index, each in enumerate(self._dressed):
             for supports in each.supports:
-                meshes.append(supports.mesh)
+                meshes += supports.meshes
                 found[index] += supports.problems + supports.intrusions(self._balls, index)
-                vertices += len(supports.mesh.positions)
+                vertices += sum(mesh.vertex_count for mesh in supports.meshes)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
         return Part(join(meshes), self.skipped + by_route(found))
 

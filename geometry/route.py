@@ -1,55 +1,41 @@
 """The route: a frame at every distance along a spline."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from math import nextafter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .cubics import to_cubics
+from .frames import FORWARD, ORIGIN, Frames
 from .nodes import to_nodes
 from .sampling import SAME_STATION, merge_stations
 from .spline import Spline
-from .upright import LEVEL_UP, level_axes, rolled, twists, upright_axes
-from .vectors import Complexes, Floats, Ints, cross, norm, running_total, unit
+from .upright import LEVEL_UP, make_level, make_upright, roll, turning
+from .vectors import (
+    TINY,
+    Bools,
+    Complexes,
+    Floats,
+    columns,
+    cross,
+    greatest,
+    norm,
+    running_total,
+    unit,
+)
 
 # A sharp corner is a bend this tight, so that each frame has its own distance.
 SHARP_RADIUS = 1e-3
 LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
 
+# From a step's start, its chord, its first velocity and the change in that.
+_HERMITE = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, 3, -3, -1], [0, -2, 2, 1]], float)
+
 
 class NoLengthError(ValueError):
     """The spline has one knot, or all its knots lie on one spot."""
-
-
-@dataclass(frozen=True)
-class Frames:
-    """Unit axes at places along a route, each (n, 3)."""
-
-    origin: Floats
-    right: Floats
-    forward: Floats
-    up: Floats
-
-    @property
-    def axes(self) -> Floats:
-        """(n, 3, 3): right, forward and up."""
-        return np.stack([self.right, self.forward, self.up], axis=1)
-
-    def only(self, rows: Ints | slice) -> "Frames":
-        return Frames(self.origin[rows], self.right[rows], self.forward[rows], self.up[rows])
-
-    def place(self, offsets: ArrayLike) -> Floats:
-        """Frame, then offset: (2,) or (..., n, 2) in the section gives (..., n, 3)."""
-        offsets = np.asarray(offsets)
-        x, z = offsets[..., 0], offsets[..., 1]
-        batch = max(x.ndim - 1, 0)
-        axes_first = (slice(None), *(None,) * batch)
-        points: Floats = self.right.T[axes_first] * x
-        points += self.up.T[axes_first] * z
-        points += self.origin.T[axes_first]
-        return points.transpose(*range(1, batch + 2), 0)
 
 
 class Steps(NamedTuple):
@@ -72,31 +58,33 @@ class Route:
         self.closed = spline.closed
         points, tangents, tilts, self._places = to_nodes(self._cubics, spline.closed)
 
-        chords, swings = points[1:] - points[:-1], tangents[1:] - tangents[:-1]
-        turns = norm(swings)
-        arcs = norm(chords) * (1 + turns * turns / 24)
+        frames = Frames.facing(points, tangents)
+        ends = frames.table[::FORWARD]
+        changes = ends[..., 1:] - ends[..., :-1]
+        sizes = norm(changes.swapaxes(1, 2))
+        turns = sizes[1]
+        excess = turns * turns / 24  # Of an arc over its chord.
+        arcs = sizes[0] + sizes[0] * excess
         lengths = np.maximum(arcs, SHARP_RADIUS * turns + 1e-7)
         self.node_distances: Floats = running_total(lengths)
-        self.length = float(self.node_distances[-1])
-
-        rights, ups = upright_axes(self.node_distances, points, tangents, self.closed)
-        rights, ups = rolled(rights, ups, -tilts)  # Blender's positive tilt lowers the right side.
-        self._is_level = not np.count_nonzero(rights[:, 2]) and ups[:, 2].min() > LEVEL_UP
-
-        # Each step is the cubic that meets its nodes and their tangents. A corner has no bulge.
-        leaving, swung = tangents[:-1].T * lengths, swings.T * (lengths / 2)
-        bulges = (chords.T - leaving - swung) * (arcs == lengths)
-        cubic = [points[:-1].T, leaving, swung + 3 * bulges, -2 * bulges]
-        self._table = np.array(cubic if self._is_level else cubic + _up_hints(tangents, ups))
+        self.length: float = self.node_distances.item(-1)
         # A hair short at the end, so that the last node belongs to the last step.
         self._indices = np.arange(len(points), dtype=float)
-        self._indices[-1] = np.nextafter(self._indices[-1], 0)
+        self._indices[-1] = nextafter(len(lengths), 0)
 
-        bends = _across(swings, rights, ups)
-        skews = np.maximum(norm(bulges.T) / lengths - turns * turns / 12, 0) / lengths
-        self._steps = Steps(self.node_distances, lengths, bends, twists(rights, ups), skews)
+        self._is_level = make_upright(frames, self.node_distances, self.closed)
+        if np.count_nonzero(tilts):
+            roll(frames, -tilts)  # Blender's positive tilt lowers the right side.
+            self._is_level = False
+        self._table = _step_cubics(frames, changes, lengths, arcs < lengths)
+        if not self._is_level:
+            self._table = np.concatenate([self._table, _up_hints(tangents, frames.up)])
+
+        bulges = norm(self._table[3].T) * 0.5
+        skews = np.maximum(bulges / lengths - excess - excess, 0.0) / lengths
+        self._steps = Steps(self.node_distances, lengths, *turning(frames), skews)
         self._curvatures = turns / lengths
-        self.tightest_curvature = float(self._curvatures.max())
+        self.tightest_curvature = greatest(self._curvatures)
 
     @cached_property
     def _turned(self) -> tuple[Complexes, Floats]:
@@ -121,16 +109,25 @@ class Route:
         along = np.interp(along, self.node_distances, self._indices)
         intervals = along.astype(int)
         along -= intervals
-        c0, c1, c2, c3, *hints = self._table.take(intervals, axis=2)
+        # Horner's rule, in place: the first row becomes the origin and the last the way forward.
+        table = columns(self._table, intervals)
+        c0, c1, c2, c3 = table[0], table[1], table[2], table[FORWARD]
         c3 *= along
         c2 += c3
-        origin = (c0 + along * (c1 + along * c2)).T
-        forward = unit((c1 + along * (c2 + c2 + c3)).T)
+        c3 += c2
+        table[2:4] *= along
+        c1 += c2
+        c3 += c1
+        c1 *= along
+        c0 += c1
+        c3 /= norm(c3.T) + TINY
+        frames = Frames(table[:4])
         if self._is_level:
-            right, up = level_axes(forward)
-            return Frames(origin, right, forward, up)
-        right = unit(cross(forward, (hints[0] + along * hints[1]).T))
-        return Frames(origin, right, forward, cross(right, forward))
+            make_level(frames)
+        else:
+            frames.right[:] = unit(cross(c3.T, (table[4] + along * table[5]).T))
+            frames.up[:] = cross(frames.right, c3.T)
+        return frames
 
     def stations(self, start: float, end: float) -> Floats:
         """`start`, the nodes after it, and `end`: between two, the route bends evenly."""
@@ -191,6 +188,17 @@ class Route:
         return bent, twisted
 
 
+def _step_cubics(frames: Frames, changes: Floats, lengths: Floats, corners: Bools) -> Floats:
+    """(4, 3, steps): the powers' coefficients in cubics that meet the nodes and their tangents."""
+    terms = np.empty((4, 3, len(lengths)))
+    terms[0], terms[1] = frames.table[ORIGIN, :, :-1], changes[0]
+    np.multiply(frames.table[FORWARD, :, :-1], lengths, out=terms[2])
+    np.multiply(changes[1], lengths, out=terms[3])
+    if np.count_nonzero(corners):  # They have no bulge.
+        np.copyto(terms[1], terms[2] + terms[3] / 2, where=corners)
+    return _HERMITE.dot(terms.reshape(4, -1)).reshape(terms.shape)
+
+
 def _up_hints(tangents: Floats, ups: Floats) -> list[Floats]:
     """A vector in the plane of forward and up, (3, steps), and its change over each step.
 
@@ -199,10 +207,3 @@ def _up_hints(tangents: Floats, ups: Floats) -> list[Floats]:
     climbs = tangents[:, 2]
     hints = ups.T + tangents.T * (climbs * ups[:, 2] / np.maximum(1 - climbs**2, LEVEL_UP**2))
     return [hints[:, :-1], hints[:, 1:] - hints[:, :-1]]
-
-
-def _across(vectors: Floats, rights: Floats, ups: Floats) -> Complexes:
-    """A vector for each step, as X + iZ in the axes halfway along it."""
-    axes, parts = np.array([rights.T, ups.T]), np.empty(len(vectors), complex)
-    parts.real, parts.imag = np.einsum("ain,in->an", axes[..., 1:] + axes[..., :-1], vectors.T / 2)
-    return parts

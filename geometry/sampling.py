@@ -42,26 +42,32 @@ class Spread:
 
     def __init__(self, needs: Floats, anchors: Bools) -> None:
         self._total = running_total(needs + 1e-9)
-        self.anchors = anchors.nonzero()[0]
-        self._marks = self._total[self.anchors]
-        shares = self._marks[1:] - self._marks[:-1]
-        self.counts = np.maximum(np.ceil(shares - 1e-3), 1)  # From each anchor to the next.
+        self._marks = self._total[anchors]
+        counts = np.maximum(np.ceil(self._marks[1:] - self._marks[:-1] - 1e-3), 1.0)
+        self._numbers = running_total(counts)  # Of the samples at the anchors.
+
+    @property
+    def count(self) -> int:
+        """One less than the samples."""
+        return int(self._numbers.item(-1))
 
     def steady(self) -> None:
         """Adds up to 3% to a long path, so that a drag seldom changes its count of samples.
 
         A mesh that keeps its topology is several times quicker to write.
         """
-        if spare := spare_for(int(self.counts.sum())):
+        if spare := spare_for(self.count):
             # Stretches one sample long, such as straights, stay so.
-            weights = running_total(self.counts - (1 - 1e-6))
-            given = np.rint(weights * (spare / weights[-1]))
-            self.counts += given[1:] - given[:-1]
+            weights = self._numbers - np.arange(float(len(self._numbers))) * (1 - 1e-6)
+            self._numbers += np.rint(weights * (spare / weights.item(-1)))
+
+    def halve(self) -> None:
+        """Adds a sample between each two."""
+        self._numbers *= 2
 
     def sample(self, values: Floats) -> Floats:
         """Takes a value for each station, such as its distance, and gives one for each sample."""
-        numbers = running_total(self.counts)
-        targets = np.interp(np.arange(numbers[-1] + 1), numbers, self._marks)
+        targets = np.interp(np.arange(self.count + 1.0), self._numbers, self._marks)
         return np.interp(targets, self._total, values)
 
     def indices(self) -> Floats:

@@ -26,9 +26,8 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
     if not sheets:
         return EMPTY
     if len(sheets) == 1 and not (closed or sheets[0].pinched):
-        grid = sheets[0].positions.astype(np.float32, order="C")
-        edges = tuple(map(tuple, sheets[0].edges.tolist()))
-        return Mesh(grid.reshape(-1, 3), _grid_topology(len(grid), grid.shape[1], edges))
+        grid, edges = sheets[0].positions, tuple(map(tuple, sheets[0].edges.tolist()))
+        return Mesh(grid, _grid_topology(len(grid), grid.shape[1], edges))
     positions = np.concatenate([sheet.positions.reshape(-1, 3) for sheet in sheets])
     grids, count = [], 0
     for sheet in sheets:
@@ -61,7 +60,7 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
         positions = positions.compress(used, axis=0)
         triangles = (used.cumsum(dtype=np.int32) - 1).take(triangles)
     topology = _topology(len(positions), triangles.astype(np.int32, copy=False).tobytes())
-    return Mesh(positions.astype(np.float32, order="C"), topology)
+    return Mesh(positions, topology)
 
 
 @shared_while_in_use

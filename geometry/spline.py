@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from .vectors import Floats
 
 
@@ -24,10 +26,15 @@ class Spline:
     use_bezier: bool = False
 
     @cached_property
-    def _key(self) -> tuple[object, ...]:
+    def numbers(self) -> Floats:
+        """All of the arrays, end to end."""
         arrays = (self.points, self.tilts, self.handles_left, self.handles_right, self.weights)
+        return np.concatenate([array.ravel() for array in arrays if array is not None])
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
         options = (self.tilt_interpolation, self.order, self.use_endpoint, self.use_bezier)
-        return (self.kind, self.closed, *options, *(a.tobytes() for a in arrays if a is not None))
+        return (self.kind, self.closed, *options, self.numbers.tobytes())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Spline) and self._key == other._key

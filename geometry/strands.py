@@ -1,5 +1,6 @@
 """Layouts as strands: each unbroken length of wire, with its offset at every distance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -35,6 +36,13 @@ class Strand:
         if len(self.offsets) == 1:
             return self.offsets.repeat(len(distances))
         return np.interp(distances, self.distances, self.offsets)
+
+
+def offsets_of(strands: Sequence[Strand], distances: Floats) -> Complexes:
+    """(strands, n), or (strands, 1) if none of them moves."""
+    if any(len(strand.offsets) > 1 for strand in strands):
+        return np.array([strand.at(distances) for strand in strands])
+    return np.array([strand.offsets for strand in strands])
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,8 @@ class Skin(Topology):
     bands: Ints  # The ring at which each band of quads starts.
     band_firsts: Ints  # The first band of each band's own line.
     cap_rings: Ints  # All the starts, then all the ends.
+    ring_count: int
+    lines: Ints  # The line of each ring, then of each cap.
 
 
 @shared_while_in_use
@@ -75,6 +78,8 @@ def skin(
         bands=bands,
         band_firsts=bands.searchsorted(links.firsts)[links.line[bands]],
         cap_rings=cap_rings,
+        ring_count=len(rings),
+        lines=np.concatenate([links.line, links.line[cap_rings]]),
     )  # fmt: skip
 
 
@@ -140,26 +145,40 @@ def circle(radius: float, sides: int, phase: float = 0.0) -> Profile:
     return Profile.of(radius * np.column_stack([np.cos(angles), np.sin(angles)]))
 
 
-def sweep(
-    topology: Skin, profile: Profile, rings: Floats, lengths: Floats, cap_centres: Floats
-) -> Mesh:
-    """`rings` is (9, rings) float32: centres, X axes, Z axes. `lengths` run on from each."""
-    ring_vertices = rings.shape[1] * profile.sides
-    positions = np.empty((topology.vertex_count, 3), np.float32)
-    multiply_into(positions[:ring_vertices], rings.T, profile.placing)
-    positions[ring_vertices:] = cap_centres
-    return Mesh(positions, topology, unwrap(topology, profile, lengths))
+class Swept(NamedTuple):
+    """A sweep's positions."""
+
+    rings: Floats  # (9, rings + caps) float32: centres, X axes, Z axes. A cap has just a centre.
+    ring_count: int
+    placing: Floats
+
+    def write(self, out: Floats, scale: float) -> None:
+        rings, count = self.rings, self.ring_count
+        ring_vertices = count * self.placing.shape[1] // 3
+        multiply_into(out[:ring_vertices], rings[:, :count].T, self.placing * scale)
+        np.multiply(rings[:3, count:].T, scale, out=out[ring_vertices:])
 
 
-def unwrap(topology: Skin, profile: Profile, lengths: Floats) -> Floats:
-    """U goes once round, and V follows true length at the same scale."""
-    steps = lengths[topology.bands] / profile.perimeter
-    along = running_total(steps)
-    bands = np.ones((3, len(steps)), np.float32)
-    bands[0] = starts = along[:-1] - along[topology.band_firsts]
-    bands[1] = starts + steps
-    uvs = np.empty((len(topology.corner_verts), 2), np.float32)
-    quad_corners = len(steps) * profile.sides * 4
-    multiply_into(uvs[:quad_corners], bands.T, profile.unwrapping)
-    uvs[quad_corners:].reshape(2, -1, profile.cap_uvs.shape[1])[:] = profile.cap_uvs[:, None]
-    return uvs
+class Unwrapped(NamedTuple):
+    """A sweep's UVs. U goes once round, and V follows true length at the same scale."""
+
+    topology: Skin
+    profile: Profile
+    lengths: Floats  # From each ring to the next.
+
+    def write(self, out: Floats, _scale: float) -> None:
+        topology, profile, lengths = self
+        steps = lengths[topology.bands] / profile.perimeter
+        along = running_total(steps)
+        bands = np.ones((3, len(steps)), np.float32)
+        bands[0] = starts = along[:-1] - along[topology.band_firsts]
+        bands[1] = starts + steps
+        quad_corners = len(steps) * profile.sides * 4
+        multiply_into(out[:quad_corners], bands.T, profile.unwrapping)
+        out[quad_corners:].reshape(2, -1, profile.cap_uvs.shape[1])[:] = profile.cap_uvs[:, None]
+
+
+def sweep(topology: Skin, profile: Profile, rings: Floats, lengths: Floats) -> Mesh:
+    """`rings` is as `Swept` has them, and `lengths` run on from each."""
+    positions = Swept(rings, topology.ring_count, profile.placing)
+    return Mesh(positions, topology, Unwrapped(topology, profile, lengths))

@@ -6,7 +6,7 @@ import numpy as np
 
 from .lines import Lines
 from .sampling import SPARE_BITS, spare_for
-from .vectors import Bools, angle_between, dot, take
+from .vectors import Bools, angle_between, dot, least, take
 
 MAX_TURN = np.radians(5)
 CORNER_RADIUS = 4  # Times the wire's.
@@ -18,13 +18,14 @@ _LEAST_COSINE = np.cos(MAX_TURN) - 1e-9
 
 def tidied(lines: Lines, radius: float, *, steady: bool) -> Lines:
     """`steady` pads the counts even if no corner is rounded here."""
+    closest = 1.1 * radius * MAX_TURN
     for _ in range(MAX_PASSES):
         lengths, arriving, leaving = lines.chords
         sharp = dot(arriving, leaving) < _LEAST_COSINE
-        suspect = sharp | (lengths[lines.links.leaving] < 1.1 * radius * MAX_TURN)
-        if not np.count_nonzero(suspect):
+        if lines.shortest >= closest and not np.count_nonzero(sharp):
             break
-        thinned = _thinned(lines, suspect | sharp[lines.links.following], radius)
+        suspect = sharp | sharp[lines.links.following] | (lengths[lines.links.leaving] < closest)
+        thinned = _thinned(lines, suspect, radius)
         if thinned is None:
             break
         lines = thinned
@@ -35,10 +36,10 @@ def tidied(lines: Lines, radius: float, *, steady: bool) -> Lines:
 
 def knotted(lines: Lines, radius: float) -> list[int]:
     """The lines whose rings still cross, as on a closed wire no longer than it is thick."""
+    if lines.shortest >= radius * MAX_TURN:
+        return []
     links, (lengths, arriving, leaving) = lines.links, lines.chords
     (short,) = (lengths[links.leaving] < radius * MAX_TURN).nonzero()
-    if not len(short):
-        return []
     turns = angle_between(arriving[short], leaving[short])
     return np.unique(links.line[short[lengths[links.leaving[short]] < radius * turns / 2]]).tolist()
 
@@ -52,8 +53,8 @@ def _thinned(lines: Lines, suspect: Bools, radius: float) -> Lines | None:
     turns = np.minimum(angle_between(arriving[ends], leaving[ends]), 3.1)
     reach = np.tan(turns / 2) * np.where(turns > MAX_TURN, 1.1 / ROOM, 1.1)
     # What is left of a chord beside a rounded corner has rings at its ends too.
-    least = np.where((turns > MAX_TURN).any(axis=0), MAX_TURN / (1 - ROOM), 0.005)
-    crowded = lengths[near] < radius * (least + reach.sum(axis=0))
+    spare = np.where((turns > MAX_TURN).any(axis=0), MAX_TURN / (1 - ROOM), 0.005)
+    crowded = lengths[near] < radius * (spare + reach.sum(axis=0))
     crowded &= (np.array(lines.counts) > np.where(links.open, 2, 4))[links.line[near]]
     if not crowded.any():
         return None
@@ -81,11 +82,10 @@ def _padded(lines: Lines) -> Lines:
 
 def _square_ended(lines: Lines, radius: float) -> Lines:
     """An end that turns on the spot is cut square to its chord instead."""
-    links, (lengths, _, leaving) = lines.links, lines.chords
-    chords = links.leaving[np.array([links.firsts, links.lasts]).T]
+    chords, (lengths, _, leaving) = lines.links.end_chords, lines.chords
     directions = leaving[chords]
-    turns = angle_between(lines.ends, directions)
-    askew = turns > np.minimum(lengths[chords] / radius - MAX_TURN / 2, MAX_TURN)
-    if not np.count_nonzero(askew):
+    cosines = dot(lines.ends, directions)
+    if least(cosines) >= _LEAST_COSINE and lines.shortest >= 1.5 * radius * MAX_TURN:
         return lines
+    askew = cosines < np.cos((lengths[chords] / radius - MAX_TURN / 2).clip(0, MAX_TURN))
     return replace(lines, end_directions=np.where(askew[..., None], directions, lines.ends))

@@ -2,74 +2,99 @@
 
 import numpy as np
 
-from .vectors import TINY, Bools, Floats, cross, dot, running_total, runs, take, unit
+from .frames import FORWARD, RIGHT, UP, Frames
+from .vectors import TINY, Bools, Complexes, Floats, columns, cross, running_total, runs, unit
 
 STEEP = np.sin(np.radians(60))
 LEVEL_UP = np.cos(np.radians(60))  # The least Z of an upright frame that is not steep.
 EASE_LENGTH = 300.0  # Units of route for each radian of easing back to level.
+
+# From the cosines between two frames' axes: the bend's two parts, the twist's sine and cosine.
+_TURNING = np.array([
+    [0, 0, 0, 1], [0, 0, -1, 0], [0.5, 0, 0, 0],
+    [0, 0, 1, 0], [0, 0, 0, 1], [0, 0.5, 0, 0],
+    [-0.5, 0, 0, 0], [0, -0.5, 0, 0], [0, 0, 0, 0],
+])  # fmt: skip
+_X = np.array([1.0, 0, 0])
 
 
 def is_steep(tangents: Floats) -> Bools:
     return np.abs(tangents[:, 2]) > STEEP
 
 
-def level_axes(tangents: Floats) -> tuple[Floats, Floats]:
-    """Rights that are horizontal, and their ups. A vertical tangent has none."""
-    x, y, z = tangents.T
-    axes = np.zeros((6, len(z)), tangents.dtype)
-    level = np.sqrt(x * x + y * y, out=axes[5])
-    shrink = 1 / (level + TINY)
-    np.multiply(y, shrink, out=axes[0])
-    np.multiply(-x, shrink, out=axes[1])
-    np.multiply(axes[1], z, out=axes[3])
-    np.multiply(axes[0], -z, out=axes[4])
-    return axes[:3].T, axes[3:].T
+def make_level(frames: Frames) -> None:
+    """Gives the frames rights that are horizontal, and their ups. A vertical one has none."""
+    table = frames.table
+    x, y, z = table[FORWARD, 0], table[FORWARD, 1], table[FORWARD, 2]
+    level = np.sqrt(x * x + y * y, out=table[UP, 2])
+    shrink = np.reciprocal(level + TINY)
+    right_x = np.multiply(y, shrink, out=table[RIGHT, 0])
+    right_y = np.multiply(-x, shrink, out=table[RIGHT, 1])
+    table[RIGHT, 2] = 0
+    np.multiply(right_y, z, out=table[UP, 0])
+    np.multiply(right_x, -z, out=table[UP, 1])
 
 
-def plain_axes(tangents: Floats) -> tuple[Floats, Floats, Bools | None]:
-    """Level axes, but nearest to +X on steep tangents; and which those are, if any."""
-    rights, ups = level_axes(tangents)
-    steep = is_steep(tangents)
+def make_plain(frames: Frames) -> Bools | None:
+    """Level axes, but nearest to +X on steep frames. Gives which those are, if any."""
+    make_level(frames)
+    steep = is_steep(frames.forward)
     if not np.count_nonzero(steep):
-        return rights, ups, None
-    rights[steep] = unit(np.eye(3)[0] - tangents[steep] * tangents[steep, :1])
-    ups[steep] = cross(rights[steep], tangents[steep])
-    return rights, ups, steep
+        return None
+    (rows,) = steep.nonzero()
+    forwards = frames.forward[rows]
+    frames.right[rows] = rights = unit(_X - forwards * forwards[:, :1])
+    frames.up[rows] = cross(rights, forwards)
+    return steep
 
 
-def twists(rights: Floats, ups: Floats) -> Floats:
+def turning(frames: Frames) -> tuple[Complexes, Floats]:
+    """From each frame to the next: radians bent toward X + iZ, and twisted counter-clockwise."""
+    axes = frames.table[RIGHT:]
+    cosines = np.einsum("ain,bin->abn", axes[..., :-1], axes[..., 1:])
+    parts = cosines.reshape(9, -1).T.dot(_TURNING)
+    return parts.view(complex)[:, 0].copy(), np.arctan2(parts[:, 2], parts[:, 3])
+
+
+def twists(across: Floats) -> Floats:
     """How far each pair of axes has rolled, counter-clockwise, since the one before."""
-    return twist_between(rights[:-1], ups[:-1], rights[1:], ups[1:])
+    return twist_between(across[..., :-1], across[..., 1:])
 
 
-def twist_between(right: Floats, up: Floats, next_right: Floats, next_up: Floats) -> Floats:
-    sine = dot(up, next_right) - dot(right, next_up)
-    return np.arctan2(sine, dot(right, next_right) + dot(up, next_up))
+def twist_between(across: Floats, later: Floats) -> Floats:
+    """Both are rights and ups, (2, 3, n)."""
+    cosines = np.einsum("ain,bin->abn", across, later)
+    return np.arctan2(cosines[1, 0] - cosines[0, 1], cosines[0, 0] + cosines[1, 1])
 
 
 def rolled(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]:
-    if not np.count_nonzero(angles):
-        return rights, ups
     cosines, sines = np.cos(angles)[:, None], np.sin(angles)[:, None]
     return rights * cosines + ups * sines, ups * cosines - rights * sines
 
 
-def upright_axes(
-    distances: Floats, points: Floats, tangents: Floats, closed: bool
-) -> tuple[Floats, Floats]:
-    """Level side to side; carried without twist across steep stretches, then eased back."""
-    rights, ups, steep = plain_axes(tangents)
+def roll(frames: Frames, angles: Floats) -> None:
+    frames.right[:], frames.up[:] = rolled(frames.right, frames.up, angles)
+
+
+def make_upright(frames: Frames, distances: Floats, closed: bool) -> bool:
+    """Level side to side; carried without twist across steep stretches, then eased back.
+
+    Gives whether all the frames are level.
+    """
+    steep = make_plain(frames)
     if steep is None:
-        return rights, ups
+        return True
     if not closed:
-        return rolled(rights, ups, _rolls(distances, steep, twists(rights, ups), closed))
+        roll(frames, _rolls(distances, steep, twists(frames.across), closed))
+        return False
     # Go round from the lowest point, where the rail is surely not upside down.
     count = len(distances) - 1
-    lowest = int(np.where(steep, np.inf, points[:, 2]).argmin())
+    lowest = int(np.where(steep, np.inf, frames.origin[:, 2]).argmin())
     laps, order = np.divmod(np.arange(lowest, lowest + count + 1), count)
-    turned = twists(take(rights, order), take(ups, order))
+    turned = twists(columns(frames.across, order))
     rolls = _rolls(distances[order] + laps * distances[-1], steep[order], turned, closed)
-    return rolled(rights, ups, rolls[(np.arange(count + 1) - lowest) % count])
+    roll(frames, rolls[(np.arange(count + 1) - lowest) % count])
+    return False
 
 
 def _rolls(distances: Floats, steep: Bools, turned: Floats, closed: bool) -> Floats:

@@ -40,7 +40,22 @@ def unit(vectors: Floats) -> Floats:
 
 def angle_between(a: Floats, b: Floats) -> Floats:
     """Of unit vectors; exact for small angles too."""
-    return 2 * np.arcsin(np.minimum(norm(a - b) / 2, 1))
+    halves = np.arcsin(np.minimum(norm(a - b) * 0.5, 1.0))
+    return halves + halves
+
+
+def hypotenuse(a: Floats, b: Floats) -> Floats:
+    """As `np.hypot`, which guards against overflow and takes four times as long."""
+    return np.sqrt(a * a + b * b)
+
+
+def greatest(values: Floats) -> float:
+    """As `max`, NaN included, in a third of the time on a short array."""
+    return values.item(values.argmax())
+
+
+def least(values: Floats) -> float:
+    return values.item(values.argmin())
 
 
 def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
@@ -51,8 +66,13 @@ def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
         np.matmul(rows[start : start + step], matrix, out=out[start : start + step])
 
 
+def columns(table: NDArray[Any], indices: Ints) -> NDArray[Any]:
+    """`table[..., indices]`. Indices are not checked, which halves the time."""
+    return table.take(indices, axis=-1, mode="wrap")
+
+
 def take(vectors: Floats, rows: Ints) -> Floats:
-    return vectors.T.take(rows, axis=1).T
+    return columns(vectors.T, rows).T
 
 
 def as_pairs(places: Complexes) -> Floats:
@@ -69,7 +89,7 @@ def ragged_range(counts: Ints) -> tuple[Ints, Ints]:
 def running_total(steps: NDArray[Any]) -> NDArray[Any]:
     """Cumulative sums that start from zero, so one more than there are steps."""
     totals = np.zeros(len(steps) + 1, steps.dtype)
-    steps.cumsum(out=totals[1:])
+    np.add.accumulate(steps, out=totals[1:])
     return totals
 
 

@@ -11,6 +11,7 @@ from .mends import Mends
 from .problems import Level, Problem
 from .rings import ring_distances
 from .sampling import SAME_STATION
+from .strands import offsets_of
 from .tidy import knotted, tidied
 from .vectors import Floats, Ints, as_pairs, ragged_range, unit
 
@@ -32,11 +33,8 @@ def build_wires(bundle: Bundle) -> Wires:
         rings = np.concatenate([rings[:-1] + lap * bundle.route.length for lap in (-1, 0, 1, 2)])
     lines, first_rings = _placed(bundle, rings)
     if mends:
-        lines, sources = _mended(
-            lines,
-            rings.searchsorted(mends.stretches.T - SAME_STATION) - first_rings[mends.owners],
-            mends,
-        )
+        limits = rings.searchsorted(mends.stretches.T - SAME_STATION)
+        lines, sources = _mended(lines, limits - np.array(first_rings)[mends.owners], mends)
         lengths = tuple(lengths[source] for source in sources)
         if not lengths:
             return Wires(NO_LINES, (), mends.problems(bundle))
@@ -50,22 +48,22 @@ def build_wires(bundle: Bundle) -> Wires:
     return Wires(lines, lengths, (*(mends.problems(bundle) if mends else ()), *knots))
 
 
-def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, Ints]:
+def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
     """A line for each length, and the ring at which each starts."""
     parts: list[Lines] = []
     first_rings: list[int] = []
     # Wires that start and end together share their frames.
     for (start, end, closed), group in groupby(bundle.lengths, lambda length: length[1:]):
-        first, last = rings.searchsorted((start - SAME_STATION, end - SAME_STATION)).tolist()
+        first, last = (int(rings.searchsorted(at - SAME_STATION)) for at in (start, end))
         distances = np.concatenate([rings[first : last + 1], (start + PROBE, end - PROBE)])
-        offsets = np.array([length.strand.at(distances) for length in group])
+        offsets = offsets_of([length.strand for length in group], distances)
         points = bundle.route.frames(distances).place(as_pairs(offsets))
-        ends = unit(points[:, (-2, -3)] - points[:, (0, -1)])
+        ends = unit(points[:, -2:-4:-1] - points[:, :: len(distances) - 1])
         wires, count = len(points), last - first + (not closed)
         flat = points[:, :count].transpose(2, 0, 1).reshape(3, -1).T
         parts.append(Lines(flat, (count,) * wires, (closed,) * wires, ends))
         first_rings += [first] * wires
-    return Lines.join(parts), np.array(first_rings)
+    return Lines.join(parts), first_rings
 
 
 def _mended(lines: Lines, limits: Ints, mends: Mends) -> tuple[Lines, list[int]]:

@@ -20,7 +20,7 @@ class WIRE_RAIL_OT_freeze(RailOperator):
             if self.objection(each):
                 continue
             state = make_current(each)
-            if len(state.render.mesh.positions):
+            if state.render.mesh.vertex_count:
                 freeze(context, each)
             else:
                 self.report({"ERROR"}, f'"{each.name}" has no mesh to freeze. {state.why_empty}')

@@ -25,7 +25,7 @@ def _draw_diameter(layout: UILayout, context: Context, rail: Object, name: str, 
 def _draw_results(layout: UILayout, context: Context, *parts: Part) -> None:
     problems = (problem for part in parts for problem in part.problems)
     draw_problems(layout, context, (each for each in problems if each.level == Level.NOTE))
-    vertices = sum(len(part.mesh.positions) for part in parts)
+    vertices = sum(part.mesh.vertex_count for part in parts)
     triangles = sum(part.mesh.topology.triangle_count for part in parts)
     draw_message(layout, context, f"{vertices:,} vertices, {triangles:,} triangles")
 

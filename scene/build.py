@@ -133,7 +133,7 @@ def _child_for(rail: Object, state: RailState, role: Role) -> Object | None:
     if rail.library:
         return child
     if role == "impact":
-        needed = len(state.impact.mesh.positions) > 0
+        needed = state.impact.mesh.vertex_count > 0
     else:
         needed = role == "render" or rail.wire_rail.use_collider
     if needed:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry.mesh import Mesh, Topology
+from ..geometry.vectors import Floats
 from .fingerprint import UV_MAP, fingerprint
 from .state import Written
 
@@ -16,8 +17,7 @@ def write_mesh(
     target: bpy.types.Mesh, mesh: Mesh, unit_length: float, last: Written | None = None
 ) -> Written:
     """Writes `mesh`, scaled to Blender units. Pass `last` only if `target` still holds it."""
-    positions = np.multiply(mesh.positions, unit_length, dtype=np.float32)
-    uvs = None if mesh.uvs is None else np.asarray(mesh.uvs, np.float32)
+    positions, uvs = mesh.scaled_positions(unit_length), mesh.unkept_uvs()
     if target.library:
         _write_linked(target, mesh.topology, positions, uvs)
     else:
@@ -49,9 +49,7 @@ def _write_topology(target: bpy.types.Mesh, topology: Topology) -> None:
         _set(target, "material_index", "INT", "FACE", topology.materials)
 
 
-def _write_coordinates(
-    target: bpy.types.Mesh, positions: NDArray[np.float32], uvs: NDArray[np.float32] | None
-) -> None:
+def _write_coordinates(target: bpy.types.Mesh, positions: Floats, uvs: Floats | None) -> None:
     if len(positions):
         _set(target, "position", "FLOAT_VECTOR", "POINT", positions)
         # Only a write through a vertex drops Blender's cached bounds and triangles.
@@ -69,8 +67,8 @@ def _set(target: bpy.types.Mesh, name: str, kind: str, domain: str, values: NDAr
 def _write_linked(
     target: bpy.types.Mesh,
     topology: Topology,
-    positions: NDArray[np.float32],
-    uvs: NDArray[np.float32] | None,
+    positions: Floats,
+    uvs: Floats | None,
 ) -> None:
     """Blender crashes when a linked mesh is resized, but lets a BMesh replace it."""
     staging, carrier = bpy.data.meshes.new("Wire Rail Staging"), bmesh.new()

@@ -14,7 +14,7 @@ from .overlay import Overlay, Picture, Shown
 def _build(state: RailState) -> Picture:
     shapes = []
     for mesh in (state.collider.mesh, state.impact.mesh):
-        if len(mesh.positions):
+        if mesh.vertex_count:
             shapes.append(surface(mesh.positions, mesh.topology.triangles, CHANNEL_FACES))
             edges = mesh.positions[mesh.topology.edge_verts]
             shapes.append(lines(edges, CHANNEL, width=1.0, in_front=False))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..channel import Channel
 from ..course import WELD, Run
-from ..route import Frames
+from ..frames import Frames
 from ..rows import row_distances
 from ..vectors import TINY, Complexes, Floats, as_pairs, dot, norm, running_total
 from .spec import Conditions

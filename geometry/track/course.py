@@ -41,7 +41,7 @@ class Course:
 
     @property
     def vertex_count(self) -> float:
-        per_lane = self._spread.counts.sum() * (8 if self._spec.style == "BLOCKS" else 4)
+        per_lane = self._spread.count * (8 if self._spec.style == "BLOCKS" else 4)
         return sum(
             8 * most_boxes(self._centre, slab)
             if slab.strip.spaced

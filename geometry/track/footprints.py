@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..frames import Frames
 from ..mesh import check_vertex_budget
-from ..route import Frames, Route
+from ..route import Route
 from ..vectors import Bools, Floats, Ints, norm, ragged_range
 from .slabs import Slab, slabs_of
 from .spec import TrackSpec

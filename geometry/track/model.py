@@ -36,7 +36,8 @@ class TrackModel(Model[TrackSpec]):
             return Part(problems=(Problem(Level.NOTE, "No strip collides."),))
         is_smooth = self.spec.style == "SMOOTH"
         meshes, _ = self._built if is_smooth else self._build(replace(self.spec, style="SMOOTH"))
-        return Part(join([replace(m, uvs=None) for slot, m in meshes if strips[slot].collides]))
+        colliding = (mesh for slot, mesh in meshes if strips[slot].collides)
+        return Part(join([replace(mesh, uv_source=None) for mesh in colliding]))
 
     def _strip_problems(self) -> tuple[Problem, ...]:
         if not self.spec.strips:

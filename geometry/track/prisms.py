@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from ..mesh import EMPTY, Mesh, shared_while_in_use
-from ..sweep import Profile, Skin, skin, sweep, unwrap
-from ..vectors import Floats, multiply_into, norm
+from ..sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
+from ..vectors import Floats, norm
 from .slabs import Slab
 
 # Opposite faces start at opposite corners, so that they split along the same diagonal and a thin
@@ -55,7 +55,7 @@ def _profile(slab: Slab) -> Profile:
 def swept(slab: Slab, axes: Floats, lengths: Floats, closed: bool) -> Mesh:
     """One prism, from the sweep's `axes` (9, rings)."""
     topology = _prism_skin((axes.shape[1],), (closed,))
-    return sweep(topology, _profile(slab), axes, lengths, EMPTY.positions)
+    return sweep(topology, _profile(slab), axes, lengths)
 
 
 def framed_boxes(slab: Slab, axes: Floats, lengths: Floats) -> Mesh:
@@ -64,9 +64,8 @@ def framed_boxes(slab: Slab, axes: Floats, lengths: Floats) -> Mesh:
         return EMPTY
     topology, profile = _box_skin(len(lengths)), _profile(slab)
     placing = np.block([[profile.placing] * 2, [-profile.placing[:3], profile.placing[:3]]])
-    positions = np.empty((topology.vertex_count, 3), np.float32)
-    multiply_into(positions, axes.T, placing)
-    return Mesh(positions, topology, unwrap(topology, profile, lengths.repeat(2)))
+    positions = Swept(axes, len(lengths), placing)
+    return Mesh(positions, topology, Unwrapped(topology, profile, lengths.repeat(2)))
 
 
 def boxes(slab: Slab, corners: Floats) -> Mesh:
@@ -88,5 +87,5 @@ def _box_skin(count: int) -> Skin:
 
 def _unwrapped(slab: Slab, corners: Floats, topology: Skin) -> Mesh:
     lengths = norm(np.roll(corners, -1, axis=0) - corners).mean(axis=1)
-    uvs = unwrap(topology, _profile(slab), lengths)
-    return Mesh(corners.reshape(-1, 3).astype(np.float32), topology, uvs)
+    uvs = Unwrapped(topology, _profile(slab), lengths)
+    return Mesh(corners, topology, uvs)

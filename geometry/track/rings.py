@@ -74,8 +74,7 @@ class Rings:
     @cached_property
     def axes(self) -> Floats:
         """(9, rings), as the sweep takes them."""
-        frames = self.frames
-        return np.concatenate([frames.origin.T, frames.right.T, frames.up.T], dtype=np.float32)
+        return self.frames.rings.astype(np.float32)
 
     @cached_property
     def _steps(self) -> tuple[Floats, Floats]:

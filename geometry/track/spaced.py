@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..frames import FORWARD, Frames
 from ..mesh import Mesh
 from ..paths import Paths
-from ..route import Frames
 from ..sampling import Spread, merge_stations
 from ..vectors import Bools, Floats, between, running_total
 from .footprints import Footprints
@@ -33,12 +33,9 @@ class Boxes(NamedTuple):
         return Boxes(self.slab, self.distances[kept], frames, self.half_lengths[kept])
 
     def mesh(self) -> Mesh:
-        frames = self.frames
-        axes = np.concatenate(
-            [frames.origin.T, frames.right.T, frames.up.T, frames.forward.T * self.half_lengths],
-            dtype=np.float32,
-        )
-        return framed_boxes(self.slab, axes, 2 * self.half_lengths)
+        table = self.frames.table.astype(np.float32)
+        table[FORWARD] *= self.half_lengths
+        return framed_boxes(self.slab, table.reshape(12, -1), 2 * self.half_lengths)
 
 
 def _advances(centre: Paths, slab: Slab) -> Floats:
@@ -64,7 +61,7 @@ def space_out(centre: Paths, slab: Slab, solid: Floats) -> Boxes:
 
     spread = Spread(needs, np.concatenate([[True], free[1:] != free[:-1], [True]]))
     spread.steady()
-    spread.counts *= 2  # A sample at the middle of each box, and one between each two.
+    spread.halve()  # A sample at the middle of each box, and one between each two.
     indices = spread.indices()
     rooms = np.diff(between(running_total(rooms), indices))
     halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - 2 * STEP, strip.length / 2)

@@ -1,14 +1,13 @@
 """Where a route crosses itself on the level, its later pass sinks a little under the first."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
 import numpy as np
 
+from ..frames import Frames
 from ..paths import Paths
-from ..route import Frames
 from ..vectors import Bools, Floats, Ints, running_total, runs
 from .footprints import Footprints, overlapping
 from .slabs import STEP, Slab
@@ -55,7 +54,9 @@ class Underpasses:
         return self._starts.searchsorted(ends) > self._ends.searchsorted(starts)
 
     def _lowered(self, frames: Frames, which: Bools) -> Frames:
-        return replace(frames, origin=frames.origin - frames.up * (self._depth * which)[:, None])
+        lowered = Frames(frames.table.copy())
+        lowered.origin[:] -= frames.up * (self._depth * which)[:, None]
+        return lowered
 
     @cached_property
     def _depth(self) -> float:
