@@ -29,13 +29,14 @@ MAX_NODES = 300_000
 USUAL_NODE_TURN = np.radians(5)
 MAX_NODE_TURN = np.radians(9)
 SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
+ROUNDING = 1e-6
 REFINEMENTS = 4  # What still turns too much after these is a cusp.
 STEEP_SPACING = 12.0  # A steep route eases back to level, along its straights too.
 
 _START_AND_LEGS = np.array([[1, 0, 0, 0], [-1, 1, 0, 0], [0, -1, 1, 0], [0, 0, -1, 1]], float)
 # From 1, t, t² and t³ to the weights of those four: in a point, and in the way ahead.
 _POINT_WEIGHTS = (POWERS @ np.linalg.inv(_START_AND_LEGS)).round().T
-_RATE_WEIGHTS = _POINT_WEIGHTS[:, 1:] * (1, 2, 3)
+_RATE_WEIGHTS = _POINT_WEIGHTS[1:, 1:] * (1, 2, 3)
 _HAIR = 1e-9
 _FEWEST = np.array([4.0, 1.0])  # Steps in a curved segment, and in a straight one.
 
@@ -56,17 +57,17 @@ class _Samples:
         # A hair aside, since the speed is zero at a handle of no length and at a cusp.
         aside, ones = along * (1 - 3 * _HAIR) + _HAIR, np.ones(len(along))
         squares = along * along
-        self._weights = np.empty((2, 4, len(along)))
-        np.matmul(_POINT_WEIGHTS, [ones, along, squares, squares * along], out=self._weights[0])
-        np.matmul(_RATE_WEIGHTS, [ones, aside, aside * aside], out=self._weights[1])
+        self._in_point = _POINT_WEIGHTS @ np.array([ones, along, squares, squares * along])
+        self._in_rate = _RATE_WEIGHTS @ np.array([ones, aside, aside * aside])
 
     def evaluate(self, legs: Floats) -> Floats:
         """(8, n): X, Y, Z and tilt, the unit tangent, and the place."""
-        values = np.einsum("wkn,kin->win", self._weights, columns(legs, self.segments))
-        tangents = values[1, :3]
+        values, terms = np.empty((8, len(self.along))), columns(legs, self.segments)
+        np.einsum("kn,kin->in", self._in_point, terms, out=values[:4])
+        tangents = np.einsum("kn,kin->in", self._in_rate, terms[1:, :3], out=values[4:7])
         tangents /= norm(tangents.T) + TINY
-        values[1, 3] = self.places
-        return values.reshape(8, -1)
+        values[7] = self.places
+        return values
 
     def subdivided(self, pieces: Floats) -> "_Samples":
         indices = _subdivide(np.ceil(pieces).astype(int))
@@ -139,12 +140,14 @@ def _subdivide(pieces: Ints) -> Floats:
 def _fan_out(nodes: Nodes, corners: Bools) -> Nodes:
     before, after = nodes.tangents[:-1][corners], nodes.tangents[1:][corners]
     headings = np.angle((after[:, 0] + 1j * after[:, 1]) * (before[:, 0] - 1j * before[:, 1]))
+    headings[np.abs(headings) > np.pi - ROUNDING] = np.pi  # A route that reverses turns left.
     turns = angle_between(before, after)
     # Turning by heading and slope keeps a sloping hairpin from swinging through the vertical.
     level = ~(is_steep(before) | is_steep(after))
     climbs = np.arcsin(after[:, 2].clip(-1, 1)) - np.arcsin(before[:, 2].clip(-1, 1))
     pieces = np.ones(len(corners), int)
-    pieces[corners] = np.ceil(np.where(level, np.hypot(headings, climbs), turns) / USUAL_NODE_TURN)
+    swings = np.where(level, np.hypot(headings, climbs), turns)
+    pieces[corners] = np.ceil(swings / USUAL_NODE_TURN - ROUNDING)
 
     indices = _subdivide(pieces)
     sources = indices.astype(int)

@@ -69,9 +69,10 @@ def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Deps
         check_finite(spec)
     else:
         spec = state.spec  # The same object, with all that is cached on it.
-    if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
+    same_route = splines == state.splines
+    if changed or not same_route or settings.use_collider != state.use_collider:
         earlier, state.model = state.model, kind.model(splines, spec)
-        if type(earlier) is type(state.model) and splines == state.splines:
+        if same_route and type(earlier) is type(state.model):
             state.model.reuse(earlier)
         state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
         state.outdated.update(ROLES)

@@ -47,8 +47,9 @@ def _read_bezier(spline: bpy.types.Spline, scale: Floats) -> Spline:
     for index, name in enumerate(BEZIER_VECTORS):
         knots.foreach_get(name, values[3 * count * index : 3 * count * (index + 1)])
     knots.foreach_get("tilt", values[9 * count :])
-    points, left, right = values[: 9 * count].reshape(3, count, 3) * scale
-    tilts = values[9 * count :].astype(np.float64)
+    numbers = values.astype(np.float64)
+    points, left, right = numbers[: 9 * count].reshape(3, count, 3) * scale
+    tilts = numbers[9 * count :]
     return Spline(
         "BEZIER", points, tilts, spline.use_cyclic_u, left, right, spline.tilt_interpolation
     )

@@ -88,3 +88,13 @@ def test_wild_coordinates_are_refused(value, cause):
 def test_endless_twisting_is_refused():
     with pytest.raises(RefusedError, match="tilt"):
         Route(shapes.poly((0, 0, 0), (0, 500, 0), tilts=[0, 1e5]))
+
+
+@pytest.mark.parametrize("heading", np.linspace(0, 6, 13))
+def test_a_route_that_reverses_turns_left_whichever_way_it_points(heading):
+    ahead = np.array([np.cos(heading), np.sin(heading), 0])
+    start = np.array([13.7, -5.1, 2.0])
+    route = Route(shapes.poly(start, start + 300 * ahead, start + 100 * ahead))
+    assert route.frames(300 + np.pi / 2000).forward[0] == pytest.approx(
+        np.cross((0, 0, 1), ahead), abs=0.01
+    )
