@@ -25,19 +25,15 @@ class Chain(NamedTuple):
     def write(self, out: Floats, scale: float) -> None:
         start = 0
         for source, count in self.parts:
-            _write(source, out[start : start + count], scale)
+            evaluated(source, out[start : start + count], scale)
             start += count
 
 
-def evaluated(source: Source, shape: tuple[int, int], scale: float = 1.0) -> Floats:
-    out = np.empty(shape, np.float32)
-    _write(source, out, scale)
-    return out
-
-
-def _write(source: Source, out: Floats, scale: float) -> None:
+def evaluated(source: Source, out: Floats, scale: float = 1.0) -> Floats:
+    """Gives `out`, filled as by `Deferred.write`."""
     if isinstance(source, np.ndarray):
         out.reshape(source.shape)[:] = source
         out *= scale
     else:
         source.write(out, scale)
+    return out

@@ -107,20 +107,14 @@ class Mesh:
     @cached_property
     def positions(self) -> Floats:
         """(vertices, 3), float32."""
-        return self.scaled_positions(1.0)
+        return evaluated(self.position_source, np.empty((self.vertex_count, 3), np.float32))
 
     @cached_property
     def uvs(self) -> Floats | None:
         """(corners, 2), float32."""
-        return self.unkept_uvs()
-
-    def scaled_positions(self, scale: float) -> Floats:
-        return evaluated(self.position_source, (self.vertex_count, 3), scale)
-
-    def unkept_uvs(self) -> Floats | None:
         if self.uv_source is None:
             return None
-        return evaluated(self.uv_source, (len(self.topology.corner_verts), 2))
+        return evaluated(self.uv_source, np.empty((len(self.topology.corner_verts), 2), np.float32))
 
 
 EMPTY = Mesh(np.empty((0, 3), np.float32), Topology.from_faces(0, np.empty((0, 3), np.int32)))

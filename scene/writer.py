@@ -1,5 +1,6 @@
 """The one mesh writer: geometry's arrays go straight into a Blender mesh's attributes."""
 
+import threading
 from typing import Any
 
 import bmesh
@@ -7,17 +8,30 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..geometry.deferred import evaluated
 from ..geometry.mesh import Mesh, Topology
 from ..geometry.vectors import Floats
 from .fingerprint import UV_MAP, fingerprint
 from .state import Written
+
+KEPT_NUMBERS = 4_000_000
+
+
+class _Kept(threading.local):
+    """Memory to write through, since the system takes a millisecond to hand over a long rail's."""
+
+    def __init__(self) -> None:
+        self.buffer = np.empty(KEPT_NUMBERS, np.float32)  # Only what is written to is resident.
+
+
+_kept = _Kept()
 
 
 def write_mesh(
     target: bpy.types.Mesh, mesh: Mesh, unit_length: float, last: Written | None = None
 ) -> Written:
     """Writes `mesh`, scaled to Blender units. Pass `last` only if `target` still holds it."""
-    positions, uvs = mesh.scaled_positions(unit_length), mesh.unkept_uvs()
+    positions, uvs = _coordinates(mesh, unit_length)
     if target.library:
         _write_linked(target, mesh.topology, positions, uvs)
     else:
@@ -26,6 +40,17 @@ def write_mesh(
         _write_coordinates(target, positions, uvs)
     mark = target.wire_rail_fingerprint = fingerprint(positions, uvs, mesh.topology)
     return Written(mesh, unit_length, target.session_uid, mark)
+
+
+def _coordinates(mesh: Mesh, unit_length: float) -> tuple[Floats, Floats | None]:
+    """The positions and UVs, which last until the next call."""
+    split = 3 * mesh.vertex_count
+    size = split + 2 * len(mesh.topology.corner_verts) * (mesh.uv_source is not None)
+    buffer = _kept.buffer[:size] if size <= KEPT_NUMBERS else np.empty(size, np.float32)
+    positions = evaluated(mesh.position_source, buffer[:split].reshape(-1, 3), unit_length)
+    if mesh.uv_source is None:
+        return positions, None
+    return positions, evaluated(mesh.uv_source, buffer[split:].reshape(-1, 2))
 
 
 def _write_topology(target: bpy.types.Mesh, topology: Topology) -> None:
