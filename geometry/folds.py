@@ -13,7 +13,7 @@ from .vectors import (
     Floats,
     Ints,
     angle_between,
-    between,
+    clipped,
     dot,
     norm,
     running_total,
@@ -143,15 +143,16 @@ class _Search:
         for attempt in range(MAX_STEPS):
             folds, steps = self._measure()
             hopeless = ~self.stuck & (folds.turn > HALF_TURN)
-            busy = ~folds.mended & ~self.stuck & (self.extra < 8 * self.radius + SETTLED)
+            busy = ~(folds.mended | self.stuck) & (self.extra < 8 * self.radius + SETTLED)
+            largest = np.maximum.reduce(np.abs(steps))
             if self.radius:
-                cramped = busy & (np.abs(steps).max(axis=0) < 0.05 * self.radius)
+                cramped = busy & (largest < 0.05 * self.radius)
                 self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
             elif attempt < EXACT_STEPS:  # A crease backs up from an overshoot.
-                busy |= np.abs(steps).max(axis=0) > SETTLED
+                busy |= largest > SETTLED
             if attempt >= EXACT_STEPS:  # Among other bends it can swing to and fro: only widen.
                 steps = 1.2 * np.maximum(steps * _OUTWARD, SETTLED) * _OUTWARD
-            if not (busy | hopeless).any():
+            if not np.count_nonzero(busy | hopeless):
                 break
             self.stuck |= hopeless
             self.cut = np.where(self.stuck, self.core, self._stepped(steps * busy))
@@ -166,38 +167,42 @@ class _Search:
 
     def _stepped(self, steps: Floats) -> Floats:
         """Stops once at a path's very end, since a slightly tighter bend may fit there."""
+        if not self.radius:
+            return self.cut + steps
         snug = self.travel[self.ends] - _OUTWARD * (self.radius / 10)
         leaves = ((self.cut - snug) * _OUTWARD < 0) & ((self.cut + steps - snug) * _OUTWARD > 0)
-        return np.where(leaves & bool(self.radius), snug, self.cut + steps)
+        return np.where(leaves, snug, self.cut + steps)
 
     def _measure(self) -> tuple[Folds, Floats]:
         """The folds as they stand, and how far each side should move."""
-        inside = self.cut.clip(*self.travel[self.ends])
-        indices = np.interp(inside, self.travel, np.arange(len(self.travel)))
-        beside = np.array([np.ceil(indices[0]) - 1, indices[1]]).astype(int)
-        beside = beside.clip(self.ends[0], self.ends[1] - 1)
-        points, forwards, directions = (
-            vectors.reshape(2, -1, 3)
-            for vectors in self.paths.locate(indices.ravel(), beside.ravel())
-        )
-        points = points + forwards * (self.cut - inside)[..., None]
+        paths, limits = self.paths, self.travel[self.ends]
+        inside = clipped(self.cut, limits[0], limits[1])
+        indices = np.interp(inside, self.travel, paths.numbers)
+        beside = indices.astype(int)
+        beside[0] -= beside[0] == indices[0]
+        beside = clipped(beside, self.ends[0], self.ends[1] - 1)
+        located = np.array(paths.locate(indices.ravel(), beside.ravel())).reshape(3, 2, -1, 3)
+        points, forwards, directions = located[0], located[1], located[2]
+        points += forwards * (self.cut - inside)[..., None]
 
-        cosine = dot(forwards[0], forwards[1]).clip(-0.9999, 1)
+        cosine = clipped(dot(forwards[0], forwards[1]), -0.9999, 1.0)
         chord = self.radius * norm(directions[1] - directions[0]) + self.extra
         needed = chord * np.sqrt((1 + cosine) / 2)
         short = needed - dot(points[1] - points[0], forwards)
         # Under a right angle, backing off on either side makes room on both.
-        square = (short - cosine * short[::-1]) / (1 - np.minimum(cosine, 0) ** 2)
-        steps = np.where(cosine < 0, square, short.max(axis=0) / (1 + np.maximum(cosine, 0)))
+        square = (short - cosine * short[::-1]) / (1 - np.square(np.minimum(cosine, 0.0)))
+        shortest = np.maximum(short[0], short[1])
+        steps = np.where(cosine < 0, square, shortest / (1 + np.maximum(cosine, 0.0)))
         steps = np.maximum(steps, -np.abs(self.cut - self.core)) * _OUTWARD * ~self.stuck
 
-        at_start, at_end = indices == self.ends
-        turn = np.abs(np.subtract(*between(self.paths.bent, indices)))
-        mended = (short.max(axis=0) < 5 * SETTLED + 0.3 * needed) & ~self.stuck
-        folds = Folds(*indices, *points, *directions, turn, at_start, at_end, mended)  # type: ignore[call-arg]
-        if self.radius:
+        reached, bent = indices == self.ends, np.interp(indices, paths.numbers, paths.bent)
+        turn = np.abs(bent[1] - bent[0])
+        mended = (shortest < 5 * SETTLED + 0.3 * needed) & ~self.stuck
+        sides = indices[0], indices[1], points[0], points[1], directions[0], directions[1]
+        folds = Folds(*sides, turn, reached[0], reached[1], mended)
+        if self.radius and np.count_nonzero(facing := mended | self.stuck):
             bendable = (folds.bend_radii > ROUND_ENOUGH * self.radius) & (turn < U_TURN)
-            mended[:] = np.where(at_start | at_end, mended, bendable & (mended | self.stuck))
+            mended[:] = np.where(reached[0] | reached[1], mended, bendable & facing)
         return folds, steps
 
     def _merge(self) -> None:
@@ -205,7 +210,7 @@ class _Search:
             overlaps = (self.cut[0, 1:] <= self.cut[1, :-1]) & (
                 self.ends[0, 1:] == self.ends[0, :-1]
             )
-            if not overlaps.any():
+            if not np.count_nonzero(overlaps):
                 return
             firsts = np.append(True, ~overlaps).nonzero()[0]
             self.core, self.cut = (

@@ -57,7 +57,7 @@ def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
     arriving[firsts] = np.where(is_open, firsts, lasts)
     leaving[lasts] -= is_open
     tips = np.concatenate([firsts[is_open], lasts[is_open]])
-    caps = Caps(tips, leaving[tips], np.repeat((1, -1), len(tips) // 2))
+    caps = Caps(tips, leaving[tips], np.array([1, -1]).repeat(len(tips) // 2))
     line, end_chords = np.arange(len(sizes)).repeat(sizes), leaving[np.array([firsts, lasts]).T]
     return Links(line, following, arriving, leaving, firsts, lasts, is_open, caps, end_chords)
 
@@ -157,10 +157,10 @@ class Lines:
         lengths, arriving, leaving = self.chords
         cosines = dot(arriving, leaving)
         sharp = cosines < np.cos(step) - 1e-9
-        if not sharp.any():
+        if not np.count_nonzero(sharp):
             return self
-        links = self.links
-        turns = np.arccos(cosines.clip(-1 + 1e-9, 1)) * sharp
+        links, turns = self.links, np.zeros(len(sharp))
+        turns[sharp] = np.arccos(np.maximum(cosines[sharp], -1 + 1e-9))
         reach = radius * np.tan(turns / 2)
         fits = np.minimum(room * lengths / (reach + reach[links.following] + TINY), 1)
         reach *= np.minimum(fits, fits[links.arriving])

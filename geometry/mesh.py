@@ -60,10 +60,14 @@ class Topology:
     @classmethod
     def from_faces(cls, vertex_count: int, faces: Ints) -> "Topology":
         """Finds the edges of flat-shaded faces, given as (faces, corners per face)."""
-        following = np.concatenate([faces[:, 1:], faces[:, :1]], axis=1)
-        ends = np.array([np.minimum(faces, following), np.maximum(faces, following)], np.int32)
-        ends = ends.reshape(2, -1)
-        keys = ends[0].astype(np.int64) * vertex_count + ends[1]
+        corners, sides = faces.astype(np.int32).ravel(), faces.shape[1]
+        following = np.empty_like(corners)
+        following[:-1] = corners[1:]
+        following[sides - 1 :: sides] = corners[::sides]
+        ends = np.empty((len(corners), 2), np.int32)
+        np.maximum(corners, following, out=ends[:, 0])
+        np.minimum(corners, following, out=ends[:, 1])
+        keys = ends.view(np.int64).ravel()
         # A sweep's edges come almost in order, which a stable sort is quick to use.
         order = keys.argsort(kind="stable")
         keys = keys[order]
@@ -71,13 +75,9 @@ class Topology:
         np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
         corner_edges = np.empty(len(keys), np.int32)
         corner_edges[order] = is_new.cumsum(dtype=np.int32) - 1
-        return cls(
-            vertex_count,
-            np.arange(0, faces.size, faces.shape[1], dtype=np.int32),
-            faces.astype(np.int32).ravel(),
-            corner_edges,
-            np.ascontiguousarray(ends.take(order[is_new], axis=1).T),
-        )
+        edges = keys.compress(is_new).view(np.int32).reshape(-1, 2)
+        face_starts = np.arange(0, len(corners), sides, dtype=np.int32)
+        return cls(vertex_count, face_starts, corners, corner_edges, edges)
 
     @property
     def triangle_count(self) -> int:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from .route import Route
-from .vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs, between
+from .vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs
 
 
 def strides(
@@ -43,6 +43,11 @@ class Paths:
         return cls(route, np.tile(distances, len(offsets)), offsets.ravel(), gaps)
 
     @cached_property
+    def numbers(self) -> Floats:
+        """Of the stations, to interpolate by."""
+        return np.arange(len(self.distances), dtype=float)
+
+    @cached_property
     def lengths(self) -> Floats:
         return np.sqrt(self.advances**2 + self.slides.real**2 + self.slides.imag**2) + TINY
 
@@ -62,8 +67,9 @@ class Paths:
 
     def locate(self, indices: Floats, steps: Ints) -> tuple[Floats, Floats, Floats]:
         """At fractional stations: points, the route's forward, and the directions of `steps`."""
-        frames = self.route.frames(between(self.distances, indices))
-        points = frames.place(as_pairs(between(self.offsets, indices)))
+        frames = self.route.frames(np.interp(indices, self.numbers, self.distances))
         forward, across = self.headings
-        sideways = frames.place(as_pairs(across[steps])) - frames.origin
-        return points, frames.forward, frames.forward * forward[steps, None] + sideways
+        offsets = np.array([np.interp(indices, self.numbers, self.offsets), across[steps]])
+        points, aside = frames.place(as_pairs(offsets))
+        forwards = frames.forward
+        return points, forwards, forwards * forward[steps, None] + (aside - frames.origin)
