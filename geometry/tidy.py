@@ -11,7 +11,7 @@ from .vectors import TINY, Bools, Floats, Ints, angle_between, columns, dot, lea
 MAX_TURN = np.radians(5)
 CORNER_RADIUS = 4  # Times the wire's.
 ROOM = 0.7  # The share of a chord that the corners at its ends may round off.
-MAX_PASSES = 100
+MAX_PASSES = 1000
 
 _LEAST_COSINE = np.cos(MAX_TURN) - 1e-9
 

@@ -6,6 +6,7 @@ import pytest
 from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec, default_layout
+from wire_rail.geometry.wires import build_wires
 from wire_rail.tests.geometry import shapes, soundness
 from wire_rail.tests.geometry.random_rails import random_spec, random_spline
 
@@ -92,3 +93,16 @@ def test_a_wire_that_a_tiny_loop_ties_in_a_knot_is_named():
     random = np.random.default_rng(111)
     model = RailModel((random_spline(random),), random_spec(random))
     assert "knots itself" in str(model.render.problems)
+
+
+@pytest.mark.parametrize("seed", [306, 835, 1132, 1932, 4418])
+def test_hundreds_of_crowded_rings_are_thinned_to_the_last(seed):
+    random = np.random.default_rng(seed)
+    model = RailModel((random_spline(random),), random_spec(random))
+    assert "knots itself" not in str(model.render.problems)
+    lines = build_wires(model.bundles[0]).lines
+    for points in np.split(lines.points, np.cumsum(lines.counts)[:-1]):
+        turns = np.radians(soundness.turns(points))
+        chords = np.linalg.norm(np.diff(points, axis=0), axis=1)[1:-1]
+        # Two rings meet where the chord is shorter than both lean in together.
+        assert (chords > model.spec.wire_diameter / 2 * (turns[1:] + turns[:-1]) / 2).all()
