@@ -59,6 +59,11 @@ class Frames:
             self.table[..., rows] if isinstance(rows, slice) else columns(self.table, rows)
         )
 
+    def within(self, points: Floats) -> Floats:
+        """(n, 3): each point as its frame sees it: to the right, ahead and above."""
+        offsets = points.T - self.table[ORIGIN]
+        return np.einsum("ain,in->an", self.axes.transpose(1, 2, 0), offsets).T
+
     def place(self, offsets: ArrayLike) -> Floats:
         """(2,), (n, 2) or (paths, n, 2) in the section gives (n, 3) or (paths, n, 3).
 

@@ -123,8 +123,13 @@ class Lines:
     def without(self, dropped: Bools) -> "Lines":
         """Drops points, but never a line's first, nor an open line's last."""
         dropped[self.links.firsts] = dropped[self.links.lasts[self.links.open]] = False
-        kept = (~dropped).nonzero()[0]
-        return self.with_points(take(self.points, kept), self.links.line[kept])
+        return self.only(~dropped)
+
+    def only(self, kept: Bools) -> "Lines":
+        (rows,) = kept.nonzero()
+        if len(rows) == len(kept):
+            return self
+        return self.with_points(take(self.points, rows), self.links.line[rows])
 
     def broken(self, chords: Ints) -> tuple["Lines", list[int]]:
         """Takes out the chords that leave these points. Also gives each new line's old number."""

@@ -57,7 +57,7 @@ def refit(
 
     def fit(along: float) -> Section | None:
         wires = tuple(move and move[0] + along * move[1] for move in moves)
-        return section_of(wires, sizes, before)
+        return section_of(end if along == 1 else wires, sizes, before)
 
     def kind(section: Section | None) -> Hashable:
         return section and (section.joins, cut_level(section.cut, sizes), section.rides_high)

@@ -18,6 +18,7 @@ from .vectors import (
     Bools,
     Complexes,
     Floats,
+    clipped,
     columns,
     cross,
     greatest,
@@ -168,8 +169,8 @@ class Route:
 
     def within(self, distances: ArrayLike) -> Floats:
         """Wrapped round a closed route, or held to the ends of an open one."""
-        along = np.atleast_1d(np.asarray(distances, float))
-        return along % self.length if self.closed else along.clip(0, self.length)
+        along = np.array(distances, float, ndmin=1)
+        return along % self.length if self.closed else clipped(along, 0.0, self.length)
 
     def stretch(self, start: float, end: float) -> tuple[float, float]:
         """Distances as the artist knows them: within one lap, and stopping at its end."""

@@ -62,11 +62,14 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
 
 def _applied(forms: Floats, firsts: Ints, motions: Floats) -> Floats:
     """(6, facets, steps), where each interval's forms hold from its first step to the next's."""
-    last = firsts.item(-1)
-    values = forms[len(firsts) - 1] @ motions
-    if last:
-        earlier = forms[: len(firsts) - 1].repeat(firsts[1:] - firsts[:-1], axis=0)
-        values[:, :last] = np.einsum("nfm,nm->fn", earlier, motions[:, :last].T.copy())
+    if len(firsts) == 1:
+        return (forms[0] @ motions).reshape(6, -1, motions.shape[1])
+    # Most of a rail usually keeps one section, which takes one product.
+    counts = np.append(firsts[1:], motions.shape[1]) - firsts
+    longest = counts.argmax()
+    values, intervals = forms[longest] @ motions, np.arange(len(counts)).repeat(counts)
+    (rest,) = (intervals != longest).nonzero()
+    values[:, rest] = np.einsum("nfm,nm->fn", forms[intervals[rest]], motions.T[rest])
     return values.reshape(6, -1, motions.shape[1])
 
 

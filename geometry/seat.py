@@ -48,7 +48,7 @@ def rides_high(wires: Placed, seat: Seat, reach: float) -> bool:
     """Whether two wires below the seat would hold the ball, if only it fitted down to them."""
     underside = min(_offset(wires, index).imag for index in seat.pair) - TOUCHING
     lower = tuple(wire if wire is not None and wire.imag < underside else None for wire in wires)
-    return any(
+    return lower.count(None) < len(lower) - 1 and any(
         not _clear(wires, other, reach) and abs(other.centre.real - seat.centre.real) < reach
         for other in _candidates(lower, reach)
     )

@@ -2,6 +2,7 @@
 
 from cmath import phase
 from dataclasses import dataclass
+from functools import lru_cache
 from math import cos, pi, sin, sqrt, tan, tau
 from typing import Literal, NamedTuple
 
@@ -103,6 +104,7 @@ def section_of(wires: Placed, sizes: Sizes, before: Seat | None = None) -> Secti
     return seat and _section_round(wires, sizes, seat)
 
 
+@lru_cache(maxsize=16)  # One stretch starts with the section that the last ended with.
 def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
     facets = {
         index: _facet(index, wire - seat.centre, sizes, holds=index in seat.pair)
@@ -111,8 +113,8 @@ def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
     }
     left, right = (facets[index] for index in seat.pair)
     # The pair bounds the profile even where one of them is straight below the ball.
-    right = right._replace(angle=(right.angle + pi / 2) % tau - pi / 2)
-    left = left._replace(angle=(left.angle - pi / 2) % tau + pi / 2)
+    right = _Facet((right.angle + pi / 2) % tau - pi / 2, *right[1:])
+    left = _Facet((left.angle - pi / 2) % tau + pi / 2, *left[1:])
     above = (f for f in facets.values() if right.angle + TOUCHING < f.angle < left.angle - TOUCHING)
     ordered = (
         [right] if left.wire == right.wire else [right, *sorted(above, key=lambda f: f[:2]), left]
@@ -120,7 +122,7 @@ def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
 
     points, joins = [], []
     for one, other in zip(
-        ordered, [*ordered[1:], right._replace(angle=right.angle + tau)], strict=True
+        ordered, [*ordered[1:], _Facet(right.angle + tau, *right[1:])], strict=True
     ):
         join, corner = _join(one, other, sizes)
         points += [seat.centre + point for point in corner]
@@ -150,10 +152,9 @@ def _join(one: _Facet, other: _Facet, sizes: Sizes) -> tuple[Join, tuple[complex
         return "DIRECT", (one.point(0), other.point(0))
     furthest = max(one.height, other.height) + CORNER_REACH
     # Keeping a quarter of the angle on each facet keeps the cut clear of the ball.
-    keep, keep_other = (
-        max(sqrt(furthest**2 - facet.height**2), facet.height * tan(apart / 4))
-        for facet in (one, other)
-    )
+    quarter = tan(apart / 4)
+    keep = max(sqrt(furthest**2 - one.height**2), one.height * quarter)
+    keep_other = max(sqrt(furthest**2 - other.height**2), other.height * quarter)
     if keep >= ahead or keep_other >= behind:
         return "CORNER", (one.point(ahead),)
     return "CUT", (one.point(keep), other.point(-keep_other))

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from .course import WELD
 from .mesh import EMPTY, Mesh, Topology, shared_while_in_use
-from .vectors import TINY, Floats, Ints, cross, dot, lowest_twins, norm
+from .vectors import TINY, Floats, Ints, cross, dot, in_use, lowest_twins, norm
 
 SLIVER = 1e-3  # A triangle lower than this has no direction to face.
 
@@ -21,57 +23,94 @@ class Sheet:
     pinched: bool = False  # Neighbouring vertices may coincide, as at a crease.
 
 
+class _Pattern(NamedTuple):
+    """All that a stitched mesh's triangles depend on, which most steps of a drag leave alone."""
+
+    grids: tuple[tuple[int, int, bytes], ...]  # Each sheet's rows, points and int32 edges.
+    twins: bytes = b""  # (2, n) int32 vertices that coincide
+    splits: tuple[tuple[int, ...], ...] = ()  # A triangle, then the vertices on its first edge.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Stitched(Topology):
+    vertices: Ints  # Those of the sheets that are left.
+
+
 def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
     """Sheets come in order of travel. Where one ends on the next, they share vertices and edges."""
     if not sheets:
         return EMPTY
+    shapes = tuple(
+        (len(s.positions), s.positions.shape[1], s.edges.astype(np.int32).tobytes()) for s in sheets
+    )
     if len(sheets) == 1 and not (closed or sheets[0].pinched):
-        grid, edges = sheets[0].positions, tuple(map(tuple, sheets[0].edges.tolist()))
-        return Mesh(grid, _grid_topology(len(grid), grid.shape[1], edges))
+        return Mesh(sheets[0].positions, _topology(_Pattern(shapes), b""))
     positions = np.concatenate([sheet.positions.reshape(-1, 3) for sheet in sheets])
-    grids, count = [], 0
-    for sheet in sheets:
-        rows, points, _ = sheet.positions.shape
-        grids.append(np.arange(count, count + rows * points, dtype=np.int32).reshape(rows, points))
-        count += rows * points
-    quads = [_quads(grid, sheet.edges) for grid, sheet in zip(grids, sheets, strict=True)]
-
-    twins = [
-        _pinches(sheet, grid) for sheet, grid in zip(sheets, grids, strict=True) if sheet.pinched
-    ]
+    grids = _grids(shapes)
+    twins = [_pinches(s, grid) for s, grid in zip(sheets, grids, strict=True) if s.pinched]
     pinched = bool(twins)
-    added: list[Ints] = []
+
+    # Each quad is two triangles: one with an edge along its first row, and one along its last.
+    bounds = [0, *accumulate(2 * (len(s.positions) - 1) * len(s.edges) for s in sheets)]
+    splits: list[tuple[int, ...]] = []
     for one, other in pairwise([*range(len(sheets)), *[0] * closed]):
         leaving, entering = grids[one][-1], grids[other][0]
-        apart = norm(positions[leaving, None] - positions[entering])
-        near, far = (apart < WELD).nonzero()
+        meet = norm(positions[leaving, None] - positions[entering]) < WELD
+        near, far = meet.nonzero()
         twins.append(np.array([leaving[near], entering[far]]))
-        added += _split_at(quads[one][-1, :, 1], entering[apart.min(axis=0) >= WELD], positions)
-        added += _split_at(quads[other][0, :, 0], leaving[apart.min(axis=1) >= WELD], positions)
-    triangles = np.concatenate([*(each.reshape(-1, 3) for each in quads), *added])
+        last_edges, first_edges = leaving[sheets[one].edges[:, ::-1]], entering[sheets[other].edges]
+        last_row = bounds[one + 1] - 2 * len(last_edges) + 1
+        splits += _splits(last_row, last_edges, entering[~meet.any(axis=0)], positions)
+        splits += _splits(bounds[other], first_edges, leaving[~meet.any(axis=1)], positions)
 
-    if twins:
-        merging = np.concatenate(twins, axis=1)
-        triangles = lowest_twins(count, merging).take(triangles)
-        if pinched:
-            triangles = _without_slivers(triangles, positions, merging)
-        used = np.zeros(count, bool)
-        used[triangles] = True
-        positions = positions.compress(used, axis=0)
-        triangles = (used.cumsum(dtype=np.int32) - 1).take(triangles)
-    topology = _topology(len(positions), triangles.astype(np.int32, copy=False).tobytes())
-    return Mesh(positions, topology)
+    merging = np.concatenate(twins, axis=1, dtype=np.int32)
+    pattern = _Pattern(shapes, merging.tobytes(), tuple(splits))
+    slivers = _slivers(_triangles(pattern), positions, merging).tobytes() if pinched else b""
+    topology = _topology(pattern, slivers)
+    return Mesh(positions.take(topology.vertices, axis=0), topology)
 
 
 @shared_while_in_use
-def _topology(vertex_count: int, triangles: bytes) -> Topology:
-    return Topology.from_faces(vertex_count, np.frombuffer(triangles, np.int32).reshape(-1, 3))
+def _topology(pattern: _Pattern, slivers: bytes) -> _Stitched:
+    triangles = _triangles(pattern)
+    count = sum(rows * points for rows, points, _ in pattern.grids)
+    if slivers:
+        triangles = np.delete(triangles, np.frombuffer(slivers, np.intp), axis=0)
+    if pattern.twins:
+        vertices, numbers = in_use(triangles, count)
+        triangles = numbers.take(triangles)
+    else:
+        vertices = np.arange(count)
+    return _Stitched(**vars(Topology.from_faces(len(vertices), triangles)), vertices=vertices)
 
 
-@shared_while_in_use
-def _grid_topology(rows: int, points: int, edges: tuple[tuple[int, ...], ...]) -> Topology:
-    grid = np.arange(rows * points, dtype=np.int32).reshape(rows, points)
-    return Topology.from_faces(grid.size, _quads(grid, np.array(edges, np.int32)).reshape(-1, 3))
+@lru_cache(maxsize=1)
+def _triangles(pattern: _Pattern) -> Ints:
+    grids = _grids(pattern.grids)
+    triangles = np.concatenate([
+        _quads(grid, np.frombuffer(edges, np.int32).reshape(-1, 2)).reshape(-1, 3)
+        for grid, (_, _, edges) in zip(grids, pattern.grids, strict=True)
+    ])  # fmt: skip
+    added = []
+    for triangle, *strays in pattern.splits:
+        _, end, apex = triangles[triangle]
+        triangles[triangle, 1] = strays[0]
+        added += [(one, other, apex) for one, other in pairwise([*strays, end])]
+    if added:
+        triangles = np.concatenate([triangles, added], dtype=np.int32)
+    if not pattern.twins:
+        return triangles
+    twins = np.frombuffer(pattern.twins, np.int32).reshape(2, -1)
+    return lowest_twins(sum(grid.size for grid in grids), twins).take(triangles)
+
+
+def _grids(shapes: Sequence[tuple[int, int, bytes]]) -> list[Ints]:
+    """The numbers of each sheet's vertices."""
+    bounds = pairwise([0, *accumulate(rows * points for rows, points, _ in shapes)])
+    return [
+        np.arange(first, stop, dtype=np.int32).reshape(rows, points)
+        for (first, stop), (rows, points, _) in zip(bounds, shapes, strict=True)
+    ]
 
 
 def _quads(grid: Ints, edges: Ints) -> Ints:
@@ -93,30 +132,26 @@ def _pinches(sheet: Sheet, grid: Ints) -> Ints:
     ])  # fmt: skip
 
 
-def _split_at(triangles: Ints, strays: Ints, positions: Floats) -> list[Ints]:
-    """Splits, in place, triangles whose first edge passes through a stray; returns the new ones."""
+def _splits(first: int, edges: Ints, strays: Ints, positions: Floats) -> list[tuple[int, ...]]:
+    """The strays on each of a row's `edges`, which every other triangle from `first` has."""
     if not len(strays):
         return []
-    starts = positions[triangles[:, :1]]
-    edges, offsets = positions[triangles[:, 1:2]] - starts, positions[strays] - starts
-    shares = dot(offsets, edges) / (dot(edges, edges) + TINY)
-    on_edge = (norm(offsets - shares[..., None] * edges) < WELD) & (shares > 0) & (shares < 1)
-    added = []
-    for facet in on_edge.any(axis=1).nonzero()[0]:
-        found = on_edge[facet]
-        _, end, apex = triangles[facet]
-        chain = [*strays[found][shares[facet, found].argsort()], end]
-        triangles[facet, 1] = chain[0]
-        added.append(np.array([(one, other, apex) for one, other in pairwise(chain)]))
-    return added
+    starts = positions[edges[:, :1]]
+    chords, offsets = positions[edges[:, 1:]] - starts, positions[strays] - starts
+    shares = dot(offsets, chords) / (dot(chords, chords) + TINY)
+    on_edge = (norm(offsets - shares[..., None] * chords) < WELD) & (shares > 0) & (shares < 1)
+    return [
+        (first + 2 * facet, *strays[found][shares[facet, found].argsort()].tolist())
+        for facet, found in enumerate(on_edge)
+        if found.any()
+    ]
 
 
-def _without_slivers(triangles: Ints, positions: Floats, merged: Ints) -> Ints:
+def _slivers(triangles: Ints, positions: Floats, merged: Ints) -> Ints:
     touched = np.zeros(len(positions), bool)
     touched[merged] = True
     first, second, third = touched.take(triangles).T
-    suspect = first | second | third
-    a, b, c = positions[triangles[suspect].T]
+    (suspects,) = (first | second | third).nonzero()
+    a, b, c = positions[triangles[suspects].T]
     longest = np.maximum(np.maximum(norm(b - a), norm(c - a)), norm(c - b))
-    suspect[suspect] = norm(cross(b - a, c - a)) <= SLIVER * longest
-    return triangles.compress(~suspect, axis=0)
+    return suspects[norm(cross(b - a, c - a)) <= SLIVER * longest]

@@ -109,6 +109,13 @@ def runs(flags: Bools) -> tuple[Ints, Ints]:
     return edges[::2], edges[1::2]
 
 
+def in_use(references: Ints, count: int) -> tuple[Ints, Ints]:
+    """The indices that are referred to, and each one's place among those."""
+    used = np.zeros(count, bool)
+    used[references.astype(np.intp)] = True
+    return used.nonzero()[0], used.cumsum(dtype=np.int32) - 1
+
+
 def lowest_twins(count: int, twins: Ints) -> Ints:
     """For (2, n) pairs among `count` items: each item's lowest twin, however far removed."""
     roots = np.arange(count, dtype=np.int32)

@@ -9,7 +9,7 @@ from .bundle import Bundle, Length
 from .lines import NO_LINES, Lines
 from .mends import Mends
 from .problems import Level, Problem
-from .rings import ring_distances
+from .rings import AIMED_TURN, ring_distances
 from .sampling import SAME_STATION
 from .strands import offsets_of
 from .tidy import knotted, tidied
@@ -76,8 +76,13 @@ def _mended(lines: Lines, limits: Ints, mends: Mends) -> tuple[Lines, list[int]]
     line = mends.owners[fold]
     inside = lines.links.firsts[line] + (limits[0][fold] + step) % np.array(lines.counts)[line]
     bridged = mends.folds.bridged[fold]
-    points = mends.folds.along_bends(fold[bridged], (step / widths[fold])[bridged])
-    lines.points[inside[bridged]] = points
+    # The rings were laid out for every wire, and more than a bend needs would crowd each other.
+    needed = np.minimum(np.maximum(np.ceil(mends.folds.bend_turns / AIMED_TURN), 1), widths)[fold]
+    moved = bridged & (step < needed)
+    lines.points[inside[moved]] = mends.folds.along_bends(fold[moved], (step / needed)[moved])
+    kept = np.ones(len(lines.points), bool)
+    kept[inside[bridged & ~moved]] = False
+    lines = lines.only(kept)
     if bridged.all():
         return lines, list(range(len(lines.counts)))
-    return lines.broken(inside[~bridged])
+    return lines.broken(kept.cumsum()[inside[~bridged]] - 1)

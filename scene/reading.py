@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from functools import cache
+from functools import cache, partial
 from math import isfinite
-from operator import attrgetter
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from bpy.types import PropertyGroup
 
@@ -20,8 +20,11 @@ def read(spec_type: type[Spec], group: PropertyGroup, **given: object) -> Spec:
     A dataclass field is read from a nested group, a tuple of dataclasses from a collection, and
     any other tuple from a vector. A field with no such property keeps its default.
     """
-    readers = _field_readers(spec_type, type(group), tuple(given))  # type: ignore[arg-type]
-    return spec_type(**{name: reader(group) for name, reader in readers}, **given)
+    names, get, conversions = _reader(spec_type, type(group), *given)  # type: ignore[arg-type]
+    values = dict(zip(names, get(group), strict=False), **given)
+    for name, convert in conversions:
+        values[name] = convert(values[name])
+    return spec_type(**values)
 
 
 def check_finite(value: object, name: str = "") -> None:
@@ -37,25 +40,27 @@ def check_finite(value: object, name: str = "") -> None:
             check_finite(getattr(value, field), field)
 
 
+class _Reader(NamedTuple):
+    names: tuple[str, ...]
+    get: Callable[[PropertyGroup], tuple[Any, ...]]  # Their values, in one call.
+    conversions: tuple[tuple[str, Callable[[Any], Any]], ...]
+
+
 @cache
-def _field_readers(
-    spec_type: type, group_type: type[PropertyGroup], given: tuple[str, ...]
-) -> tuple[tuple[str, Callable[[PropertyGroup], Any]], ...]:
-    hints = get_type_hints(spec_type)
-    return tuple(
-        (field.name, _field_reader(field.name, hints[field.name]))
-        for field in fields(spec_type)
-        if field.name in group_type.bl_rna.properties and field.name not in given
-    )
+def _reader(spec_type: type, group_type: type[PropertyGroup], *given: str) -> _Reader:
+    hints, stored = get_type_hints(spec_type), group_type.bl_rna.properties
+    names = tuple(f.name for f in fields(spec_type) if f.name in stored and f.name not in given)
+    conversions = tuple((name, each) for name in names if (each := _conversion(hints[name])))
+    # With one name, `attrgetter` would give no tuple.
+    return _Reader(names, attrgetter(*names, *["name"] * (2 - len(names))), conversions)
 
 
-def _field_reader(name: str, hint: Any) -> Callable[[PropertyGroup], Any]:
-    get = attrgetter(name)
+def _conversion(hint: Any) -> Callable[[Any], Any] | None:
     if isinstance(hint, type) and is_dataclass(hint):
-        return lambda group: read(hint, get(group))
+        return partial(read, hint)
     if get_origin(hint) is not tuple:
-        return get
+        return None
     item = get_args(hint)[0]
     if isinstance(item, type) and is_dataclass(item):
-        return lambda group: tuple([read(item, member) for member in get(group)])
-    return lambda group: get(group)[:]
+        return lambda members: tuple([read(item, member) for member in members])
+    return itemgetter(slice(None))

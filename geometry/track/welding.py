@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..mesh import Mesh, Topology, shared_while_in_use
-from ..vectors import Bools, Ints
+from ..vectors import Bools, Ints, in_use
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,8 +45,8 @@ def _weld(old: Topology, target_bytes: bytes, crisp_bytes: bytes) -> _Weld:
 
     corner_verts = targets.take(old.corner_verts.take(kept))
     corner_edges = edge_targets.take(old.corner_edges.take(kept))
-    vertices, vertex_numbers = _in_use(corner_verts, count)
-    edges, edge_numbers = _in_use(corner_edges, len(ends))
+    vertices, vertex_numbers = in_use(corner_verts, count)
+    edges, edge_numbers = in_use(corner_edges, len(ends))
     return _Weld(
         len(vertices),
         sizes.cumsum(dtype=np.int32) - sizes,
@@ -57,10 +57,3 @@ def _weld(old: Topology, target_bytes: bytes, crisp_bytes: bytes) -> _Weld:
         vertices=vertices,
         corners=kept,
     )
-
-
-def _in_use(references: Ints, count: int) -> tuple[Ints, Ints]:
-    """The indices that are referred to, and each one's place among those."""
-    used = np.zeros(count, bool)
-    used[references] = True
-    return used.nonzero()[0], used.cumsum(dtype=np.int32) - 1

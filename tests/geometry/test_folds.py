@@ -106,3 +106,18 @@ def test_hundreds_of_crowded_rings_are_thinned_to_the_last(seed):
         chords = np.linalg.norm(np.diff(points, axis=0), axis=1)[1:-1]
         # Two rings meet where the chord is shorter than both lean in together.
         assert (chords > model.spec.wire_diameter / 2 * (turns[1:] + turns[:-1]) / 2).all()
+
+
+@pytest.mark.parametrize("slope", [0, 0.3])
+@pytest.mark.parametrize("degrees", [60, 90, 150])
+def test_a_mended_bend_is_the_same_from_either_end_and_wastes_no_rings(degrees, slope):
+    spline = shapes.corner(degrees, slope=slope)
+    there = soundness.centre_lines(build(spline).render.mesh)
+    back = soundness.centre_lines(build(shapes.poly(*spline.points[::-1])).render.mesh)
+    for line, twin in zip(there, (back[n] for n in (1, 0, 3, 2)), strict=True):
+        assert soundness.distance_to(twin, line).max() < 0.05
+    for inner in sorted(
+        there, key=lambda line: np.linalg.norm(np.diff(line, axis=0), axis=1).sum()
+    )[:2]:
+        turns = soundness.turns(inner)
+        assert np.median(turns[turns > 0.1]) > 4
