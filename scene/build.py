@@ -37,15 +37,20 @@ def make_current(rail: Object, *, force: Iterable[Role] = ()) -> RailState:
     return state
 
 
-def refresh(rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False) -> None:
-    """The same, for a handler: `depsgraph` is evaluated already, and is not updated again."""
+def refresh(
+    rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False, route_only: bool = False
+) -> None:
+    """The same, for a handler: `depsgraph` is evaluated already, and is not updated again.
+
+    `route_only` says that no setting has changed, which saves reading hundreds of them.
+    """
     state, settings = state_of(rail), rail.wire_rail
     if settings.format_version > FORMAT_VERSION:
         cause = "This rail was saved by a later release of Wire Rail, so it is left as it is."
         state.input_problems = (Problem(Level.ERROR, cause, "Update the add-on."),)
         return
     source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
-    refusals = _attempt(partial(_read_inputs, rail, source, state, depsgraph)).problems
+    refusals = _attempt(partial(_read_inputs, rail, source, depsgraph, route_only)).problems
     if refusals and (state.model is not None or not state.parts):
         state.spec = state.model = None
         state.outdated.update(ROLES)
@@ -57,18 +62,17 @@ def refresh(rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False)
     state.input_problems = refusals + modifier_problems(rail)
 
 
-def _read_inputs(rail: Object, source: Object, state: RailState, depsgraph: Depsgraph) -> Part:
-    settings = source.wire_rail
-    kind = KINDS[settings.kind]
-    watch(rail, kind.watched(rail.wire_rail))
-    if any(own_scale(source)):  # Scaling to nothing is a way to hide a rail, and no error.
-        check_scale(source)
-    splines, spec = read_route(source, depsgraph), kind.read_spec(source, depsgraph)
-    changed = spec != state.spec
-    if changed:
-        check_finite(spec)
-    else:
-        spec = state.spec  # The same object, with all that is cached on it.
+def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only: bool) -> Part:
+    state, settings = state_of(rail), source.wire_rail
+    kind, spec = KINDS[settings.kind], state.spec
+    if spec is None or not route_only:
+        watch(rail, kind.watched(rail.wire_rail))
+        if any(own_scale(source)):  # Scaling to nothing is a way to hide a rail, and no error.
+            check_scale(source)
+        # If it is equal, the last one is kept, with all that is cached on it.
+        if (found := kind.read_spec(source, depsgraph)) != spec:
+            check_finite(spec := found)
+    splines, changed = read_route(source, depsgraph), spec is not state.spec
     same_route = splines == state.splines
     if changed or not same_route or settings.use_collider != state.use_collider:
         earlier, state.model = state.model, kind.model(splines, spec)

@@ -25,6 +25,7 @@ class _Changes:
     """What one depsgraph update means for rails."""
 
     rails: set[Object] = field(default_factory=set)
+    unsettled: set[Object] = field(default_factory=set)  # Those whose settings may have changed.
     watchers: set[int] = field(default_factory=set)
     scene: bool = False  # Perhaps selection or visibility.
     structure: bool = False  # Objects may have come, gone or changed collection or parent.
@@ -49,6 +50,8 @@ class _Changes:
                 self.structure = True
             elif changed or obj.animation_data or obj.session_uid not in known_states():
                 self.rails.add(obj)
+                if update.is_updated_transform or obj.animation_data:  # Each setting tags that too.
+                    self.unsettled.add(obj)
             else:
                 _follow_rename(obj)
         elif changed and (role := role_of(obj)):
@@ -77,7 +80,8 @@ def _read_changes(depsgraph: Depsgraph) -> _Changes:
     for update in depsgraph.updates:
         changes.note(update)
     if changes.watchers:
-        changes.rails.update(rail for rail in all_rails() if rail.session_uid in changes.watchers)
+        changes.unsettled.update(r for r in all_rails() if r.session_uid in changes.watchers)
+        changes.rails |= changes.unsettled
     return changes
 
 
@@ -89,7 +93,8 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
         changes = _read_changes(depsgraph)
         dragging = bool(changes.rails or changes.scene) and is_dragging()
         for rail in changes.rails:
-            refresh(rail, depsgraph, defer_collider=dragging)
+            route_only = not (changes.scene or changes.structure or rail in changes.unsettled)
+            refresh(rail, depsgraph, defer_collider=dragging, route_only=route_only)
         if dragging:
             if not bpy.app.timers.is_registered(_finish_drag):
                 bpy.app.timers.register(_finish_drag, first_interval=_DRAG_POLL_SECONDS)

@@ -75,6 +75,17 @@ def test_meshes_follow_each_setting(rail, name, value):
     assert_fresh(rail)
 
 
+@pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
+def test_a_setting_that_changes_with_a_knot_is_not_missed(rail, mode):
+    bpy.ops.object.mode_set(mode=mode)
+    set_length(rail, 700)
+    update()
+    rail.wire_rail.layouts[0].wires[3].offset[0] = 40
+    set_length(rail, 800)
+    update()
+    assert box(tubes(rail))[1, :2] == pytest.approx((43.25, 800), abs=0.01)
+
+
 def test_moving_selecting_and_other_rails_rebuild_nothing(rail):
     bpy.ops.wire_rail.add()
     other, revision = bpy.context.active_object, state_of(rail).revision
