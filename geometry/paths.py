@@ -31,16 +31,28 @@ class Paths:
         self.bends = self.bent[1:] - self.bent[:-1]
         self.twists = twisted[1:] - twisted[:-1]
         self.spans = distances[1:] - distances[:-1]
-        shifts = offsets[1:] - offsets[:-1]
-        middles: Complexes = offsets[:-1] + 0.5 * shifts
-        self.advances, self.slides = strides(self.spans, self.bends, self.twists, middles, shifts)
 
     @classmethod
     def side_by_side(cls, route: Route, distances: Floats, offsets: Complexes) -> "Paths":
         """Paths that share their stations (n,), with offsets (paths, n)."""
         gaps = np.zeros(offsets.size - 1, bool)
         gaps[len(distances) - 1 :: len(distances)] = True
-        return cls(route, np.tile(distances, len(offsets)), offsets.ravel(), gaps)
+        tiled = np.tile(distances, len(offsets)) if len(offsets) > 1 else distances
+        return cls(route, tiled, offsets.ravel(), gaps)
+
+    @cached_property
+    def _strides(self) -> tuple[Floats, Complexes]:
+        shifts = self.offsets[1:] - self.offsets[:-1]
+        middles: Complexes = self.offsets[:-1] + 0.5 * shifts
+        return strides(self.spans, self.bends, self.twists, middles, shifts)
+
+    @property
+    def advances(self) -> Floats:
+        return self._strides[0]
+
+    @property
+    def slides(self) -> Complexes:
+        return self._strides[1]
 
     @cached_property
     def numbers(self) -> Floats:

@@ -72,7 +72,7 @@ def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
 
 
 def columns(table: NDArray[Any], indices: Ints) -> NDArray[Any]:
-    """`table[..., indices]`. Indices are not checked, which halves the time."""
+    """`table[..., indices]`. Indices wrap round and are not checked, which halves the time."""
     return table.take(indices, axis=-1, mode="wrap")
 
 
@@ -105,7 +105,9 @@ def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
 
 def runs(flags: Bools) -> tuple[Ints, Ints]:
     """Where each run of true flags starts, and where it stops (exclusive)."""
-    edges = np.diff(flags, prepend=False, append=False).nonzero()[0]
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    (edges,) = (padded[1:] != padded[:-1]).nonzero()
     return edges[::2], edges[1::2]
 
 

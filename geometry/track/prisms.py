@@ -7,7 +7,7 @@ import numpy as np
 
 from ..mesh import EMPTY, Mesh, shared_while_in_use
 from ..sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
-from ..vectors import Floats, norm
+from ..vectors import Floats, norm, take
 from .slabs import Slab
 
 # Opposite faces start at opposite corners, so that they split along the same diagonal and a thin
@@ -86,6 +86,6 @@ def _box_skin(count: int) -> Skin:
 
 
 def _unwrapped(slab: Slab, corners: Floats, topology: Skin) -> Mesh:
-    lengths = norm(np.roll(corners, -1, axis=0) - corners).mean(axis=1)
+    lengths = norm(take(corners, np.arange(1, len(corners) + 1)) - corners).mean(axis=1)
     uvs = Unwrapped(topology, _profile(slab), lengths)
     return Mesh(corners, topology, uvs)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..mesh import EMPTY, Mesh
-from ..vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, unit
+from ..vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
 from .prisms import prisms
 from .slabs import Slab
 from .welding import welded
@@ -19,21 +19,21 @@ class Ribbon:
         self.edges = corners[1:] - corners[:-1]
         self.lengths = norm(self.edges)
         self.moves = (self.lengths > WELD).any(axis=1)
-        self.sound, self.inverted = np.ones_like(squared), np.zeros_like(squared)
+        self.sound, self.inverted = np.ones(len(squared), bool), np.zeros(len(squared), bool)
         if squared.any():
             self._check(squared.nonzero()[0])
 
     def _check(self, bands: Ints) -> None:
         """A band is sound if one diagonal or the other cuts its faces into upright triangles."""
-        rings = self.corners[np.array([bands, bands + 1])]
-        ribs = rings[:, :, [1, 2]] - rings[:, :, [0, 3]]  # Left to right: (ends, bands, levels, 3)
-        ups = unit((rings[:, :, 2:] - rings[:, :, :2]).sum(axis=(0, 2)))
-        ahead = cross(np.broadcast_to(ups[:, None], ribs.shape), ribs)
-        edges = self.edges[bands] * (self.lengths[bands] > WELD)[..., None]
-        left, right = dot(ahead, edges[:, [0, 3]]), dot(ahead, edges[:, [1, 2]])
-        worst = np.minimum(left, right[::-1]).max(axis=0).min(axis=1)
-        has_area = (left + right).sum(axis=(0, 2)) > _NO_AREA
-        has_width = norm(ribs).min(axis=(0, 2)) > 2 * WELD
+        rings = take(self.corners, np.array([bands, bands + 1]))  # (bands, ends, 4, 3)
+        ribs = rings[:, :, 1:3] - rings[:, :, ::3]  # Left to right, at the bottom and the top.
+        ups = unit((rings[:, :, 2:] - rings[:, :, :2]).sum(axis=(1, 2)))
+        ahead = cross(ups[:, None, None], ribs)
+        edges = (take(self.edges, bands) * (take(self.lengths, bands) > WELD)[..., None])[:, None]
+        left, right = dot(ahead, edges[:, :, ::3]), dot(ahead, edges[:, :, 1:3])
+        worst = np.minimum(left, right[:, ::-1]).max(axis=1).min(axis=1)
+        has_area = (left + right).sum(axis=(1, 2)) > _NO_AREA
+        has_width = norm(ribs).min(axis=(1, 2)) > 2 * WELD
         self.inverted[bands] = has_width & (worst < -WELD * self.slab.width)
         self.sound[bands] = has_width & (has_area | ~self.moves[bands]) & ~self.inverted[bands]
 
@@ -57,10 +57,10 @@ class Ribbon:
         closed &= bool(counts[0] == len(self.corners))
         line, step = ragged_range(counts)
         rings = starts[line] + step
-        mesh = prisms(self.slab, self.corners[rings], tuple(counts.tolist()), closed)
+        mesh = prisms(self.slab, take(self.corners, rings), tuple(counts.tolist()), closed)
 
         # Each corner that has not moved on from the ring before is welded to it.
-        fresh = (self.lengths[rings - 1] > WELD) | (step == 0)[:, None]
+        fresh = (take(self.lengths, rings - 1) > WELD) | (step == 0)[:, None]
         numbers = np.arange(fresh.size, dtype=np.int32).reshape(-1, 4)
         targets = np.maximum.accumulate(np.where(fresh, numbers, 0))
         if closed:

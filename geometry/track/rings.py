@@ -20,8 +20,9 @@ UNDERCUT = 2 * STEP
 
 
 def centre_path(route: Route) -> Paths:
-    start = route.seam if route.closed else 0.0
-    return path_along(route, route.stations(start, start + route.length))
+    if not route.closed:
+        return path_along(route, route.node_distances)
+    return path_along(route, route.stations(route.seam, route.seam + route.length))
 
 
 def path_along(route: Route, stations: Floats) -> Paths:
@@ -32,7 +33,7 @@ def spread_rings(centre: Paths, style: Style, widest: float) -> Spread:
     turns = np.abs(centre.bends)
     needs = np.maximum(turns / MAX_TURNS[style], np.sqrt(turns * centre.spans / (8 * MAX_SAG)))
     needs = np.maximum(needs, np.abs(centre.twists) * (widest / (4 * MAX_CREASE)))
-    spread = Spread(needs, sudden_changes(needs, centre.lengths, centre.kinks, MAX_SAG))
+    spread = Spread(needs, sudden_changes(needs, centre.spans))
     spread.steady()
     return spread
 
@@ -95,7 +96,7 @@ class Rings:
 
     def corners(self, slab: Slab) -> Floats:
         """(rings, 4, 3): the slab's outline in every frame."""
-        corners = self.frames.place(slab.outline[:, None]).swapaxes(0, 1).copy()
+        corners = self.frames.place(slab.outline[:, None]).swapaxes(0, 1)
         forward = self.frames.forward
         if slab.undercut:
             corners[:-1, :2] += UNDERCUT * forward[:-1, None]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..folds import HALF_TURN
-from ..vectors import TINY, Bools, Floats, Ints, dot, ragged_range, running_total
+from ..vectors import TINY, Bools, Floats, Ints, columns, dot, ragged_range, running_total, take
 from .ribbon import WELD
 from .rings import Rings
 
@@ -20,18 +20,25 @@ class Meeting(NamedTuple):
     legs_in: Floats  # From the entry to the corner; negative if that lies behind it.
     legs_out: Floats
 
+    def part(self, edges: slice, meetings: slice) -> "Meeting":
+        return Meeting(*(values[edges, meetings] for values in self))
+
+
+def _along(points: Floats, indices: Ints) -> Floats:
+    """`points[:, indices]`, still laid out column by column."""
+    return columns(points.transpose(2, 0, 1), indices).transpose(1, 2, 0)
+
 
 def _meet(points: Floats, directions: Floats, entries: Ints, exits: Ints) -> Meeting:
     """Lines that pass at different heights meet halfway, and parallel ones in the middle."""
-    entry, exit_ = points[:, entries], points[:, exits]
-    ahead, after = directions[entries], directions[exits]
+    entry, exit_ = _along(points, entries), _along(points, exits)
+    ahead, after = take(directions, entries), take(directions, exits)
     cosines, chords = dot(ahead, after), exit_ - entry
     along_in, along_out = dot(chords, ahead), dot(chords, after)
     sines = 1 - cosines**2
-    legs_in, legs_out = (
-        np.where(sines > 1e-7, (one - cosines * other) / np.maximum(sines, 1e-7), one / 2)
-        for one, other in ((along_in, along_out), (along_out, along_in))
-    )
+    alongs = np.array([along_in, along_out])
+    legs = (alongs - cosines * alongs[::-1]) / np.maximum(sines, 1e-7)
+    legs_in, legs_out = np.where(sines > 1e-7, legs, alongs / 2)
     corners = (entry + legs_in[..., None] * ahead + exit_ - legs_out[..., None] * after) / 2
     return Meeting(corners, legs_in, legs_out)
 
@@ -61,8 +68,10 @@ class Squaring:
         self._entries, self._exits = (line == 0).nonzero()[0], (self._counts + 1).cumsum() - 1
         touches[self._entries], touches[self._exits] = self.stretches.T
         self._frames = route.frames(touches)
-        self._lines = (line < self._counts[stretch]).nonzero()[0]  # The one into each part.
-        self._stretch_of_part = stretch[self._lines]
+        (lines,) = (line < self._counts[stretch]).nonzero()  # The one into each part.
+        # The lines that meet in each part, then in each whole stretch.
+        self._pairs = np.append(lines, self._entries), np.append(lines + 1, self._exits)
+        self._stretch_of_part = stretch[lines]
         self._first_parts = self._counts.cumsum() - self._counts
 
         stretch, step = ragged_range(self.lasts - self.firsts - 1)
@@ -80,32 +89,39 @@ class Squaring:
 
         Returns the stretches in which the side lies beyond the bend's centre, and stops there.
         """
-        points = self._frames.place(offsets[:, None])
-        points[:, self._entries], points[:, self._exits] = side[:, self.firsts], side[:, self.lasts]
-        on_route = points - offsets[0, 0] * self._frames.right
-        forward, lines, stretch = self._frames.forward, self._lines, self._stretch_of_part
-        parts, route_parts = (_meet(p, forward, lines, lines + 1) for p in (points, on_route))
-        whole, route_whole = (
-            _meet(p, forward, self._entries, self._exits) for p in (points, on_route)
+        points = self._frames.place(np.concatenate([offsets, offsets])[:, None])
+        points[:2, self._entries] = _along(side, self.firsts)
+        points[:2, self._exits] = _along(side, self.lasts)
+        points[2:] = points[:2] - offsets[0, 0] * self._frames.right  # The same, on the route.
+        met, stretch = _meet(points, self._frames.forward, *self._pairs), self._stretch_of_part
+        parts, whole, route_parts, route_whole = (
+            met.part(edges, meetings)
+            for edges in (slice(2), slice(2, 4))
+            for meetings in (slice(len(stretch)), slice(len(stretch), None))
         )
-        hubs, is_past_hub = self._hubs(parts, route_parts)
+        is_past_hub = (self._lengths(parts) <= 0).any(axis=0)
 
         # Each part has its corner; failing that they share one, or the hub, or go straight across.
-        in_parts = self._fits(*map(self._outer_legs, (parts, route_parts)))
+        outer = self._outer_legs(parts)
+        in_parts = self._fits(outer, self._outer_legs(route_parts))
         in_parts &= self._runs_forward(parts) & ~is_past_hub
         in_one = self._fits(whole, route_whole) & (self._turns < HALF_TURN)
         pinched = ~(in_parts | in_one) & (is_past_hub | (self._turns >= HALF_TURN))
-        middles = (points[:, self._entries] + points[:, self._exits]) / 2
-        shared = np.where(in_one[:, None], whole.corners, np.where(pinched[:, None], hubs, middles))
-        corners = np.where(in_parts[stretch, None], parts.corners, shared[:, stretch])
-        side[:, self._inner_rings] = corners[:, self._part_of_ring]
+        shared = whole.corners
+        if not (in_parts | in_one).all():
+            middles = (points[:2, self._entries] + points[:2, self._exits]) / 2
+            others = np.where(pinched[:, None], self._hubs(parts, route_parts), middles)
+            shared = np.where(in_one[:, None], shared, others)
+        corners = np.where(in_parts[stretch, None], parts.corners, _along(shared, stretch))
+        side[:, self._inner_rings] = _along(corners, self._part_of_ring)
 
         # At an end of the route, an edge whose corner lies beyond it begins at that corner.
-        outer = self._outer_legs(parts)
         for ring, at_ring, legs, whole_legs in (
             (0, self.at_start, outer.legs_in, whole.legs_in),
             (-1, self.at_end, outer.legs_out, whole.legs_out),
         ):
+            if not np.count_nonzero(at_ring):
+                continue
             beyond = np.where(in_parts, legs.min(axis=0) < 0, in_one & (whole_legs.min(axis=0) < 0))
             if (at_ring & (beyond | pinched)).any():
                 side[:, ring] = corners[:, ring]
@@ -123,20 +139,20 @@ class Squaring:
 
     def _runs_forward(self, parts: Meeting) -> Bools:
         """Whether the legs from corner to corner do."""
-        legs = (np.roll(parts.legs_out, 1, axis=1) + parts.legs_in).min(axis=0)
+        legs = np.zeros(parts.legs_in.shape[1])
+        legs[1:] = (parts.legs_out[:, :-1] + parts.legs_in[:, 1:]).min(axis=0)
         legs[self._first_parts] = 0
         return np.minimum.reduceat(legs, self._first_parts) > _BACKWARDS
 
-    def _hubs(self, edge: Meeting, route: Meeting) -> tuple[Floats, Bools]:
-        """Moving inward, edges shrink to a point. Where is it, and is this edge past it?"""
-        lengths, route_lengths = (
-            np.add.reduceat(parts.legs_in + parts.legs_out, self._first_parts, axis=1)
-            for parts in (edge, route)
-        )
+    def _lengths(self, parts: Meeting) -> Floats:
+        return np.add.reduceat(parts.legs_in + parts.legs_out, self._first_parts, axis=1)
+
+    def _hubs(self, edge: Meeting, route: Meeting) -> Floats:
+        """Moving inward, edges shrink to a point. This is where."""
+        lengths, route_lengths = self._lengths(edge), self._lengths(route)
         inward = route_lengths / np.maximum(route_lengths - lengths, 1e-9)
         middles, route_middles = (
             np.add.reduceat(parts.corners, self._first_parts, axis=1) / self._counts[:, None]
             for parts in (edge, route)
         )
-        hubs = route_middles + (middles - route_middles) * inward.clip(0, 4)[..., None]
-        return hubs, (lengths <= 0).any(axis=0)
+        return route_middles + (middles - route_middles) * inward.clip(0, 4)[..., None]
