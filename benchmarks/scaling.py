@@ -5,17 +5,20 @@ import mmap
 import statistics
 import sys
 import tracemalloc
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from unittest.mock import patch
 
 import bpy
 
-from wire_rail.benchmarks.actions import novel, seconds
+from wire_rail.benchmarks.actions import median_seconds, novel, nudge_knot, seconds
 from wire_rail.benchmarks.drag import sound_vertices
-from wire_rail.benchmarks.edits import EDITS
+from wire_rail.benchmarks.edits import EDITS, wire_offset
 from wire_rail.benchmarks.rails import add_fixture, add_layout, dressed_rail, plain_rail, table_of
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import empty_scene
+from wire_rail.scene import writer
 from wire_rail.scene.rails import all_rails
 
 REPEATS = 3
@@ -66,6 +69,11 @@ JOBS = {
     "copies of a ring": (copies, 200),
     "rails": (rails, 10),
 }
+STEPS = {
+    "A drag among {} knots": (knots, 200, nudge_knot),
+    "A drag with {} fixtures": (fixtures, 50, nudge_knot),
+    "An Offset among {} layouts": (layouts, 40, wire_offset),
+}
 
 
 def main():
@@ -86,6 +94,10 @@ def main():
             *(megabytes(memory), megabytes(more_memory), f"{more_memory / memory:.1f}"),
         )
     print("\nTarget: no ratio above 12. Memory is Python's and numpy's.")
+    header("One step of", "Time", "Ten times as many", "Ratio")
+    for name, (make, count, step) in STEPS.items():
+        time, more_time = step_time(make, count, step), step_time(make, 10 * count, step)
+        row(name.format(count), ms(time), ms(more_time), f"{more_time / time:.1f}")
     header("Edits of every kind", "Python's memory blocks", "Resident memory", "Data-blocks")
     for edits in editing():
         gc.collect()
@@ -96,10 +108,16 @@ def cost(make, count):
     """The seconds and the peak bytes of one build."""
     time = statistics.median(build_time(make, count) for _ in range(REPEATS))
     tracemalloc.start()
-    build_time(make, count)
+    with patch.object(writer, "KEPT_NUMBERS", 0):  # The kept buffer would hide a small mesh.
+        build_time(make, count)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return time, peak
+
+
+def step_time(make, count, step):
+    build_time(make, count)
+    return median_seconds(partial(step, all_rails()[0]), 3 * REPEATS)
 
 
 def build_time(make, count):

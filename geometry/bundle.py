@@ -118,12 +118,13 @@ class Bundle:
     def offsets(self, distances: ArrayLike) -> Floats:
         """(wires, n, 2). Where a wire is off, the offset that its layout gives it."""
         along = self.route.within(distances)
-        starts, order = map(np.array, zip(*self.layout_order, strict=True))
-        current = order[starts.searchsorted(along, "right") - 1]
-        laid = [[complex(*wire.offset) for wire in layout.wires] for layout in self.spec.layouts]
-        offsets = np.array(laid)[current].T
+        starts, order = zip(*self.layout_order, strict=True)
+        laid = [[complex(*wire.offset) for wire in self.spec.layouts[n].wires] for n in order]
+        offsets = np.array(laid)[np.searchsorted(starts, along, "right") - 1].T
         for strand in self.strands:
-            if strand.start < self.route.length:
+            if strand.start <= 0 and strand.end >= self.route.length:
+                offsets[strand.wire] = strand.at(along)
+            elif strand.start < self.route.length:
                 on = (strand.start <= along) & (along <= strand.end)
                 offsets[strand.wire, on] = strand.at(along[on])
         return as_pairs(offsets)

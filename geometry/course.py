@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .refit import Piece, refit, steady_piece
+from .refit import Piece, Refit, refit, steady_piece
 from .seat import Placed, Seat, find_seat
 from .section import Section, Sizes
 from .strands import SAME_PLACE, Strand
@@ -73,6 +73,7 @@ class Run:
 class Course:
     stretches: tuple[Stretch, ...]  # End to end from 0, those with no seat included.
     sizes: Sizes
+    refits: tuple[Refit, ...]  # Held, so that an edit refits only the spans that it changes.
 
     @cached_property
     def runs(self) -> tuple[Run, ...]:
@@ -97,6 +98,7 @@ def course_of(
             cuts.append(at)
 
     stretches: list[Stretch] = []
+    refits: list[Refit] = []
     seat: Seat | None = None
     for start, stop in pairwise([*cuts, end]):
         inside = min((start + stop) / 2, start + 1)
@@ -110,13 +112,14 @@ def course_of(
         for (here, wires), (there, moved) in pairwise(
             _placings(present, len(windows), start, stop)
         ):
-            for piece in refit(wires, moved, sizes, seat, tolerance):
+            refits.append(refit(wires, moved, sizes, seat, tolerance))
+            for piece in refits[-1].pieces:
                 along = (
                     np.array([here, there]) if there == inf else here + piece.along * (there - here)
                 )
                 stretches.append(Stretch(piece._replace(along=along), wiring))
                 seat = piece.last.seat if piece.last and wiring != "LEFT_ALONE" else seat
-    return Course(_with_lone_wires(stretches, sizes), sizes)
+    return Course(_with_lone_wires(stretches, sizes), sizes, tuple(refits))
 
 
 def _placings(

@@ -12,6 +12,7 @@ from .vectors import (
     Bools,
     Floats,
     Ints,
+    columns,
     dot,
     least,
     norm,
@@ -173,14 +174,13 @@ class Lines:
         pieces = np.ceil(turns / step - 1e-6).astype(int)
         source, piece = ragged_range(pieces + 1)
         points = take(self.points, source)
-        on_arc = sharp[source]
+        (on_arc,) = sharp[source].nonzero()
         corner = source[on_arc]
-        swing = (piece[on_arc] * turns[corner] / pieces[corner])[:, None]
-        ahead = arriving[corner]
-        aside = unit(leaving[corner] - ahead * cosines[corner, None])
-        radii = (reach[corner] / np.tan(turns[corner] / 2))[:, None]
-        arcs = radii * (ahead * np.sin(swing) + aside * (1 - np.cos(swing)))
-        points[on_arc] += arcs - ahead * reach[corner, None]
+        turn, lead, ahead = turns[corner], reach[corner], columns(arriving.T, corner)
+        aside = unit((columns(leaving.T, corner) - ahead * cosines[corner]).T).T
+        swing, radii = piece[on_arc] * turn / pieces[corner], lead / np.tan(turn / 2)
+        arcs = ahead * (radii * np.sin(swing) - lead) + aside * (radii - radii * np.cos(swing))
+        points[on_arc] += arcs.T
         return self.with_points(points, links.line[source])
 
     def with_points(self, points: Floats, line: Ints) -> "Lines":

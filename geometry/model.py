@@ -19,13 +19,13 @@ class Model(ABC, Generic[Spec]):
         self.splines, self.spec = splines, spec
 
     def reuse(self, earlier: Self) -> None:
-        """Takes over what a model of the same splines has built, where it would be the same."""
+        """Takes over what an earlier model has built, where it would be the same."""
         built = vars(earlier)
         vars(self).update({name: built[name] for name in self._same_as(earlier) & built.keys()})
 
-    def _same_as(self, _earlier: Self) -> set[str]:
-        """The cached members that the difference between the two specs does not reach."""
-        return {"spline_routes"}
+    def _same_as(self, earlier: Self) -> set[str]:
+        """The cached members that the difference between the two models does not reach."""
+        return {"spline_routes"} if self.splines == earlier.splines else set()
 
     @cached_property
     def spline_routes(self) -> tuple[Route | None, ...]:

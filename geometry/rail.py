@@ -83,9 +83,9 @@ class RailModel(Model[RailSpec]):
 
     def _same_as(self, earlier: Self) -> set[str]:
         same = super()._same_as(earlier)
-        if _without_supports(self.spec) == _without_supports(earlier.spec):
+        if same and _without_supports(self.spec) == _without_supports(earlier.spec):
             same |= {"_balls", "_tubes", "collider", "impact"}
-        return same
+        return same | {"_batches"} if self.spec is earlier.spec else same
 
 
 def _without_supports(spec: RailSpec) -> tuple[RailSpec, dict[int, Fitting]]:

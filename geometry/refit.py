@@ -1,12 +1,13 @@
 """Refits the section while wires move in straight lines, and finds where it changes kind."""
 
 from collections.abc import Hashable
-from functools import lru_cache
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from .mesh import shared_while_in_use
 from .problems import Level
 from .seat import Placed, Seat
 from .section import Section, Sizes, section_of
@@ -42,18 +43,21 @@ def steady_piece(section: Section | None) -> Piece:
     return _piece([(0.0, section), (1.0, section)], np.inf, 1.0)
 
 
-@lru_cache(maxsize=1024)
-def refit(
-    start: Placed, end: Placed, sizes: Sizes, before: Seat | None, tolerance: float
-) -> tuple[Piece, ...]:
-    """Pieces that run from 0 to 1, for a ball that arrives in the seat `before`."""
+@dataclass(frozen=True, eq=False)
+class Refit:
+    pieces: tuple[Piece, ...]  # They run from 0 to 1.
+
+
+@shared_while_in_use
+def refit(start: Placed, end: Placed, sizes: Sizes, before: Seat | None, tolerance: float) -> Refit:
+    """For a ball that arrives in the seat `before`."""
     moves = [
         None if a is None or b is None else (a, b - a) for a, b in zip(start, end, strict=True)
     ]
     travel = max((abs(move[1]) for move in moves if move), default=0.0)
     samples = [(0.0, section_of(start, sizes, before))]
     if not travel:
-        return (steady_piece(samples[0][1]),)
+        return Refit((steady_piece(samples[0][1]),))
 
     def fit(along: float) -> Section | None:
         wires = tuple(move and move[0] + along * move[1] for move in moves)
@@ -80,7 +84,7 @@ def refit(
     for group, following in pairwise(groups):
         group.append((following[0][0], group[-1][1]))  # Up to where the next begins.
     longest = LONGEST_ROW / travel
-    return tuple(_piece(group, tolerance / 2, longest) for group in groups if len(group) > 1)
+    return Refit(tuple(_piece(group, tolerance / 2, longest) for group in groups if len(group) > 1))
 
 
 def _stray(first: Section | None, middle: Section | None, last: Section | None) -> float:

@@ -1,6 +1,6 @@
 """The one sweep: a closed profile, carried along rings, as watertight quads with UVs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -140,9 +140,14 @@ class Profile:
 
 
 @lru_cache(maxsize=32)
-def circle(radius: float, sides: int, phase: float = 0.0) -> Profile:
-    angles = phase + np.arange(sides) * (2 * np.pi / sides)
-    return Profile.of(radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+def circle(radius: float, sides: int) -> Profile:
+    if radius == 1:
+        angles = np.arange(sides) * (2 * np.pi / sides)
+        return Profile.of(np.column_stack([np.cos(angles), np.sin(angles)]))
+    unit = circle(1.0, sides)
+    placing = unit.placing.copy()
+    placing[3:] *= radius
+    return replace(unit, perimeter=unit.perimeter * radius, placing=placing)
 
 
 class Swept(NamedTuple):

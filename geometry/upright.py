@@ -3,7 +3,7 @@
 import numpy as np
 
 from .frames import FORWARD, RIGHT, UP, Frames
-from .vectors import TINY, Bools, Complexes, Floats, columns, cross, running_total, runs, unit
+from .vectors import TINY, Bools, Complexes, Floats, columns, cross, running_total, runs, take, unit
 
 STEEP = np.sin(np.radians(60))
 LEVEL_UP = np.cos(np.radians(60))  # The least Z of an upright frame that is not steep.
@@ -42,7 +42,7 @@ def make_plain(frames: Frames) -> Bools | None:
     if not np.count_nonzero(steep):
         return None
     (rows,) = steep.nonzero()
-    forwards = frames.forward[rows]
+    forwards = take(frames.forward, rows)
     frames.right[rows] = rights = unit(_X - forwards * forwards[:, :1])
     frames.up[rows] = cross(rights, forwards)
     return steep

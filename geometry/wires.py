@@ -50,15 +50,25 @@ def build_wires(bundle: Bundle) -> Wires:
 
 def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
     """A line for each length, and the ring at which each starts."""
+    # Wires that start and end together are placed together.
+    groups = [(key, list(group)) for key, group in groupby(bundle.lengths, lambda each: each[1:])]
+    bounds = [at for (start, end, _), _ in groups for at in (start, end)]
+    limits = rings.searchsorted([at - SAME_STATION for at in bounds]).tolist()
+    low, high = min(limits), max(limits) + 1
+    probes = [at + (-PROBE if number % 2 else PROBE) for number, at in enumerate(bounds)]
+    distances = np.concatenate([rings[low:high], probes])
+    frames = bundle.route.frames(distances)
     parts: list[Lines] = []
     first_rings: list[int] = []
-    # Wires that start and end together share their frames.
-    for (start, end, closed), group in groupby(bundle.lengths, lambda length: length[1:]):
-        first, last = (int(rings.searchsorted(at - SAME_STATION)) for at in (start, end))
-        distances = np.concatenate([rings[first : last + 1], (start + PROBE, end - PROBE)])
-        offsets = offsets_of([length.strand for length in group], distances)
-        points = bundle.route.frames(distances).place(as_pairs(offsets))
-        ends = unit(points[:, -2:-4:-1] - points[:, :: len(distances) - 1])
+    for number, ((_, _, closed), group) in enumerate(groups):
+        first, last = limits[2 * number : 2 * number + 2]
+        rows: Ints | slice = slice(None)
+        if len(groups) > 1:
+            rows = np.arange(first, last + 3) - low
+            rows[-2:] += high + 2 * number - last - 1
+        offsets = offsets_of([length.strand for length in group], distances[rows])
+        points = frames.only(rows).place(as_pairs(offsets))
+        ends = unit(points[:, -2:-4:-1] - points[:, :: last - first + 2])
         wires, count = len(points), last - first + (not closed)
         flat = points[:, :count].transpose(2, 0, 1).reshape(3, -1).T
         parts.append(Lines(flat, (count,) * wires, (closed,) * wires, ends))

@@ -109,9 +109,10 @@ class WIRE_RAIL_OT_move_wires(DragOperator):
         _store(rail, self._original)
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        offsets, shift = _offsets(rail), np.array(self.shift)
-        if self.wire >= len(offsets):
+        settings = rail.wire_rail
+        if not settings.layouts or self.wire >= len(settings.active_layout.wires):
             raise RefusedError(f"The rail has no wire {self.wire + 1}.")
+        offsets, shift = _offsets(rail), np.array(self.shift)
         selected = self._select(rail)
         if self.mirror:
             _store(rail, mirrored_move(offsets, selected, self.wire, shift))

@@ -11,6 +11,7 @@ from bpy.props import (
 )
 from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
 
+from ..geometry.problems import RefusedError
 from ..geometry.vectors import TINY, Floats, dot, norm
 from ..viewport.projection import to_pixels
 from .drag import DragOperator, snapped
@@ -102,7 +103,10 @@ class WIRE_RAIL_OT_slide(DragOperator):
         return self._length - length if self.from_end else length
 
     def _owner(self, rail: Object) -> tuple[PropertyGroup, str]:
-        item = getattr(rail.wire_rail, self.items)[self.index]
+        items = getattr(rail.wire_rail, self.items)
+        if self.index >= len(items):
+            raise RefusedError(f"The rail has no {self.items.removesuffix('s')} {self.index + 1}.")
+        item = items[self.index]
         path, _, name = self.setting.rpartition(".")
         return item.path_resolve(path) if path else item, name
 

@@ -73,10 +73,9 @@ def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only:
         if (found := kind.read_spec(source, depsgraph)) != spec:
             check_finite(spec := found)
     splines, changed = read_route(source, depsgraph), spec is not state.spec
-    same_route = splines == state.splines
-    if changed or not same_route or settings.use_collider != state.use_collider:
+    if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
         earlier, state.model = state.model, kind.model(splines, spec)
-        if same_route and type(earlier) is type(state.model):
+        if type(earlier) is type(state.model):
             state.model.reuse(earlier)
         state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
         state.outdated.update(ROLES)

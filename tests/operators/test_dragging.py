@@ -37,3 +37,10 @@ def test_moving_wires(rail, options, expected):
     bpy.ops.wire_rail.move_wires(shift=(4, 2), **options)
     offsets = [wire.offset[:] for wire in rail.wire_rail.layouts[0].wires]
     assert offsets == [(-15, 0), (15, 0), *expected]
+
+
+@pytest.mark.parametrize(("name", "words"), [("slide", "no layout 1"), ("move_wires", "no wire 1")])
+def test_a_drag_of_what_is_not_there_says_so(rail, name, words):
+    rail.wire_rail.layouts.clear()
+    with pytest.raises(RuntimeError, match=f"Error: The rail has {words}"):
+        getattr(bpy.ops.wire_rail, name)()
