@@ -1,6 +1,7 @@
 """The wires along one route: where each runs, and at what offset."""
 
 from functools import cached_property
+from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
@@ -70,6 +71,12 @@ class Bundle:
             elif 0 <= strand.start < route.length:
                 lengths.append(Length(strand, strand.start, strand.end))
         return tuple(length for length in lengths if length.end - length.start > SAME_PLACE)
+
+    @property
+    def abreast(self) -> list[tuple[tuple[float, float, bool], list[Strand]]]:
+        """The lengths in groups that start and end together: (start, end, closed), and strands."""
+        groups = groupby(self.lengths, lambda each: (each.start, each.end, each.closed))
+        return [(extent, [each.strand for each in group]) for extent, group in groups]
 
     @cached_property
     def span_bounds(self) -> Floats:

@@ -1,6 +1,5 @@
 """The centre lines of a bundle's wires, with the fewest rings and no folds."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -50,8 +49,7 @@ def build_wires(bundle: Bundle) -> Wires:
 
 def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
     """A line for each length, and the ring at which each starts."""
-    # Wires that start and end together are placed together.
-    groups = [(key, list(group)) for key, group in groupby(bundle.lengths, lambda each: each[1:])]
+    groups = bundle.abreast
     bounds = [at for (start, end, _), _ in groups for at in (start, end)]
     limits = rings.searchsorted([at - SAME_STATION for at in bounds]).tolist()
     low, high = min(limits), max(limits) + 1
@@ -60,13 +58,13 @@ def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
     frames = bundle.route.frames(distances)
     parts: list[Lines] = []
     first_rings: list[int] = []
-    for number, ((_, _, closed), group) in enumerate(groups):
+    for number, ((_, _, closed), strands) in enumerate(groups):
         first, last = limits[2 * number : 2 * number + 2]
         rows: Ints | slice = slice(None)
         if len(groups) > 1:
             rows = np.arange(first, last + 3) - low
             rows[-2:] += high + 2 * number - last - 1
-        offsets = offsets_of([length.strand for length in group], distances[rows])
+        offsets = offsets_of(strands, distances[rows])
         points = frames.only(rows).place(as_pairs(offsets))
         ends = unit(points[:, -2:-4:-1] - points[:, :: last - first + 2])
         wires, count = len(points), last - first + (not closed)

@@ -16,7 +16,7 @@ def _build(state: RailState) -> Picture:
     for mesh in (state.collider.mesh, state.impact.mesh):
         if mesh.vertex_count:
             shapes.append(surface(mesh.positions, mesh.topology.triangles, CHANNEL_FACES))
-            edges = mesh.positions[mesh.topology.edge_verts]
+            edges = mesh.positions.take(mesh.topology.edge_verts, axis=0)
             shapes.append(lines(edges, CHANNEL, width=1.0, in_front=False))
     return Picture(shapes, [])
 

@@ -10,6 +10,7 @@ from ..geometry.bundle import Bundle
 from ..geometry.problems import Problem
 from ..geometry.rail import RailModel
 from ..geometry.route import Route
+from ..geometry.strands import offsets_of
 from ..geometry.vectors import as_pairs, unit
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
@@ -39,12 +40,14 @@ def _stretch(route: Route, problem: Problem, size: float) -> Shape:
 
 
 def _wires(bundle: Bundle) -> Iterator[Shape]:
-    route = bundle.route
-    for strand, start, end, _ in bundle.lengths:
-        moving = strand.distances[(start < strand.distances) & (strand.distances < end)]
-        along = np.union1d(route.stations(start, end), moving)
-        points = route.frames(along).place(as_pairs(strand.at(along)))
-        yield lines(segments_of(points), wire_colour(strand.wire), 2.0)
+    route, marks = bundle.route, np.sort(bundle.marks)
+    if route.closed:  # A wire may run on into the next lap.
+        marks = np.append(marks, marks + route.length)
+    for (start, end, _), strands in bundle.abreast:
+        along = route.stations_with(marks, start, end)
+        paths = route.frames(along).place(as_pairs(offsets_of(strands, along)))
+        for strand, points in zip(strands, paths, strict=True):
+            yield lines(segments_of(points), wire_colour(strand.wire), 2.0)
 
 
 def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
@@ -63,7 +66,9 @@ def _chosen_fixture(model: RailModel, index: int) -> list[Shape]:
     centre_lines = model.fixture_lines(index)
     if not centre_lines:
         return []
-    return [lines(np.concatenate([segments_of(line) for line in centre_lines]), CHOSEN, 3.0)]
+    joints = np.cumsum([len(line) for line in centre_lines[:-1]], dtype=int) - 1
+    segments = np.delete(segments_of(np.concatenate(centre_lines)), joints, axis=0)
+    return [lines(segments, CHOSEN, 3.0)]
 
 
 def _wire_numbers(rail: Object, bundle: Bundle) -> Iterator[Label]:
