@@ -192,8 +192,11 @@ class _Search:
         # Under a right angle, backing off on either side makes room on both.
         square = (short - cosine * short[::-1]) / (1 - np.square(np.minimum(cosine, 0.0)))
         shortest = np.maximum(short[0], short[1])
+        # Neither side comes inside the core. Past a right angle the other makes up for that.
+        inmost = -np.abs(self.cut - self.core)
+        square = np.maximum(square, short - cosine * np.maximum(square, inmost)[::-1])
         steps = np.where(cosine < 0, square, shortest / (1 + np.maximum(cosine, 0.0)))
-        steps = np.maximum(steps, -np.abs(self.cut - self.core)) * _OUTWARD * ~self.stuck
+        steps = np.maximum(steps, inmost) * _OUTWARD * ~self.stuck
 
         reached, bent = indices == self.ends, np.interp(indices, paths.numbers, paths.bent)
         turn = np.abs(bent[1] - bent[0])

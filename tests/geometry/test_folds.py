@@ -121,3 +121,14 @@ def test_a_mended_bend_is_the_same_from_either_end_and_wastes_no_rings(degrees, 
     )[:2]:
         turns = soundness.turns(inner)
         assert np.median(turns[turns > 0.1]) > 4
+
+
+@pytest.mark.parametrize("radius", [0, 5])
+@pytest.mark.parametrize("slope", [-0.2, 0.02, 0.11])
+@pytest.mark.parametrize("degrees", [100, 120, 150])
+@pytest.mark.parametrize("rails", [1, 2, 4])
+def test_a_sloping_corner_past_a_right_angle_keeps_its_channel_whole(rails, degrees, slope, radius):
+    collider = build(shapes.corner(degrees, radius, slope=slope), rails).collider
+    assert all(problem.level < Level.ERROR for problem in collider.problems)
+    assert soundness.islands(collider.mesh).max() == 0
+    assert not len(soundness.crossings(collider.mesh))
