@@ -1,13 +1,18 @@
 """A knot drag with both meshes fresh, beside Geometry Nodes sweeping the same wires."""
 
+import time
 from itertools import product
+from unittest.mock import patch
 
 import bpy
 
 from wire_rail.benchmarks.peer import sweep_rail
 from wire_rail.benchmarks.routes import winding_curve
+from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import drag_times, empty_scene, make_rail
 from wire_rail.geometry.spec import REAL_PINBALL
+from wire_rail.scene import build
+from wire_rail.scene.rails import ROLES
 from wire_rail.scene.state import state_of
 
 TARGETS = {5: 1 / 3, 20: 1, 150: 2}  # Bends, and our speed over the peer's.
@@ -30,6 +35,10 @@ def main():
             f"| {sound_vertices(rail):,} / {peer_vertices(peer):,} |"
         )
 
+    header("Bends", "Geometry", "Reading, writing and Blender's own")
+    for bends in TARGETS:
+        row(bends, *map(ms, split_step(bends)))
+
     empty_scene()
     plain, varied = (make_rail(winding_curve(20, REAL_PINBALL)) for _ in range(2))
     add_layouts(varied, 7)
@@ -39,6 +48,24 @@ def main():
         f"\n20 bends with eight layouts: {eight * 1000:.2f} ms, "
         f"{eight / one:.2f} times the time with one (target: at most 2)"
     )
+
+
+def split_step(bends):
+    """The mean seconds of the shorter drag's step: in the geometry, and in all the rest."""
+    empty_scene()
+    rail, spent, build_part = make_rail(winding_curve(bends, REAL_PINBALL)), [], build._build
+
+    def timed(*arguments, **options):
+        start = time.perf_counter()
+        build_part(*arguments, **options)
+        spent.append(time.perf_counter() - start)
+
+    with patch.object(build, "_build", timed):
+        start = time.perf_counter()
+        drag_times([rail], min(REACHES.values()))
+        total = time.perf_counter() - start
+    steps = len(spent) / len(ROLES)
+    return sum(spent) / steps, (total - sum(spent)) / steps
 
 
 def add_layouts(rail, count):

@@ -30,7 +30,7 @@ def ring_distances(bundle: Bundle) -> tuple[Floats, Mends | None]:
         limits = bundle.route.within(mends.stretches)
         steps = _Steps(bundle, np.concatenate([bundle.marks, limits], axis=None))
         steps.make_room(limits, mends.folds.bend_turns * mends.folds.bridged / AIMED_TURN)
-    anchors = sudden_changes(steps.needs, steps.spans, steps.kinks / (4 * KINK_TOLERANCE))
+    anchors = sudden_changes(steps.needs, steps.spans, steps.kinks / KINK_TOLERANCE)
     if len(steps.marks):
         anchors[steps.stations.searchsorted(steps.marks - SAME_STATION)] = True
     spread = Spread(steps.needs, anchors)

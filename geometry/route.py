@@ -60,7 +60,7 @@ class Route:
         points, tangents, tilts, self._places = to_nodes(self._cubics, spline.closed)
 
         frames = Frames.facing(points, tangents)
-        ends = frames.table[::FORWARD]
+        ends = frames.table[::FORWARD]  # The points and the tangents.
         changes = ends[..., 1:] - ends[..., :-1]
         sizes = norm(changes.swapaxes(1, 2))
         turns = sizes[1]

@@ -52,7 +52,7 @@ def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
     needs += spans * (1e-4 / route.length)  # Rounding on a straight is then no sudden change.
 
     kinks = np.maximum.reduce(np.abs(rises[:, 1:] - rises[:, :-1]))
-    anchors = sudden_changes(needs, spans, kinks / (4 * KINK_SHARE))
+    anchors = sudden_changes(needs, spans, kinks / KINK_SHARE)
     anchors[firsts] = True
     spread = Spread(needs, anchors)
     check_vertex_budget(spread.count * len(advance), "Curvature Detail or the number of bends")

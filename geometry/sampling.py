@@ -25,14 +25,14 @@ def merge_stations(stations: Floats, more: Floats) -> Floats:
 def sudden_changes(needs: Floats, lengths: Floats, kinks: Floats | float = 0.0) -> Bools:
     """(n,): stations that must be samples, as even spacing would cut across what happens there.
 
-    `needs` (n - 1,) says how many samples each step deserves, and `kinks` (n - 2,) how many
-    tolerances a chord across a station strays for each unit of its length.
+    `needs` (n - 1,) says how many samples each step deserves, and `kinks` (n - 2,) are radians
+    over the distance that a chord may stray.
     """
     density = needs / lengths
     sparser, denser = np.minimum(density[1:], density[:-1]), np.maximum(density[1:], density[:-1])
     anchors = np.empty(len(needs) + 1, bool)
     anchors[0] = anchors[-1] = True
-    np.logical_or(denser > SUDDEN_CHANGE * sparser, kinks > sparser, out=anchors[1:-1])
+    np.logical_or(denser > SUDDEN_CHANGE * sparser, kinks > 4.0 * sparser, out=anchors[1:-1])
     return anchors
 
 

@@ -6,7 +6,10 @@ import bpy
 import numpy as np
 import pytest
 
-from wire_rail.geometry.mesh import EMPTY, Mesh, Topology
+from wire_rail.geometry.lines import Lines
+from wire_rail.geometry.mesh import EMPTY, Mesh, Topology, join
+from wire_rail.geometry.tubes import build_tubes
+from wire_rail.scene import writer
 from wire_rail.scene.fingerprint import has_hand_work
 from wire_rail.scene.writer import write_mesh
 from wire_rail.tests.scene.looking import collider, tubes, update
@@ -58,3 +61,21 @@ def test_a_rails_meshes_are_valid(rail):
     update()
     assert not tubes(rail).data.validate()
     assert not collider(rail).data.validate()
+
+
+@pytest.mark.parametrize("kept", [0, writer.KEPT_NUMBERS])
+def test_joined_sweeps_arrive_scaled_whether_or_not_they_fit_the_kept_buffer(
+    target, monkeypatch, kept
+):
+    monkeypatch.setattr(writer, "KEPT_NUMBERS", kept)
+    rods = [
+        Lines.alike(np.array([[(x, 0.0, 0), (x, length, 0)]])) for x, length in ((0, 40), (20, 80))
+    ]
+    write_mesh(target.data, join([build_tubes(rod, 2.0, 4) for rod in rods]), 0.5)
+    points = np.array([vertex.co for vertex in target.data.vertices])
+    assert (*points.min(axis=0), *points.max(axis=0)) == pytest.approx(
+        (-0.5, 0, -0.5, 10.5, 40, 0.5)
+    )
+    highest_v = max(corner.uv.y for corner in target.data.uv_layers.active.data)
+    assert highest_v == pytest.approx(80 / (4 * 2**0.5))
+    assert not has_hand_work(target.data)
