@@ -1,6 +1,7 @@
 """The channel's section at every distance, whatever shape the route has."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -127,32 +128,25 @@ def _placings(
 ) -> list[tuple[float, Placed]]:
     """The wires at each distance where one of them changes course."""
     turns, placed = _turning_points(tuple(strands), count)
-
-    def at(distance: float) -> tuple[float, Placed]:
-        after = bisect(turns, distance)
-        if after in (0, len(turns)):
-            return distance, placed[max(after - 1, 0)]
-        share = (distance - turns[after - 1]) / (turns[after] - turns[after - 1])
-        pairs = zip(placed[after - 1], placed[after], strict=True)
-        wires = (a if a is None or b is None else a + share * (b - a) for a, b in pairs)
-        return distance, tuple(wire and _rounded(wire) for wire in wires)
-
     inner = slice(bisect(turns, start + 1e-3), bisect(turns, end - 1e-3))
-    return [at(start), *zip(turns[inner], placed[inner], strict=True), at(end)]
+    first, last = _placed_at(strands, count, np.array([start, end])) if turns else placed * 2
+    return [(start, first), *zip(turns[inner], placed[inner], strict=True), (end, last)]
 
 
 @lru_cache(maxsize=32)
 def _turning_points(strands: tuple[Strand, ...], count: int) -> tuple[list[float], list[Placed]]:
-    moving = any(strand.steepest for strand in strands)
-    turns = np.unique(np.concatenate([s.distances for s in strands])) if moving else np.zeros(1)
-    wires: list[list[complex | None]] = [[None] * len(turns)] * count
+    """Wires that never move have no turns, and one placing."""
+    if not any(strand.steepest for strand in strands):
+        return [], _placed_at(strands, count, np.zeros(1))
+    turns = np.unique(np.concatenate([strand.distances for strand in strands]))
+    return turns.tolist(), _placed_at(strands, count, turns)
+
+
+def _placed_at(strands: Sequence[Strand], count: int, distances: Floats) -> list[Placed]:
+    wires: list[list[complex | None]] = [[None] * len(distances)] * count
     for strand in strands:
-        wires[strand.wire] = strand.at(turns).round(PLACES).tolist()
-    return turns.tolist(), list(zip(*wires, strict=True))
-
-
-def _rounded(wire: complex) -> complex:
-    return complex(round(wire.real, PLACES), round(wire.imag, PLACES))
+        wires[strand.wire] = strand.at(distances).round(PLACES).tolist()
+    return list(zip(*wires, strict=True))
 
 
 def _with_lone_wires(stretches: list[Stretch], sizes: Sizes) -> tuple[Stretch, ...]:

@@ -13,6 +13,7 @@ from .vectors import (
     Floats,
     Ints,
     angle_between,
+    between,
     clipped,
     dot,
     norm,
@@ -177,7 +178,7 @@ class _Search:
         """The folds as they stand, and how far each side should move."""
         paths, limits = self.paths, self.travel[self.ends]
         inside = clipped(self.cut, limits[0], limits[1])
-        indices = np.interp(inside, self.travel, paths.numbers)
+        indices = np.interp(inside, self.travel, np.arange(len(self.travel)))
         beside = indices.astype(int)
         beside[0] -= beside[0] == indices[0]
         beside = clipped(beside, self.ends[0], self.ends[1] - 1)
@@ -191,16 +192,16 @@ class _Search:
         short = needed - dot(points[1] - points[0], forwards)
         # Under a right angle, backing off on either side makes room on both.
         square = (short - cosine * short[::-1]) / (1 - np.square(np.minimum(cosine, 0.0)))
-        shortest = np.maximum(short[0], short[1])
+        shortfall = np.maximum(short[0], short[1])
         # Neither side comes inside the core. Past a right angle the other makes up for that.
         inmost = -np.abs(self.cut - self.core)
         square = np.maximum(square, short - cosine * np.maximum(square, inmost)[::-1])
-        steps = np.where(cosine < 0, square, shortest / (1 + np.maximum(cosine, 0.0)))
+        steps = np.where(cosine < 0, square, shortfall / (1 + np.maximum(cosine, 0.0)))
         steps = np.maximum(steps, inmost) * _OUTWARD * ~self.stuck
 
-        reached, bent = indices == self.ends, np.interp(indices, paths.numbers, paths.bent)
+        reached, bent = indices == self.ends, between(paths.bent, indices)
         turn = np.abs(bent[1] - bent[0])
-        mended = (shortest < 5 * SETTLED + 0.3 * needed) & ~self.stuck
+        mended = (shortfall < 5 * SETTLED + 0.3 * needed) & ~self.stuck
         sides = indices[0], indices[1], points[0], points[1], directions[0], directions[1]
         folds = Folds(*sides, turn, reached[0], reached[1], mended)
         if self.radius and np.count_nonzero(facing := mended | self.stuck):

@@ -12,7 +12,6 @@ from .vectors import (
     Bools,
     Floats,
     Ints,
-    columns,
     dot,
     least,
     norm,
@@ -117,7 +116,7 @@ class Lines:
         _, arriving, leaving = self.chords
         tangents = unit(arriving + leaving)
         if self.end_directions is not None:
-            ends = self.end_directions[self.links.open] if any(self.closed) else self.end_directions
+            ends = self.end_directions[self.links.open]
             tangents[self.links.caps.points] = ends.swapaxes(0, 1).reshape(-1, 3)
         return tangents
 
@@ -176,8 +175,8 @@ class Lines:
         points = take(self.points, source)
         (on_arc,) = sharp[source].nonzero()
         corner = source[on_arc]
-        turn, lead, ahead = turns[corner], reach[corner], columns(arriving.T, corner)
-        aside = unit((columns(leaving.T, corner) - ahead * cosines[corner]).T).T
+        turn, lead, ahead = turns[corner], reach[corner], take(arriving, corner).T
+        aside = unit((take(leaving, corner).T - ahead * cosines[corner]).T).T
         swing, radii = piece[on_arc] * turn / pieces[corner], lead / np.tan(turn / 2)
         arcs = ahead * (radii * np.sin(swing) - lead) + aside * (radii - radii * np.cos(swing))
         points[on_arc] += arcs.T

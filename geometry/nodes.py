@@ -8,6 +8,7 @@ from .cubics import Cubics
 from .parameters import USUAL_NODE_TURN, first_samples, legs_of, subdivide
 from .upright import is_steep
 from .vectors import (
+    X_AXIS,
     Bools,
     Floats,
     angle_between,
@@ -92,7 +93,7 @@ def _fan_out(nodes: Nodes, corners: Bools) -> Nodes:
     by_heading = np.column_stack([plan.real, plan.imag, np.sin(slope)])
     toward = after - before * dot(before, after)[:, None]
     reverses = norm(toward) < 1e-6
-    toward[reverses] = cross(before[reverses], np.array([1.0, 0, 0]))
+    toward[reverses] = cross(before[reverses], X_AXIS)
     swing = (share * turns[corner])[:, None]
     by_swing = start * np.cos(swing) + unit(toward)[corner] * np.sin(swing)
     tangents[added] = np.where(level[corner, None], by_heading, by_swing)

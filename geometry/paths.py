@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from .route import Route
-from .vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs
+from .vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs, between
 
 
 def strides(
@@ -37,8 +37,7 @@ class Paths:
         """Paths that share their stations (n,), with offsets (paths, n)."""
         gaps = np.zeros(offsets.size - 1, bool)
         gaps[len(distances) - 1 :: len(distances)] = True
-        tiled = np.tile(distances, len(offsets)) if len(offsets) > 1 else distances
-        return cls(route, tiled, offsets.ravel(), gaps)
+        return cls(route, np.tile(distances, len(offsets)), offsets.ravel(), gaps)
 
     @cached_property
     def _strides(self) -> tuple[Floats, Complexes]:
@@ -53,11 +52,6 @@ class Paths:
     @property
     def slides(self) -> Complexes:
         return self._strides[1]
-
-    @cached_property
-    def numbers(self) -> Floats:
-        """Of the stations, to interpolate by."""
-        return np.arange(len(self.distances), dtype=float)
 
     @cached_property
     def lengths(self) -> Floats:
@@ -79,9 +73,9 @@ class Paths:
 
     def locate(self, indices: Floats, steps: Ints) -> tuple[Floats, Floats, Floats]:
         """At fractional stations: points, the route's forward, and the directions of `steps`."""
-        frames = self.route.frames(np.interp(indices, self.numbers, self.distances))
+        frames = self.route.frames(between(self.distances, indices))
         forward, across = self.headings
-        offsets = np.array([np.interp(indices, self.numbers, self.offsets), across[steps]])
+        offsets = np.array([between(self.offsets, indices), across[steps]])
         points, aside = frames.place(as_pairs(offsets))
         forwards = frames.forward
         return points, forwards, forwards * forward[steps, None] + (aside - frames.origin)

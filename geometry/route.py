@@ -179,8 +179,6 @@ class Route:
 
     def turned(self, distances: Floats) -> tuple[Complexes, Floats]:
         """Radians bent toward X + iZ, and twisted counter-clockwise, since the start."""
-        if distances is self.node_distances:
-            return self._turned
         laps: Floats | float = 0.0
         if self.closed:
             laps, distances = np.divmod(distances, self.length)

@@ -30,6 +30,10 @@ class _Pattern(NamedTuple):
     twins: bytes = b""  # (2, n) int32 vertices that coincide
     splits: tuple[tuple[int, ...], ...] = ()  # A triangle, then the vertices on its first edge.
 
+    @property
+    def vertex_count(self) -> int:
+        return sum(rows * points for rows, points, _ in self.grids)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Stitched(Topology):
@@ -73,14 +77,13 @@ def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
 @shared_while_in_use
 def _topology(pattern: _Pattern, slivers: bytes) -> _Stitched:
     triangles = _triangles(pattern)
-    count = sum(rows * points for rows, points, _ in pattern.grids)
     if slivers:
         triangles = np.delete(triangles, np.frombuffer(slivers, np.intp), axis=0)
     if pattern.twins:
-        vertices, numbers = in_use(triangles, count)
+        vertices, numbers = in_use(triangles, pattern.vertex_count)
         triangles = numbers.take(triangles)
     else:
-        vertices = np.arange(count)
+        vertices = np.arange(pattern.vertex_count)
     return _Stitched(**vars(Topology.from_faces(len(vertices), triangles)), vertices=vertices)
 
 
@@ -101,7 +104,7 @@ def _triangles(pattern: _Pattern) -> Ints:
     if not pattern.twins:
         return triangles
     twins = np.frombuffer(pattern.twins, np.int32).reshape(2, -1)
-    return lowest_twins(sum(grid.size for grid in grids), twins).take(triangles)
+    return lowest_twins(pattern.vertex_count, twins).take(triangles)
 
 
 def _grids(shapes: Sequence[tuple[int, int, bytes]]) -> list[Ints]:

@@ -72,7 +72,7 @@ def _plan(counts: tuple[int, ...], closed: tuple[bool, ...], chamfered: bool) ->
 
 def _clear_of_ends(lines: Lines, margin: float) -> Lines:
     links, lengths = lines.links, lines.chords[0]
-    if lines.shortest >= margin or not np.count_nonzero(lengths[links.caps.chords] < margin):
+    if not np.count_nonzero(lengths[links.caps.chords] < margin):
         return lines
     along = running_total(lengths)[:-1]
     to_ends = np.minimum(

@@ -3,7 +3,19 @@
 import numpy as np
 
 from .frames import FORWARD, RIGHT, UP, Frames
-from .vectors import TINY, Bools, Complexes, Floats, columns, cross, running_total, runs, take, unit
+from .vectors import (
+    TINY,
+    X_AXIS,
+    Bools,
+    Complexes,
+    Floats,
+    columns,
+    cross,
+    running_total,
+    runs,
+    take,
+    unit,
+)
 
 STEEP = np.sin(np.radians(60))
 LEVEL_UP = np.cos(np.radians(60))  # The least Z of an upright frame that is not steep.
@@ -15,7 +27,6 @@ _TURNING = np.array([
     [0, 0, 1, 0], [0, 0, 0, 1], [0, 0.5, 0, 0],
     [-0.5, 0, 0, 0], [0, -0.5, 0, 0], [0, 0, 0, 0],
 ])  # fmt: skip
-_X = np.array([1.0, 0, 0])
 
 
 def is_steep(tangents: Floats) -> Bools:
@@ -43,7 +54,7 @@ def make_plain(frames: Frames) -> Bools | None:
         return None
     (rows,) = steep.nonzero()
     forwards = take(frames.forward, rows)
-    frames.right[rows] = rights = unit(_X - forwards * forwards[:, :1])
+    frames.right[rows] = rights = unit(X_AXIS - forwards * forwards[:, :1])
     frames.up[rows] = cross(rights, forwards)
     return steep
 

@@ -15,6 +15,7 @@ Complexes = NDArray[np.complexfloating[Any, Any]]
 """Places in a cross-section as X + iZ, so that turning one is a product."""
 
 TINY = 1e-30  # Keeps a zero length from dividing.
+X_AXIS = np.array([1.0, 0, 0])
 
 
 def dot(a: Floats, b: Floats) -> Floats:
