@@ -18,7 +18,7 @@ from wire_rail.benchmarks.edits import EDITS, wire_offset
 from wire_rail.benchmarks.rails import add_fixture, add_layout, dressed_rail, plain_rail, table_of
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import empty_scene
-from wire_rail.scene import writer
+from wire_rail.scene.meshes import writer
 from wire_rail.scene.rails import all_rails
 
 REPEATS = 3

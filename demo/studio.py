@@ -5,7 +5,7 @@ import numpy as np
 from bpy.types import Object, Scene, World
 from mathutils import Vector
 
-from ..scene.materials import plain_material
+from ..scene.meshes.materials import plain_material
 
 _VIEW = Vector((0.75, -1.0, 0.8))  # From the subject toward the camera.
 

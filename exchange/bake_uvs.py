@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ..geometry.vectors import Floats, Ints, lowest_twins
+from ..geometry.numeric.vectors import Floats, Ints, lowest_twins
 
 BAKE_UV_MAP = "Bake"
 PADDING = 1 / 256

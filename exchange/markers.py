@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..geometry.numeric.vectors import Floats
 from ..geometry.rail import RailModel
-from ..geometry.vectors import Floats
 
 _SAMPLES = 129
 

@@ -6,8 +6,8 @@ import bpy
 from bpy.types import Object
 
 from ..properties.assigning import assign
+from ..scene.inputs.specs import read
 from ..scene.rails import all_rails, is_rail
-from ..scene.reading import read
 from .targets import Options
 from .writing import Plan
 

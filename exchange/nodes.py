@@ -10,15 +10,15 @@ from bpy.types import Context, Object
 from bpy_extras.io_utils import axis_conversion
 from mathutils import Matrix, Vector
 
-from ..geometry.mesh import Mesh, Topology
+from ..geometry.mesh.arrays import Mesh, Topology
 from ..geometry.rail import RailModel
 from ..properties.physics import Physics
 from ..properties.units import metres_per_blender_unit
+from ..scene.meshes.writer import write_mesh
 from ..scene.physics import effective_physics
 from ..scene.rails import ROLES
 from ..scene.space import mesh_to_world
 from ..scene.state import state_of
-from ..scene.writer import write_mesh
 from .bake_uvs import add_bake_uvs
 from .markers import ball_markers
 from .stage import Node, Stage

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Generic, Self, TypeVar
 
-from .mesh import Part
+from .mesh.arrays import Part
 from .problems import Level, Problem
-from .route import NoLengthError, Route
-from .spline import Spline
+from .route.route import NoLengthError, Route
+from .route.spline import Spline
 
 Spec = TypeVar("Spec")
 

@@ -4,20 +4,20 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from .bundle import Bundle
-from .channel import Channel
+from .channel.channel import Channel
+from .dressed import DressedRoute
 from .fixtures.clearance import Balls, balls_along
 from .fixtures.copies import Batch, batches_of, check_copy_budget
-from .fixtures.dressed import DressedRoute
 from .fixtures.metalwork import BUDGET_SETTINGS
 from .fixtures.spec import Fitting
-from .lines import NO_LINES, Lines
-from .mesh import Mesh, Part, check_vertex_budget, join
+from .layout.bundle import Bundle
+from .mesh.arrays import Mesh, Part, check_vertex_budget, join
+from .mesh.tubes import build_tubes
 from .model import Model
+from .numeric.polylines import NO_LINES, Lines
+from .numeric.vectors import Floats
 from .problems import Problem, RefusedError, by_route
 from .spec import RailSpec
-from .tubes import build_tubes
-from .vectors import Floats
 
 
 class RailModel(Model[RailSpec]):

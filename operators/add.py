@@ -3,7 +3,7 @@
 import numpy as np
 from bpy.types import Context
 
-from ..geometry.spline import Spline
+from ..geometry.route.spline import Spline
 from ..scene.create import create_rail
 from .base import leave_edit_mode
 from .creating import BallSizeOperator, present

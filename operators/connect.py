@@ -9,9 +9,9 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 from mathutils import Vector
 
-from ..geometry.connect import End, connected, end_frame, mouth_of, open_ends
+from ..geometry.edit.connect import End, connected, end_frame, mouth_of, open_ends
 from ..geometry.problems import RefusedError
-from ..scene.knots import read_knots, write_knots
+from ..scene.inputs.knots import read_knots, write_knots
 from ..scene.rails import is_wire_rail, selected_rails
 from ..scene.space import check_not_flattened, rail_to_world
 from .editing import ObjectModeOperator, wire_model

@@ -3,7 +3,7 @@
 import numpy as np
 from bpy.types import Context, Event, Object
 
-from ..geometry.vectors import Floats
+from ..geometry.numeric.vectors import Floats
 from ..scene.rails import active_rail
 from .base import RailOperator
 

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ..geometry.bundle import Bundle
+from ..geometry.layout.bundle import Bundle
 from ..geometry.model import Model
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel

@@ -14,8 +14,8 @@ from ..exchange.targets import TARGETS, Options
 from ..geometry.problems import RefusedError
 from ..properties.assigning import assign
 from ..properties.export import ExportOptions
+from ..scene.inputs.specs import read
 from ..scene.rails import active_rail, selected_rails
-from ..scene.reading import read
 from .base import ReportingOperator
 
 _SUFFIXES = {target.suffix for target in TARGETS.values()}

@@ -8,7 +8,7 @@ from ..properties.assigning import assign
 from ..properties.fixtures import FIXTURE_KINDS, KIND_ITEMS, PLACE
 from ..properties.updates import tag_owner
 from ..scene.build import make_current
-from ..scene.reading import read
+from ..scene.inputs.specs import read
 from .base import RailOperator
 
 

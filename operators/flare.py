@@ -3,11 +3,11 @@
 from bpy.props import EnumProperty, FloatProperty
 from bpy.types import Context, Object
 
-from ..geometry.flare import flared
+from ..geometry.edit.flare import flared
+from ..geometry.layout.spans import span_at, split
+from ..geometry.layout.strands import SAME_PLACE
 from ..geometry.problems import RefusedError
-from ..geometry.spans import span_at, split
 from ..geometry.spec import Easing, Wire
-from ..geometry.strands import SAME_PLACE
 from ..properties.assigning import assign
 from .editing import first_bundle
 from .layouts import LayoutOperator, insert_layout

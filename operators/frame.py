@@ -5,8 +5,8 @@ from bpy.props import FloatProperty, IntProperty
 from bpy.types import Context, Object
 from mathutils import Matrix, Vector
 
+from ..geometry.numeric.vectors import Floats, norm
 from ..geometry.problems import RefusedError
-from ..geometry.vectors import Floats, norm
 from ..scene.space import rail_to_world
 from .base import RailOperator
 from .editing import first_bundle, routed_model

@@ -3,7 +3,7 @@
 from bpy.types import Context, Object
 
 from ..scene.build import make_current
-from ..scene.freeze import freeze
+from ..scene.meshes.freeze import freeze
 from ..scene.rails import selected_rails
 from .base import RailOperator, leave_edit_mode
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 from bpy.types import Context, Object, PropertyGroup
 
-from ..geometry.bundle import Bundle
+from ..geometry.layout.bundle import Bundle
+from ..geometry.layout.spans import span_at, split
 from ..geometry.problems import RefusedError
-from ..geometry.spans import span_at, split
 from ..geometry.spec import Wire
 from ..properties.assigning import assign
 from ..properties.layouts import RailLayout

@@ -4,8 +4,8 @@ import numpy as np
 from bpy.props import BoolProperty, FloatVectorProperty, IntProperty
 from bpy.types import Context, Event, Object
 
+from ..geometry.numeric.vectors import Bools, Floats, norm
 from ..geometry.problems import RefusedError
-from ..geometry.vectors import Bools, Floats, norm
 from ..viewport.handles import chosen_distance
 from ..viewport.projection import to_pixels
 from .drag import DragOperator, snapped

@@ -5,10 +5,10 @@ from math import degrees
 import bpy
 from bpy.types import Context, Object
 
+from ..geometry.edit.reverse import bank_change, mirror_partners, reversed_layouts, reversed_spline
 from ..geometry.problems import RefusedError
-from ..geometry.reverse import bank_change, mirror_partners, reversed_layouts, reversed_spline
 from ..geometry.spec import Layout
-from ..scene.knots import read_knots, reverse_knots
+from ..scene.inputs.knots import read_knots, reverse_knots
 from ..scene.rails import is_rail, is_wire_rail
 from .editing import ObjectModeOperator, routed_model, wire_model
 

@@ -10,7 +10,7 @@ from ..geometry.problems import RefusedError
 from ..geometry.roll.bank import banked
 from ..geometry.roll.trial import trial_of
 from ..properties.roll import ENTRY_SPEED, MAX_BANK
-from ..scene.knots import read_knots, write_knots
+from ..scene.inputs.knots import read_knots, write_knots
 from ..scene.roll import current_trial, roll_conditions
 from .base import RailOperator
 from .editing import wire_model

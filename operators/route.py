@@ -5,11 +5,11 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix, Vector
 
-from ..geometry.grade import graded
+from ..geometry.edit.grade import graded
 from ..geometry.problems import RefusedError
-from ..scene.knots import read_knots, write_knots
+from ..scene.inputs.knots import read_knots, write_knots
+from ..scene.inputs.splines import knots_of
 from ..scene.space import check_not_flattened, rail_to_world
-from ..scene.splines import knots_of
 from .base import RailOperator
 from .editing import ObjectModeOperator, routed_model
 

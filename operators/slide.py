@@ -11,8 +11,8 @@ from bpy.props import (
 )
 from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
 
+from ..geometry.numeric.vectors import TINY, Floats, dot, norm
 from ..geometry.problems import RefusedError
-from ..geometry.vectors import TINY, Floats, dot, norm
 from ..viewport.projection import to_pixels
 from .drag import DragOperator, snapped
 from .editing import first_bundle

@@ -3,7 +3,7 @@
 from bpy.props import EnumProperty
 from bpy.types import Context, OperatorProperties
 
-from ..geometry.starting_points import STARTING_POINTS
+from ..geometry.edit.starting_points import STARTING_POINTS
 from ..scene.create import create_rail
 from .base import leave_edit_mode
 from .creating import BallSizeOperator, present

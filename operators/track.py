@@ -6,7 +6,7 @@ from bpy.types import Context, Object, PropertyGroup
 
 from ..geometry.track.spec import Strip, check_strip_count
 from ..properties.updates import tag_owner
-from ..scene.reading import read
+from ..scene.inputs.specs import read
 from .base import RailOperator
 
 

@@ -2,7 +2,7 @@
 
 from bpy.types import Context, Menu, Object, PropertyGroup, UILayout, UIList
 
-from ..geometry.spans import moves, span_of
+from ..geometry.layout.spans import moves, span_of
 from ..properties.layouts import RailLayout
 from ..scene.bundles import shown_bundle
 from ..viewport.colours import wire_colour

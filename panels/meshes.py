@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Context, Object, UILayout
 
-from ..geometry.mesh import Part
+from ..geometry.mesh.arrays import Part
 from ..geometry.problems import Level
 from ..scene.rails import active_rail
 from ..scene.state import state_of

@@ -7,21 +7,21 @@ from functools import partial
 import bpy
 from bpy.types import Depsgraph, Object
 
-from ..geometry.mesh import EMPTY, Part
+from ..geometry.mesh.arrays import EMPTY, Part
 from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import FORMAT_VERSION
-from .children import add_child, follow_name, own_child, pin, remove_child, replace_mesh
-from .following import follow_switches
-from .hand_work import is_in_hand, is_worked_on, set_aside
+from .inputs.modifiers import modifier_problems
+from .inputs.specs import check_finite
+from .inputs.splines import read_route
 from .kinds import KINDS
-from .materials import adopt_curve_material, adopt_materials, give_materials
-from .modifiers import modifier_problems
+from .meshes.children import add_child, follow_name, own_child, pin, remove_child, replace_mesh
+from .meshes.following import follow_switches
+from .meshes.hand_work import is_in_hand, is_worked_on, set_aside
+from .meshes.materials import adopt_curve_material, adopt_materials, give_materials
+from .meshes.writer import write_mesh
 from .rails import ROLES, Role, child_of, role_of
-from .reading import check_finite
 from .space import check_scale, own_scale, unscaling, world_matrix
-from .splines import read_route
 from .state import RailState, state_of, watch
-from .writer import write_mesh
 
 logger = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 from bpy.types import Object
 
-from ..geometry.bundle import Bundle
+from ..geometry.layout.bundle import Bundle
 from ..geometry.rail import RailModel
 from .state import state_of
 

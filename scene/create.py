@@ -6,12 +6,12 @@ import bpy
 from bpy.types import Context, Object
 from mathutils import Matrix
 
-from ..geometry.spline import Spline
+from ..geometry.route.spline import Spline
 from ..properties.rail import FORMAT_VERSION
 from ..properties.units import metres_per_blender_unit
+from .inputs.splines import write_splines
 from .kinds import PRESETS
 from .rails import is_local
-from .splines import write_splines
 
 
 def create_rail(

@@ -10,13 +10,13 @@ from bpy.types import Depsgraph, Object, PropertyGroup
 from ..geometry.model import Model
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
+from ..geometry.route.spline import Spline
 from ..geometry.spec import RailSpec
-from ..geometry.spline import Spline
 from ..geometry.track.model import TrackModel
 from ..geometry.track.spec import UNIT_SIZE, TrackSpec
-from .fixtures import ground_objects, read_fixtures
-from .materials import chrome_material
-from .reading import read
+from .inputs.fixtures import ground_objects, read_fixtures
+from .inputs.specs import read
+from .meshes.materials import chrome_material
 from .track import TRACK_PRESETS, set_up_track
 
 

@@ -3,8 +3,8 @@
 from bpy.types import Object
 
 from ..properties.physics import Physics
+from .inputs.specs import read
 from .rails import Role
-from .reading import read
 
 
 def effective_physics(rail: Object, role: Role = "collider") -> Physics:

@@ -4,12 +4,12 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 from mathutils import Matrix
 
+from ..geometry.numeric.vectors import Floats, norm
 from ..geometry.problems import RefusedError
 from ..geometry.track.catalogue import piece
 from ..geometry.track.ends import End
 from ..geometry.track.model import TrackModel
 from ..geometry.track.presets import PRESET_STRIPS
-from ..geometry.vectors import Floats, norm
 from .create import create_rail
 from .rails import is_rail
 from .space import mesh_to_world, rail_to_world

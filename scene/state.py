@@ -11,10 +11,10 @@ from typing import Any
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..geometry.mesh import Mesh, Part
+from ..geometry.mesh.arrays import Mesh, Part
 from ..geometry.model import Model
 from ..geometry.problems import Level, Problem
-from ..geometry.spline import Spline
+from ..geometry.route.spline import Spline
 from .rails import Role
 
 

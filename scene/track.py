@@ -6,7 +6,7 @@ from bpy.types import Material, PropertyGroup
 
 from ..geometry.track.presets import PRESET_STRIPS
 from ..geometry.track.spec import Strip
-from .materials import plain_material
+from .meshes.materials import plain_material
 
 TRACK_PRESETS = {
     "RAILWAY": ("Railway", "Two rails on sleepers and ballast"),

@@ -13,7 +13,7 @@ import numpy as np
 from bpy.types import Context, Object
 from gpu_extras.batch import batch_for_shader
 
-from ..geometry.vectors import Floats, Ints
+from ..geometry.numeric.vectors import Floats, Ints
 from ..scene.space import rail_to_world
 from .colours import Colour
 from .projection import nearer_projection, to_pixels

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from bpy.types import Context, Object
 
-from ..geometry.bundle import Bundle
+from ..geometry.layout.bundle import Bundle
+from ..geometry.layout.strands import offsets_of
+from ..geometry.numeric.vectors import as_pairs, unit
 from ..geometry.problems import Problem
 from ..geometry.rail import RailModel
-from ..geometry.route import Route
-from ..geometry.strands import offsets_of
-from ..geometry.vectors import as_pairs, unit
+from ..geometry.route.route import Route
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
 from .colours import CHOSEN, FAINT, PLAIN, PROBLEMS, wire_colour

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from bpy.types import Context, Object, PropertyGroup
 
-from ..geometry.bundle import Bundle
+from ..geometry.layout.bundle import Bundle
+from ..geometry.numeric.vectors import Floats
 from ..geometry.spec import Offset
-from ..geometry.vectors import Floats
 from ..scene.bundles import shown_bundle
 from .colours import CHOSEN, INACTIVE, PLAIN, Colour, wire_colour
 from .overlay import overlaid_rail

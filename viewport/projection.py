@@ -4,7 +4,7 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix
 
-from ..geometry.vectors import Floats
+from ..geometry.numeric.vectors import Floats
 from ..scene.space import rail_to_world
 
 _NEARER = 5e-4  # Of the distance to the viewer.

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from bpy.types import Context, Object, Scene
 
+from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Level
 from ..geometry.roll.playback import centre_at, flight_of
 from ..geometry.roll.ride import Ride
 from ..geometry.roll.trial import Trial
-from ..geometry.vectors import Floats
 from ..scene.roll import shown_trial
 from ..scene.space import rail_to_world
 from .colours import OUTLINE, PLAIN, PROBLEMS, Colour

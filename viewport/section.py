@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from bpy.types import Context, Object
 
-from ..geometry.bundle import Bundle
+from ..geometry.channel.section import fit_section
+from ..geometry.layout.bundle import Bundle
+from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Level
-from ..geometry.section import fit_section
-from ..geometry.vectors import Floats
 from ..scene.bundles import shown_bundle
 from ..scene.state import state_of
 from .colours import BACKDROP, BALL, CHANNEL, FAINT, PLAIN, PROBLEMS, wire_colour

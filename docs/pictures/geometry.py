@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Vector
 
 import wire_rail
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.scene.create import create_rail
 from wire_rail.scene.rails import all_rails
 

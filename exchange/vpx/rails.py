@@ -8,14 +8,14 @@ from bpy.types import Context, Material, Object
 from mathutils import Matrix
 
 from ...geometry.problems import RefusedError
+from ...geometry.route.spline import Spline
 from ...geometry.spec import Layout
-from ...geometry.spline import Spline
 from ...properties.assigning import assign
 from ...properties.physics import Physics
 from ...properties.units import metres_per_blender_unit
 from ...scene.create import create_rail
-from ...scene.materials import chrome_material
-from ...scene.reading import read
+from ...scene.inputs.specs import read
+from ...scene.meshes.materials import chrome_material
 from .shape import ramp_shape
 from .table import Ramp, RampKind, read_ramps
 

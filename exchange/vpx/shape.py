@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...geometry.cubics import FIRST_HALF, POWERS
+from ...geometry.numeric.vectors import Floats
+from ...geometry.route.cubics import FIRST_HALF, POWERS
+from ...geometry.route.spline import Spline
 from ...geometry.spec import Layout, Offset, Wire
-from ...geometry.spline import Spline
-from ...geometry.vectors import Floats
 from .table import Ramp, RampKind
 
 HEIGHT_TOLERANCE = 0.1

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..bundle import Bundle
-from ..channel import Channel
+from ..channel.channel import Channel
+from ..layout.bundle import Bundle
+from ..numeric.vectors import Floats, norm
 from ..problems import RefusedError
-from ..route import NoLengthError, Route
+from ..route.route import NoLengthError, Route
+from ..route.spline import Spline
 from ..spec import RailSpec
-from ..spline import Spline
-from ..vectors import Floats, norm
 from .path import BallPath, seated_runs
 from .ride import Rider
 from .spec import GRAVITY, Conditions

@@ -7,7 +7,7 @@ from math import sqrt
 
 import numpy as np
 
-from ..vectors import Complexes, Floats
+from ..numeric.vectors import Complexes, Floats
 from .grip import SPIN_SHARE
 
 _YIELD = 1 + 1 / SPIN_SHARE  # How much an impulse along the route changes its own contact's slip.

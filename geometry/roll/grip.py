@@ -4,8 +4,8 @@ from math import radians, tau
 
 import numpy as np
 
-from ..course import WELD
-from ..vectors import Bools, Floats
+from ..channel.profiles import WELD
+from ..numeric.vectors import Bools, Floats
 from .path import BallPath
 
 SPIN_SHARE = 0.4  # A solid ball's moment of inertia, over its mass and its radius squared.

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..channel import Channel
+from ..channel.channel import Channel
 from ..fixtures.ends import Ends
 from ..fixtures.fitted import Fitted
 from ..fixtures.hairpin import Hairpin
 from ..fixtures.spec import title
+from ..numeric.vectors import Floats
 from ..problems import Level, Problem
-from ..vectors import Floats
 from .ride import Ride
 from .spec import Conditions
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..vectors import Bools, Complexes, Floats, Ints
+from ..numeric.vectors import Bools, Complexes, Floats, Ints
 from .grip import SPIN_SHARE, WIDEST_PAIR, Grip
 from .path import durations
 

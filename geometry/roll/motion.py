@@ -10,7 +10,7 @@ from math import cos, sqrt, tau
 
 import numpy as np
 
-from ..vectors import TINY, Floats, running_total
+from ..numeric.vectors import TINY, Floats, running_total
 from .friction import friction
 from .grip import SPIN_SHARE, WIDEST_PAIR, Grip
 from .strides import stride_ends, strides_of

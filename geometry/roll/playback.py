@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..vectors import Floats, unit
+from ..numeric.vectors import Floats, unit
 from .ride import Ride
 from .spec import GRAVITY, Conditions
 

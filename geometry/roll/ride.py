@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..channel import Channel
+from ..channel.channel import Channel
+from ..numeric.vectors import Floats, running_total
 from ..problems import Problem
-from ..vectors import Floats, running_total
 from .grip import Grip
 from .lift import Lift
 from .limits import speed_limits

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..vectors import TINY, Complexes, Floats, Ints, running_total
+from ..numeric.vectors import TINY, Complexes, Floats, Ints, running_total
 from .friction import Seat, seat_columns
 from .grip import LONE_WIRE, WIDEST_PAIR, Grip, inertia
 from .path import BallPath

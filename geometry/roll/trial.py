@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..channel import Channel
+from ..channel.channel import Channel
 from ..problems import Level, Problem, by_route
 from ..rail import RailModel
 from .hairpins import hairpin_problems

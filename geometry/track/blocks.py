@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..mesh import Mesh
-from ..vectors import TINY, Bools, Floats, Ints, dot, unit
+from ..mesh.arrays import Mesh
+from ..numeric.vectors import TINY, Bools, Floats, Ints, dot, unit
 from .prisms import boxes
 from .ribbon import Ribbon
 from .slabs import MOST_INSET, STEP, Slab

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..problems import RefusedError
-from ..spline import Spline
+from ..route.spline import Spline
 from .presets import BED_EDGE, PRESET_STRIPS
 from .spec import Strip
 

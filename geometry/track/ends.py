@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..route import Route
-from ..vectors import Floats, norm
+from ..numeric.vectors import Floats, norm
+from ..route.route import Route
 from .spec import TrackSpec
 
 _SAMPLES = 65

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..frames import Frames
-from ..mesh import check_vertex_budget
-from ..route import Route
-from ..vectors import Bools, Floats, Ints, norm, ragged_range
+from ..mesh.arrays import check_vertex_budget
+from ..numeric.frames import Frames
+from ..numeric.vectors import Bools, Floats, Ints, norm, ragged_range
+from ..route.route import Route
 from .slabs import Slab, slabs_of
 from .spec import TrackSpec
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..mesh import Mesh, Part, Topology, check_vertex_budget, join, shared_while_in_use
+from ..mesh.arrays import Mesh, Part, Topology, check_vertex_budget, join, shared_while_in_use
 from ..model import Model
 from ..problems import Level, Problem, by_route
-from .course import Course
+from .bed import Course
 from .ends import End, ends_of
 from .footprints import Footprints, crossings, overlapping
 from .slabs import Slab

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..mesh import EMPTY, Mesh, shared_while_in_use
-from ..sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
-from ..vectors import Floats, norm, take
+from ..mesh.arrays import EMPTY, Mesh, shared_while_in_use
+from ..mesh.sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
+from ..numeric.vectors import Floats, norm, take
 from .slabs import Slab
 
 # Opposite faces start at opposite corners, so that they split along the same diagonal and a thin

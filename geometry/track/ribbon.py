@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..mesh import EMPTY, Mesh
-from ..vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
+from ..mesh.arrays import EMPTY, Mesh
+from ..mesh.weld import welded
+from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
 from .prisms import prisms
 from .slabs import Slab
-from .welding import welded
 
 WELD = 0.002  # Corners closer than this along an edge are one.
 _NO_AREA = 1e-6

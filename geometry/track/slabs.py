@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from ..vectors import Floats
+from ..numeric.vectors import Floats
 from .spec import Strip, TrackSpec
 
 STEP = 0.01  # Parts two faces that would otherwise flicker.

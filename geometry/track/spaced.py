@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..frames import FORWARD, Frames
-from ..mesh import Mesh
-from ..paths import Paths
-from ..sampling import Spread, merge_stations
-from ..vectors import Bools, Floats, between, running_total
+from ..mesh.arrays import Mesh
+from ..numeric.frames import FORWARD, Frames
+from ..numeric.sampling import Spread, merge_stations
+from ..numeric.vectors import Bools, Floats, between, running_total
+from ..route.offset_paths import Paths
 from .footprints import Footprints
 from .prisms import framed_boxes
-from .rings import path_along
 from .slabs import STEP, Slab
+from .stations import path_along
 
 BOX_GAP = 5 * STEP  # The least between a box and those of other track.
 SHORTEST = 0.3  # Of its length; a box that a bend squeezes more is left out.

@@ -4,10 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..folds import HALF_TURN
-from ..vectors import TINY, Bools, Floats, Ints, columns, dot, ragged_range, running_total, take
+from ..numeric.vectors import (
+    TINY,
+    Bools,
+    Floats,
+    Ints,
+    columns,
+    dot,
+    ragged_range,
+    running_total,
+    take,
+)
+from ..route.folds import HALF_TURN
 from .ribbon import WELD
-from .rings import Rings
+from .stations import Rings
 
 LARGEST_PART = np.radians(90.5)
 _BACKWARDS = -WELD / 2  # A leg that runs back less than this is welded away.

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..folds import HALF_TURN, U_TURN, find_folds
-from ..mesh import check_vertex_budget
-from ..paths import Paths
-from ..route import Route
-from ..vectors import Floats, between, norm, runs
+from ..mesh.arrays import check_vertex_budget
+from ..numeric.vectors import Floats, between, norm, runs
+from ..route.folds import HALF_TURN, U_TURN, find_folds
+from ..route.offset_paths import Paths
+from ..route.route import Route
 from .limits import Limits
 
 LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.

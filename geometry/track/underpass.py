@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
-from ..frames import Frames
-from ..paths import Paths
-from ..vectors import Bools, Floats, Ints, running_total, runs
+from ..numeric.frames import Frames
+from ..numeric.vectors import Bools, Floats, Ints, running_total, runs
+from ..route.offset_paths import Paths
 from .footprints import Footprints, overlapping
 from .slabs import STEP, Slab
 from .spaced import BOX_GAP, Boxes

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from wire_rail.geometry.starting_points import STARTING_POINTS
+from wire_rail.geometry.edit.starting_points import STARTING_POINTS
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import PHYSICS, Glb
 from wire_rail.tests.exchange.shapes import (

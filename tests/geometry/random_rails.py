@@ -14,8 +14,8 @@ from wire_rail.geometry.fixtures.spec import Fitting, Support, SupportShape
 from wire_rail.geometry.fixtures.stand import Stand
 from wire_rail.geometry.fixtures.trim import Trim
 from wire_rail.geometry.rail import RailModel
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.geometry.spec import Layout, RailSpec, Wire, default_offsets
-from wire_rail.geometry.spline import Spline
 from wire_rail.tests.geometry import shapes
 
 EASINGS = ("LINEAR", "LINEAR", "EASE_IN", "EASE_OUT", "EASE_IN_OUT")

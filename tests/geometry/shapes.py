@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.geometry.spec import Layout, RailSpec, Wire
-from wire_rail.geometry.spline import Spline
 
 
 def _tilts(points, tilts):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from wire_rail.geometry.bundle import Bundle
-from wire_rail.geometry.channel import Channel
+from wire_rail.geometry.channel.channel import Channel
+from wire_rail.geometry.channel.grids import stitch
+from wire_rail.geometry.channel.section import fit_section
+from wire_rail.geometry.layout.bundle import Bundle
 from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
-from wire_rail.geometry.route import Route
-from wire_rail.geometry.section import fit_section
-from wire_rail.geometry.sheets import stitch
+from wire_rail.geometry.route.route import Route
 from wire_rail.geometry.spec import RailSpec, Wire, default_layout, default_offsets
 from wire_rail.tests.geometry import shapes, soundness
 from wire_rail.tests.geometry.shapes import FLOOR, WALLS, laid, layout

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from wire_rail.geometry.channel.section import fit_section
 from wire_rail.geometry.rail import RailModel
-from wire_rail.geometry.section import fit_section
 from wire_rail.geometry.spec import RailSpec, default_offsets
 from wire_rail.tests.geometry import shapes
 from wire_rail.tests.geometry.soundness import tree

@@ -6,7 +6,7 @@ import pytest
 from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec, default_layout
-from wire_rail.geometry.wires import build_wires
+from wire_rail.geometry.wires.centre_lines import build_wires
 from wire_rail.tests.geometry import shapes, soundness
 from wire_rail.tests.geometry.random_rails import random_spec, random_spline
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from wire_rail.geometry.grade import graded
-from wire_rail.geometry.knots import knot_vectors
+from wire_rail.geometry.edit.grade import graded
+from wire_rail.geometry.edit.knots import knot_vectors
 from wire_rail.geometry.problems import RefusedError
-from wire_rail.geometry.route import Route
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.route import Route
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.tests.geometry.shapes import poly, traced, wandering
 
 

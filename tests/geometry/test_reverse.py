@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from wire_rail.geometry.bundle import Bundle
-from wire_rail.geometry.problems import RefusedError
-from wire_rail.geometry.reverse import (
+from wire_rail.geometry.edit.reverse import (
     bank_change,
     mirror_partners,
     reversed_layouts,
     reversed_spline,
 )
-from wire_rail.geometry.route import Route
+from wire_rail.geometry.layout.bundle import Bundle
+from wire_rail.geometry.problems import RefusedError
+from wire_rail.geometry.route.route import Route
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.geometry.spec import Layout, RailSpec, Wire, default_layout
-from wire_rail.geometry.spline import Spline
 from wire_rail.tests.geometry import shapes
 
 _POINTS = shapes.wandering(np.random.default_rng(3), 7).points

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from wire_rail.geometry.problems import RefusedError
-from wire_rail.geometry.route import NoLengthError, Route
+from wire_rail.geometry.route.route import NoLengthError, Route
 from wire_rail.tests.geometry import shapes
 from wire_rail.tests.geometry.true_ball import helix_place
 

@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 import pytest
 
-from wire_rail.geometry.route import Route
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.route import Route
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.tests.geometry.soundness import distance_to
 
 POINTS = np.array(

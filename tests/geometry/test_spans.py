@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wire_rail.geometry.bundle import Bundle
-from wire_rail.geometry.route import Route
-from wire_rail.geometry.spans import Span, moves, span_of, spans_of, split
+from wire_rail.geometry.layout.bundle import Bundle
+from wire_rail.geometry.layout.spans import Span, moves, span_of, spans_of, split
+from wire_rail.geometry.route.route import Route
 from wire_rail.geometry.spec import Wire
 from wire_rail.tests.geometry.shapes import laid, layout, poly, straight
 

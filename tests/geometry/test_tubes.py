@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from wire_rail.geometry.lines import Lines
+from wire_rail.geometry.mesh.tubes import build_tubes
+from wire_rail.geometry.numeric.polylines import Lines
 from wire_rail.geometry.problems import Level, RefusedError
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec, default_layout
-from wire_rail.geometry.tubes import build_tubes
 from wire_rail.tests.geometry import shapes, soundness
 
 

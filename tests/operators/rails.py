@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.scene.create import create_rail
 from wire_rail.tests.geometry.shapes import bezier, poly
 from wire_rail.tests.scene import looking

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from wire_rail.scene.knots import read_knots
+from wire_rail.scene.inputs.knots import read_knots
 from wire_rail.scene.space import rail_to_world
 from wire_rail.scene.state import state_of
 from wire_rail.tests.geometry.shapes import AWKWARD

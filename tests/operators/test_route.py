@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from mathutils import Vector
 
-from wire_rail.scene.knots import read_knots
+from wire_rail.scene.inputs.knots import read_knots
 from wire_rail.tests.operators.rails import KNOTS, ROUTES, furthest_apart, rail_along, surface
 from wire_rail.tests.scene import looking
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.tests.geometry.roll.routes import full_loop, hump, slope
 from wire_rail.tests.geometry.shapes import bezier, corner, helix, wandering
 

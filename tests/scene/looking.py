@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from wire_rail.scene.inputs.splines import read_route
 from wire_rail.scene.kinds import KINDS
 from wire_rail.scene.rails import all_rails, children_of, select_only
-from wire_rail.scene.splines import read_route
 
 UNIT = 0.00053975
 # The default rail's tubes, in rail units. A ten-sided wire falls up to 0.16 short of its radius.

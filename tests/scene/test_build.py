@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from wire_rail.geometry.problems import Level
-from wire_rail.scene import handlers, kinds
+from wire_rail.scene import kinds
 from wire_rail.scene.build import make_current
+from wire_rail.scene.events import handlers
 from wire_rail.scene.state import state_of
 from wire_rail.tests.scene.looking import (
     DEFAULT_BOX,

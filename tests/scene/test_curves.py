@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from mathutils.bvhtree import BVHTree
 
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.scene.create import create_rail
-from wire_rail.scene.splines import read_route
+from wire_rail.scene.inputs.splines import read_route
 from wire_rail.scene.state import state_of
 from wire_rail.tests.scene.looking import (
     UNIT,

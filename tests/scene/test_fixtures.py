@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 import pytest
 
+from wire_rail.geometry.edit.starting_points import STARTING_POINTS
 from wire_rail.geometry.problems import Level
-from wire_rail.geometry.starting_points import STARTING_POINTS
 from wire_rail.properties.fixtures import FIXTURE_KINDS
 from wire_rail.scene.state import state_of
 from wire_rail.tests.geometry.soundness import assert_sound_tubes, distance_to

@@ -7,7 +7,7 @@ import sys
 import bpy
 import pytest
 
-from wire_rail.scene import handlers
+from wire_rail.scene.events import handlers
 from wire_rail.scene.rails import all_rails
 from wire_rail.scene.state import known_states
 from wire_rail.tests.scene.looking import (

@@ -6,12 +6,12 @@ import bpy
 import numpy as np
 import pytest
 
-from wire_rail.geometry.lines import Lines
-from wire_rail.geometry.mesh import EMPTY, Mesh, Topology, join
-from wire_rail.geometry.tubes import build_tubes
-from wire_rail.scene import writer
-from wire_rail.scene.fingerprint import has_hand_work
-from wire_rail.scene.writer import write_mesh
+from wire_rail.geometry.mesh.arrays import EMPTY, Mesh, Topology, join
+from wire_rail.geometry.mesh.tubes import build_tubes
+from wire_rail.geometry.numeric.polylines import Lines
+from wire_rail.scene.meshes import writer
+from wire_rail.scene.meshes.fingerprint import has_hand_work
+from wire_rail.scene.meshes.writer import write_mesh
 from wire_rail.tests.scene.looking import collider, tubes, update
 
 CORNERS = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (2, 0, 0), (2, 1, 0)], np.float32)

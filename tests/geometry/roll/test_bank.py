@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from wire_rail.geometry.roll.bank import banked
-from wire_rail.geometry.route import Route
-from wire_rail.geometry.spline import Spline
+from wire_rail.geometry.route.route import Route
+from wire_rail.geometry.route.spline import Spline
 from wire_rail.tests.geometry.roll.routes import UNIT, G, conditions, full_loop, ride, wires
 from wire_rail.tests.geometry.shapes import AWKWARD, corner, helix, straight, traced
 

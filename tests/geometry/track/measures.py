@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wire_rail.geometry.mesh import Mesh, Topology
+from wire_rail.geometry.mesh.arrays import Mesh, Topology
 from wire_rail.geometry.track.catalogue import piece
 from wire_rail.geometry.track.model import TrackModel
 from wire_rail.geometry.track.presets import PRESET_STRIPS

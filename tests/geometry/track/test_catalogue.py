@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from wire_rail.geometry.mesh import Mesh, join
+from wire_rail.geometry.mesh.arrays import Mesh, join
 from wire_rail.geometry.problems import Level, RefusedError
 from wire_rail.geometry.track import blocks, prisms, rings
 from wire_rail.geometry.track.catalogue import piece

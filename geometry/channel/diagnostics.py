@@ -1,0 +1,115 @@
+"""What the artist should know about a channel's course."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+from ..layout.strands import SAME_PLACE
+from ..problems import Level, Problem, merged
+from ..route.route import Route
+from .profiles import Course, Stretch
+from .refit import cut_level
+from .seat import MAX_STEP
+from .section import Section
+
+NOTICEABLE_DROP = 0.1
+_CLOSER = "Bring two wires closer together under the ball, or raise Ball Diameter."
+
+
+def findings(route: Route, course: Course) -> tuple[Problem, ...]:
+    furthest = route.length - SAME_PLACE
+    if not course.runs or course.runs[0].distances[0] >= furthest:
+        cause = "No wires can hold the ball, so there is no channel."
+        return (Problem(Level.ERROR, cause, _CLOSER, (0.0, route.length)),)
+    found = [*_gaps(route, course), *_along(course, route.closed)]
+    return tuple(
+        replace(problem, stretch=route.stretch(*problem.stretch))
+        for problem in found
+        if problem.stretch and problem.stretch[0] < furthest
+    )
+
+
+def _gaps(route: Route, course: Course) -> Iterator[Problem]:
+    for start, end, off in _unseated(course):
+        built_before = course.runs[0].distances[0] < start
+        built_after = any(
+            end - SAME_PLACE < run.distances[0] < route.length - SAME_PLACE for run in course.runs
+        )
+        if off:
+            yield Problem(
+                Level.NOTE, "Every wire is switched off, so there is no channel.", "", (start, end)
+            )
+        elif route.closed or (built_before and built_after):
+            yield Problem(Level.ERROR, "The ball falls through the wires.", _CLOSER, (start, end))
+        else:
+            what = "drops out" if built_before else "has no seat yet"
+            yield Problem(
+                Level.NOTE, f"The ball {what}, as no two wires hold it.", "", (start, end)
+            )
+
+
+@lru_cache(maxsize=16)
+def _unseated(course: Course) -> tuple[tuple[float, float, bool], ...]:
+    """Each stretch with wires but no seat, or with every wire switched off."""
+
+    def gap(stretch: Stretch) -> str:
+        if stretch.piece.first or stretch.wiring == "TRIMMED":
+            return ""
+        return "OFF" if stretch.wiring == "OFF" else "OPEN"
+
+    groups = ((kind, list(group)) for kind, group in groupby(course.stretches, gap) if kind)
+    return tuple((group[0].start, group[-1].end, kind == "OFF") for kind, group in groups)
+
+
+@lru_cache(maxsize=16)
+def _along(course: Course, closed: bool) -> tuple[Problem, ...]:
+    stretches = course.stretches
+    found = []
+    for level, group in groupby(
+        stretches, lambda stretch: cut_level(stretch.piece.cut, course.sizes)
+    ):
+        if level is not None:
+            cutting = list(group)
+            cause = f"A wire cuts {max(s.piece.cut for s in cutting):.2f} into the ball."
+            fix = "Move it outward, or lower Ball Diameter."
+            found.append(Problem(level, cause, fix, (cutting[0].start, cutting[-1].end)))
+    cause = "The ball does not fit inside, and rides on the upper wires."
+    fix = "Spread them apart, or lower Ball Diameter."
+    found += merged(
+        Problem(Level.WARNING, cause, fix, (stretch.start, stretch.end))
+        for stretch in stretches
+        if stretch.piece.first and stretch.piece.first.rides_high
+    )
+    for one, other in pairwise(stretches + stretches[:1] * closed):
+        if (
+            one.piece.last
+            and other.piece.first
+            and (change := _change(one.piece.last, other.piece.first))
+        ):
+            found.append(replace(change, stretch=(other.start, other.start)))
+    return tuple(found)
+
+
+def _change(before: Section, after: Section) -> Problem | None:
+    rise = after.seat.centre.imag - before.seat.centre.imag
+    numbers = sorted({wire + 1 for wire in after.pair})
+    wires = ("wires " if len(numbers) > 1 else "wire ") + " and ".join(map(str, numbers))
+    if rise > MAX_STEP:
+        fix = "Start the new wire lower and raise it over a span, or make the wires Continuous."
+        return Problem(Level.ERROR, f"The ball meets a step {rise:.2f} high, on to {wires}.", fix)
+    if rise < -NOTICEABLE_DROP:
+        return Problem(Level.NOTE, f"The ball drops {-rise:.2f} on to {wires}.")
+    if set(after.pair) != set(before.pair):
+        return Problem(Level.NOTE, f"The channel is split where the ball moves on to {wires}.")
+    same_wires = dict(before.joins).keys() == dict(after.joins).keys()
+    if after.openings == before.openings or (before.openings and after.openings and not same_wires):
+        return None  # A wall that starts or ends with its wire is no news.
+    what = (
+        "the roof opens"
+        if not before.openings
+        else "an opening moves"
+        if after.openings
+        else "the roof closes"
+    )
+    return Problem(Level.NOTE, f"The channel is split where {what}.")

@@ -1,0 +1,1 @@
+"""Tools that take splines and specs, and give changed ones."""

@@ -1,0 +1,103 @@
+"""Connect: steers the end of a route until the ball leaves it exactly where it should."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..numeric.frames import Frames
+from ..numeric.vectors import Floats, cross, norm, unit
+from ..problems import RefusedError
+from ..rail import RailModel
+from ..route.spline import Spline
+from .knots import knot_vectors, tilt_towards, with_knot_vectors
+
+TOLERANCE = 0.01
+_ATTEMPTS = 12  # Moving an end changes the route's length, and so perhaps the section there.
+
+
+class End(NamedTuple):
+    route: int
+    is_start: bool
+
+
+class Mouth(NamedTuple):
+    """The seated ball's centre at an end, and unit axes there."""
+
+    centre: Floats
+    outward: Floats
+    up: Floats
+
+    @property
+    def axes(self) -> Floats:
+        return np.array([cross(self.outward, self.up), self.outward, self.up])
+
+    def transformed(self, matrix: Floats) -> "Mouth":
+        linear = matrix[:3, :3]
+        outward = unit(linear @ self.outward)
+        up = unit(cross(cross(outward, linear @ self.up), outward))
+        return Mouth(linear @ self.centre + matrix[:3, 3], outward, up)
+
+
+def open_ends(model: RailModel) -> list[End]:
+    routes = (index for index, route in enumerate(model.routes) if not route.closed)
+    return [End(index, is_start) for index in routes for is_start in (True, False)]
+
+
+def end_frame(model: RailModel, end: End) -> Frames:
+    route = model.routes[end.route]
+    return route.frames(0.0 if end.is_start else route.length)
+
+
+def mouth_of(model: RailModel, end: End) -> Mouth:
+    distance = 0.0 if end.is_start else model.routes[end.route].length
+    seat = model.channels[end.route].seats(np.array([distance])).centre
+    if not np.isfinite(seat).all():
+        place = "start" if end.is_start else "end"
+        raise RefusedError(
+            f"The ball has no seat at its {place}. Remove the trim or fitting there."
+        )
+    frame = end_frame(model, end)
+    return Mouth(frame.place(seat)[0], frame.forward[0] * (-1 if end.is_start else 1), frame.up[0])
+
+
+def connected(model: RailModel, end: End, other: Mouth) -> tuple[int, Spline]:
+    """Which spline changes to lead `end` into `other`, a mouth in the model's space, and how."""
+    wanted = other._replace(outward=-other.outward)
+    index = model.spline_routes.index(model.routes[end.route])
+    spline, alone = model.splines[index], End(0, end.is_start)
+    now = mouth_of(model, end)
+    for _ in range(_ATTEMPTS):
+        spline = _carried(spline, end.is_start, now, wanted)
+        frame = end_frame(RailModel((spline,), model.spec), alone)
+        tilts = spline.tilts.copy()
+        right = cross(frame.forward[0], wanted.up)
+        tilts[_end_knots(spline, end.is_start, tilt=True)] += tilt_towards(frame, right, wanted.up)
+        spline = replace(spline, tilts=tilts)
+        now = mouth_of(RailModel((spline,), model.spec), alone)
+        if norm(now.centre - wanted.centre) + np.abs(now.axes - wanted.axes).max() < TOLERANCE:
+            return index, spline
+    raise RefusedError("Its end does not settle there. Move the end closer, and connect again.")
+
+
+def _carried(spline: Spline, is_start: bool, now: Mouth, wanted: Mouth) -> Spline:
+    """Moves the knots that decide the end as one rigid piece."""
+    vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)
+    if spline.kind == "BEZIER":
+        inner, (knot, neighbour) = (2, (0, 1)) if is_start else (1, (-1, -2))
+        if norm(vectors[inner, knot] - vectors[0, knot]) < TOLERANCE:  # It could not aim the end.
+            reach = norm(vectors[0, neighbour] - vectors[0, knot]) / 3
+            vectors[inner, knots] -= now.outward * reach
+    vectors[:, knots] = (vectors[:, knots] - now.centre) @ now.axes.T @ wanted.axes + wanted.centre
+    return with_knot_vectors(spline, vectors)
+
+
+def _end_knots(spline: Spline, is_start: bool, tilt: bool = False) -> slice:
+    """The knots that decide the end's place and direction, or its tilt."""
+    inward = spline.points if is_start else spline.points[::-1]
+    count = int((norm(inward - inward[0]) < TOLERANCE).cumprod().sum())  # Doubled knots are one.
+    if spline.kind == "NURBS" and not spline.use_endpoint:
+        count = max(count + 1, spline.order - 1 + spline.use_bezier)
+    elif spline.kind != "BEZIER" and not tilt:
+        count += 1
+    return slice(count) if is_start else slice(-count, None)

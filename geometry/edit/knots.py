@@ -1,0 +1,35 @@
+"""Changes to a spline's knots that the route tools share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..numeric.frames import Frames
+from ..numeric.upright import twist_between
+from ..numeric.vectors import Bools, Floats, dot, unit
+from ..route.spline import Spline
+
+
+def knot_vectors(spline: Spline) -> Floats:
+    """A copy of the points as (1, knots, 3); with the left and right handles, (3, knots, 3)."""
+    arrays = (spline.points, spline.handles_left, spline.handles_right)
+    return np.array([array for array in arrays if array is not None])
+
+
+def with_knot_vectors(spline: Spline, vectors: Floats) -> Spline:
+    if len(vectors) == 1:
+        return replace(spline, points=vectors[0])
+    return replace(spline, points=vectors[0], handles_left=vectors[1], handles_right=vectors[2])
+
+
+def in_line(vectors: Floats, degrees: float = 0.1) -> Bools:
+    """Whether the route passes smoothly through each knot's handles; False with none."""
+    if len(vectors) == 1:
+        return np.zeros(vectors.shape[1], bool)
+    points, left, right = vectors
+    return dot(unit(points - left), unit(right - points)) > np.cos(np.radians(degrees))
+
+
+def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:
+    """The tilt to add so that each frame takes these axes. Positive tilt turns clockwise."""
+    return -twist_between(frames.across, np.array([right.T, up.T]).reshape(2, 3, -1))

@@ -1,0 +1,123 @@
+"""Reverse: the same rail, travelled the other way."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..layout.bundle import Bundle
+from ..layout.spans import moves, spans_of
+from ..numeric.vectors import Floats, Ints, norm
+from ..problems import RefusedError
+from ..route.route import NoLengthError, Route
+from ..route.spline import Spline
+from ..spec import Easing, Layout, Wire, default_offsets
+from .knots import knot_vectors, tilt_towards, with_knot_vectors
+
+_BACKWARDS: dict[Easing, Easing] = {"EASE_IN": "EASE_OUT", "EASE_OUT": "EASE_IN"}
+_TILT_NOISE = 1e-4
+_SAME_SHAPE = 0.5
+_PAST_CORNER = 0.05  # On a sharp corner itself, the two directions of travel disagree.
+
+
+def reversed_spline(spline: Spline) -> tuple[Spline, Ints]:
+    """The spline, and the knot that each of its knots was. A closed one keeps its start."""
+    order: Ints = np.arange(len(spline.points))[::-1]
+    try:
+        route = Route(spline)
+    except NoLengthError:
+        return _reordered(spline, order), order
+    if spline.kind == "NURBS":
+        order = _nurbs_order(spline, route, order)
+    elif spline.closed:
+        order = np.roll(order, 1)
+    return _banked_like(_reordered(spline, order), route), order
+
+
+def _nurbs_order(spline: Spline, route: Route, backwards: Ints) -> Ints:
+    """A closed NURBS starts among its first few knots; where, depends on its options."""
+    along = np.linspace(0, route.length, 4 * len(backwards))
+    wanted = route.frames(route.length - along).origin
+    for shift in range(spline.order + 1 if spline.closed else 1):
+        order = np.roll(backwards, shift)
+        if norm(Route(_reordered(spline, order)).frames(along).origin - wanted).max() < _SAME_SHAPE:
+            return order
+    raise RefusedError(
+        "This NURBS spline would change shape if it ran backwards. "
+        "Turn off its Bézier or Endpoint option first."
+    )
+
+
+def _reordered(spline: Spline, order: Ints) -> Spline:
+    vectors = knot_vectors(spline)[:, order]
+    vectors[1:] = vectors[:0:-1].copy()  # Left handles become right ones.
+    weights = None if spline.weights is None else spline.weights[order]
+    return replace(with_knot_vectors(spline, vectors), tilts=-spline.tilts[order], weights=weights)
+
+
+def _banked_like(spline: Spline, original: Route) -> Spline:
+    """Upright depends on where a steep route starts: a half loop, reversed, would turn over."""
+    route = Route(spline)
+    along = np.minimum(route.knot_distances + _PAST_CORNER, route.length - _PAST_CORNER)
+    missing = np.unwrap(_missing_tilt(route, original, along))
+    return replace(spline, tilts=spline.tilts + missing * (np.abs(missing) > _TILT_NOISE))
+
+
+def _missing_tilt(route: Route, original: Route, along: Floats) -> Floats:
+    was = original.frames(original.length - along)
+    return tilt_towards(route.frames(along), -was.right, was.up)
+
+
+def bank_change(route: Route, original: Route) -> float:
+    """The most that a reversed route's bank differs from the original's, in radians."""
+    along = np.linspace(_PAST_CORNER, route.length - _PAST_CORNER, 500)
+    return float(np.abs(_missing_tilt(route, original, along)).max())
+
+
+def mirror_partners(rails: int) -> tuple[int, ...]:
+    """For each wire, the one that takes its place, so that a default layout stays the default."""
+    mirrored = default_offsets(rails, "LEFT")
+    return tuple(mirrored.index((-x, z)) for x, z in default_offsets(rails, "RIGHT"))
+
+
+def reversed_layouts(bundle: Bundle) -> tuple[Layout, ...]:
+    """The layouts that give the same wires on the reversed route. All must lie on the route."""
+    layouts, route = bundle.spec.layouts, bundle.route
+    spans = spans_of(bundle)
+    if not route.closed:
+        spans = [span for span in spans if span.end > 0 and span.start < route.length]
+    result = []
+    place = Layout(())
+    for number, span in reversed(list(enumerate(spans))):
+        layout, moving = layouts[span.layout], moves(bundle, span)
+        earlier = layouts[spans[number - 1].layout].wires if number or route.closed else None
+        wires = [
+            replace(wire, continuous=earlier[index].continuous if earlier else True)
+            for index, wire in enumerate(layout.wires)
+        ]
+        # A wire glides only to a layout that it runs on through. Where it ended, it needs one more.
+        stops = any(not (earlier and earlier[i].active and earlier[i].continuous) for i in moving)
+        backwards = [
+            _backwards(replace(wire, continuous=wire.continuous or stops), moving.get(index, wire))
+            for index, wire in enumerate(wires)
+        ]
+        result.append(replace(place, wires=_mirrored(backwards)))
+        place = Layout((), layout.distance, not layout.from_end)
+        if stops:
+            held = [Wire(wire.offset, wire.active, wire.continuous) for wire in wires]
+            result.append(replace(place, wires=_mirrored(held)))
+    return tuple(result)
+
+
+def _backwards(wire: Wire, target: Wire) -> Wire:
+    return replace(
+        wire,
+        offset=target.offset,
+        easing=_BACKWARDS.get(wire.easing, wire.easing),
+        move_start=1 - wire.move_end,
+        move_end=1 - wire.move_start,
+    )
+
+
+def _mirrored(wires: list[Wire]) -> tuple[Wire, ...]:
+    partners = (wires[index] for index in mirror_partners(len(wires)))
+    return tuple(replace(wire, offset=(0.0 - wire.offset[0], wire.offset[1])) for wire in partners)

@@ -1,0 +1,181 @@
+"""Finished rails to start from, in rail units. The playfield is the plane Z = 0."""
+
+from dataclasses import dataclass
+from math import ceil, radians, tan
+from typing import NamedTuple
+
+import numpy as np
+
+from ..channel.section import fit_section
+from ..fixtures.cradle import Cradle
+from ..fixtures.elbow import Elbow
+from ..fixtures.hairpin import Hairpin
+from ..fixtures.ring import Arc, Ring
+from ..fixtures.rung import Rung
+from ..fixtures.spec import Fitting, Support
+from ..fixtures.stand import Stand
+from ..fixtures.trim import Trim
+from ..numeric.vectors import Floats
+from ..route.spline import Spline
+from ..spec import Layout, Offset, RailSpec, Wire, default_offsets
+
+
+@dataclass(frozen=True)
+class StartingPoint:
+    label: str
+    description: str
+    icon: str
+    route: Spline
+    spec: RailSpec
+
+
+class _Leg(NamedTuple):
+    length: float  # In plan.
+    turn: float = 0.0  # Degrees to the left.
+
+
+def _bend(radius: float, turn: float) -> _Leg:
+    return _Leg(radius * radians(abs(turn)), turn)
+
+
+def _descent(height: float, slope: float, *legs: _Leg) -> Spline:
+    """Sets off along +Y from above the origin, and falls by `slope` for each unit in plan."""
+    plan, headings, reaches = [0j], [1j], []
+    for length, turn in legs:
+        pieces = max(ceil(abs(turn) / 90), 1)
+        step, angle = length / pieces, radians(turn) / pieces
+        for _ in range(pieces):
+            plan.append(
+                plan[-1] + headings[-1] * np.exp(0.5j * angle) * step * np.sinc(angle / 2 / np.pi)
+            )
+            headings.append(headings[-1] * np.exp(1j * angle))
+            reaches.append((step, step * (4 / 3 * tan(angle / 4) / angle if angle else 1 / 3)))
+    steps, handles = np.array(reaches).T
+    heights = height - slope * np.append(0, steps.cumsum())
+    points = np.column_stack([np.real(plan), np.imag(plan), heights])
+    tangents = np.column_stack([np.real(headings), np.imag(headings), np.full(len(plan), -slope)])
+    return _bezier(points, tangents, handles)
+
+
+def _bezier(points: Floats, tangents: Floats, handles: Floats) -> Spline:
+    """`handles` has one length for each segment."""
+    before, after = (
+        np.append(handles[0], handles)[:, None],
+        np.append(handles, handles[-1])[:, None],
+    )
+    left, right = points - tangents * before, points + tangents * after
+    return Spline("BEZIER", points, np.zeros(len(points)), False, left, right)
+
+
+def _layout(distance: float, *offsets: Offset, from_end: bool = False) -> Layout:
+    return Layout(tuple(Wire(at, easing="EASE_IN_OUT") for at in offsets), distance, from_end)
+
+
+_OPEN_RING = Ring(cutout=Arc(True, radians(35), radians(145)))
+_LEFT_STAND = Stand("LEFT", foot_position=(-15.0, -22.5, -80.0), clockwise=True)
+_FOUR = default_offsets(4)
+_CAGE = (*_FOUR, (-15.0, 50.0), (15.0, 50.0))  # The roof just clears the ball, which cannot rattle.
+
+_HABITRAIL = StartingPoint(
+    "Habitrail",
+    "Four wires in an S, with rings and stands, that drop the ball through a loop",
+    "CURVE_BEZCURVE",
+    _descent(170, 0.08, _Leg(160), _bend(200, 60), _Leg(100), _bend(200, -60), _Leg(240)),
+    RailSpec(
+        fixtures=(
+            Support(_OPEN_RING, distance=20, fill=True, spacing=126),
+            Support(Stand(), distance=80),
+            Support(_LEFT_STAND, distance=460),
+            Support(Stand(), distance=80, from_end=True),
+            Fitting(Hairpin(loop_diameter=66)),
+            Fitting(Hairpin(3, 4, loop_diameter=66)),
+        )
+    ),
+)
+
+_RETURN = StartingPoint(
+    "Two-Wire Return",
+    "Two wires on rungs, in a gentle bend that ends in an elbow",
+    "CURVE_PATH",
+    _descent(110, 0.05, _Leg(220), _bend(500, -25), _Leg(240)),
+    RailSpec(
+        layouts=(_layout(0, (-17.0, 0.0), (17.0, 0.0)),),
+        fixtures=(
+            Support(Rung(), distance=15, fill=True, spacing=120),
+            Support(Stand(), distance=75, count=2, spacing=480),
+            Fitting(Elbow(offset=0, drop_length=76)),
+        ),
+    ),
+)
+
+_SPIRAL = StartingPoint(
+    "Spiral",
+    "Two turns down, in rings, with a guard wire on the outside",
+    "FORCE_VORTEX",
+    _descent(300, 0.115, _Leg(160), _bend(150, 720), _Leg(200)),
+    RailSpec(
+        layouts=(_layout(0, *_FOUR, (20.0, 52.0)),),
+        fixtures=(
+            Support(Ring(), distance=20, fill=True, spacing=157),
+            Support(Stand(), distance=100, from_end=True),
+            Support(Stand(), distance=485, from_end=True, count=3, spacing=236),
+        ),
+    ),
+)
+
+_INLANE_DROP = StartingPoint(
+    "Inlane Drop",
+    "A loop that drops the ball, with a backstop that catches it at speed",
+    "EMPTY_SINGLE_ARROW",
+    _descent(125, 0.1, _Leg(400)),
+    RailSpec(
+        fixtures=(
+            Support(Cradle(left_length=72, right_length=72), distance=20, count=4),
+            Support(Stand(), distance=80, count=2, spacing=240),
+            Fitting(Hairpin(loop_diameter=66, lead_length=50, tangent_length=20)),
+            Fitting(Hairpin(3, 4, loop_diameter=66, lead_length=50, tangent_length=20)),
+        )
+    ),
+)
+
+
+def _up_kick(rise: float, radius: float, run: float, slope: float) -> Spline:
+    """Straight up, over, and gently down along +Y. The ball's centre starts at the origin."""
+    seat = fit_section(
+        np.array(_FOUR), np.ones(4, bool), RailSpec.wire_diameter, RailSpec.ball_diameter
+    )
+    assert seat is not None
+    turn = np.pi / 2 + slope
+    over = np.array([0, np.sin(turn), np.cos(turn)])
+    foot = np.array([0, seat.centre[1], 0])
+    knee = foot + np.array([0, 0, rise])
+    top = knee + radius * np.array([0, 1 - np.cos(turn), np.sin(turn)])
+    tangents = np.array([(0, 0, 1), (0, 0, 1), over, over])
+    handles = np.array([rise / 3, 4 / 3 * tan(turn / 4) * radius, run / 3])
+    return _bezier(np.array([foot, knee, top, top + run * over]), tangents, handles)
+
+
+_UP_KICKER = StartingPoint(
+    "Up-Kicker",
+    "A cage that takes a ball kicked straight up from the 3D cursor over on to an open rail",
+    "TRIA_UP_BAR",
+    _up_kick(rise=18, radius=32, run=360, slope=radians(2)),
+    RailSpec(
+        layouts=(_layout(0, *_CAGE),),
+        fixtures=(
+            Support(Ring(), distance=6),
+            Support(Ring(), distance=75, count=2, spacing=110),
+            Support(_OPEN_RING, distance=20, from_end=True, count=2, spacing=110),
+            Support(Stand(), distance=75, from_end=True),
+            Fitting(Trim((0, 0, 0, 0, 165, 165))),
+        ),
+    ),
+)
+
+STARTING_POINTS = {
+    "HABITRAIL": _HABITRAIL,
+    "RETURN": _RETURN,
+    "SPIRAL": _SPIRAL,
+    "INLANE_DROP": _INLANE_DROP,
+    "UP_KICKER": _UP_KICKER,
+}

@@ -1,0 +1,148 @@
+"""The wires along one route: where each runs, and at what offset."""
+
+from functools import cached_property
+from itertools import groupby
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..numeric.vectors import Bools, Floats, as_pairs
+from ..problems import Level, Problem
+from ..route.route import Route
+from ..spec import RailSpec
+from .strands import SAME_PLACE, Strand, strands_of
+
+Trims = tuple[tuple[float, float], ...]
+"""For each wire, the lengths cut from the route's start and from its end."""
+
+
+class Length(NamedTuple):
+    """The part of a strand that is on the route and not trimmed off."""
+
+    strand: Strand
+    start: float
+    end: float  # On a closed route it may lie in the next lap.
+    closed: bool = False
+
+
+class Bundle:
+    def __init__(self, route: Route, spec: RailSpec, trims: Trims = ()) -> None:
+        self.route, self.spec = route, spec
+        self.wire_count = len(spec.layouts[0].wires)
+        self.trims = trims if trims and not route.closed else ((0.0, 0.0),) * self.wire_count
+        length = route.length
+        distances = [0.0] + [
+            length - layout.distance if layout.from_end else layout.distance
+            for layout in spec.layouts[1:]
+        ]
+        self.layout_distances = tuple(
+            0.0 if abs(at) < SAME_PLACE else length if abs(at - length) < SAME_PLACE else at
+            for at in distances
+        )
+        # (distance, index) in order of distance, for all but those before the route's start.
+        self.layout_order = sorted((at, n) for n, at in enumerate(self.layout_distances) if at >= 0)
+
+        # An open route still glides toward a layout past its end, so shortening it bends nothing.
+        order = self.layout_order
+        if route.closed:  # With a lap before and after, the seam is a boundary like any other.
+            order = [
+                (at + lap * length, n) for lap in (-1, 0, 1) for at, n in order if at <= length
+            ]
+            order.append((2 * length, 0))
+        self.boundaries = tuple(at for at, _ in order)
+        layouts = tuple(spec.layouts[n] for _, n in order)
+        # Strands that do not depend on the route's length stay cached through a drag.
+        horizon = length if length in self.boundaries and not route.closed else inf
+        self.strands = strands_of(layouts, self.boundaries, horizon, spec.wire_diameter)
+
+    @cached_property
+    def lengths(self) -> tuple[Length, ...]:
+        """In order of wire, then of distance."""
+        route, lengths = self.route, []
+        for strand in self.strands:
+            if not route.closed:
+                from_start, from_end = self.trims[strand.wire]
+                start, end = max(strand.start, from_start), min(strand.end, route.length - from_end)
+                lengths.append(Length(strand, start, end))
+            elif strand.start < 0 and strand.end == inf:
+                lengths.append(Length(strand, 0.0, route.length, closed=True))
+            elif 0 <= strand.start < route.length:
+                lengths.append(Length(strand, strand.start, strand.end))
+        return tuple(length for length in lengths if length.end - length.start > SAME_PLACE)
+
+    @property
+    def abreast(self) -> list[tuple[tuple[float, float, bool], list[Strand]]]:
+        """The lengths in groups that start and end together: (start, end, closed), and strands."""
+        groups = groupby(self.lengths, lambda each: (each.start, each.end, each.closed))
+        return [(extent, [each.strand for each in group]) for extent, group in groups]
+
+    @cached_property
+    def span_bounds(self) -> Floats:
+        """0, the layouts' distances inside the route, and its length."""
+        length = self.route.length
+        return np.array([0.0, *(at for at in self.boundaries if 0 < at < length), length])
+
+    @cached_property
+    def marks(self) -> Floats:
+        """Distances inside the route where a span or a wire starts or ends, or a glide turns."""
+        length = self.route.length
+        ends = {at % length for each in self.lengths for at in (each.start, each.end)}
+        marks = np.array([at for at in (*ends, *self.boundaries) if 0 < at < length])
+        glides = [strand.distances for strand in self.strands if len(strand.distances) > 1]
+        if not glides:
+            return marks
+        marks = np.concatenate([marks, *glides])
+        return marks[(marks > 0) & (marks < length)]
+
+    @cached_property
+    def reach(self) -> float:
+        """How far the furthest wire lies from the route."""
+        return max((strand.reach for strand in self.strands), default=0.0)
+
+    @cached_property
+    def steepest_glide(self) -> float:
+        return max((strand.steepest for strand in self.strands), default=0.0)
+
+    @property
+    def coverage(self) -> float:
+        """How many wires there are, on average along the route."""
+        return sum(each.end - each.start for each in self.lengths) / self.route.length
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(
+            Problem(
+                Level.WARNING,
+                f"Layout {number} lies beyond the {'start' if at < 0 else 'end'} of the route.",
+                "Move it, or lengthen the route.",
+            )
+            for number, at in enumerate(self.layout_distances, start=1)
+            if not 0 <= at <= self.route.length
+        )
+
+    def offsets(self, distances: ArrayLike) -> Floats:
+        """(wires, n, 2). Where a wire is off, the offset that its layout gives it."""
+        along = self.route.within(distances)
+        starts, order = zip(*self.layout_order, strict=True)
+        laid = [[complex(*wire.offset) for wire in self.spec.layouts[n].wires] for n in order]
+        offsets = np.array(laid)[np.searchsorted(starts, along, "right") - 1].T
+        for strand in self.strands:
+            if strand.start <= 0 and strand.end >= self.route.length:
+                offsets[strand.wire] = strand.at(along)
+            elif strand.start < self.route.length:
+                on = (strand.start <= along) & (along <= strand.end)
+                offsets[strand.wire, on] = strand.at(along[on])
+        return as_pairs(offsets)
+
+    def active(self, distances: ArrayLike) -> Bools:
+        """(wires, n): whether the wire really is there, after trims."""
+        along = self.route.within(distances)
+        active = np.zeros((self.wire_count, len(along)), bool)
+        for strand, start, end, _ in self.lengths:
+            past = along - start
+            if self.route.closed:
+                past %= self.route.length
+            active[strand.wire] |= (past >= 0) & (past <= end - start)
+        return active

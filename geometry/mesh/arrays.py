@@ -1,0 +1,161 @@
+"""Meshes as the flat arrays that Blender stores."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from ..numeric.vectors import Bools, Floats, Ints
+from ..problems import Problem, RefusedError
+from .deferred import Chain, Source, evaluated
+
+MAX_VERTICES = 5_000_000
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def shared_while_in_use(build: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Caches a result for as long as something else holds it, so large ones never pile up."""
+    results: WeakValueDictionary[Hashable, _Result] = WeakValueDictionary()
+
+    @wraps(build)
+    def shared(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        key = (args, *kwargs.items())
+        result = results.get(key)
+        if result is None:
+            result = results[key] = build(*args, **kwargs)
+        return result
+
+    return shared
+
+
+def check_vertex_budget(vertices: float, settings: str) -> None:
+    """Call before allocating; `settings` names what the artist can lower."""
+    if vertices > MAX_VERTICES:
+        raise RefusedError(
+            f"This would take {vertices:,.0f} vertices, and the limit is {MAX_VERTICES:,}. "
+            f"Lower {settings}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Topology:
+    """Everything but positions and UVs. Index arrays are contiguous int32.
+
+    Builders cache these, so a mesh whose topology *is* the last one needs only new positions.
+    """
+
+    vertex_count: int
+    face_starts: Ints  # (faces,): each face's first corner
+    corner_verts: Ints  # (corners,)
+    corner_edges: Ints  # (corners,): the edge from this corner to the face's next
+    edge_verts: Ints  # (edges, 2)
+    sharp_edges: Bools | None = None  # (edges,); None shades the whole mesh flat
+    materials: Ints | None = None  # (faces,); None puts every face in slot 0
+
+    @classmethod
+    def from_faces(cls, vertex_count: int, faces: Ints) -> "Topology":
+        """Finds the edges of flat-shaded faces, given as (faces, corners per face)."""
+        corners, sides = faces.astype(np.int32).ravel(), faces.shape[1]
+        following = np.empty_like(corners)
+        following[:-1] = corners[1:]
+        following[sides - 1 :: sides] = corners[::sides]
+        ends = np.empty((len(corners), 2), np.int32)
+        np.maximum(corners, following, out=ends[:, 0])
+        np.minimum(corners, following, out=ends[:, 1])
+        keys = ends.view(np.int64).ravel()
+        # A sweep's edges come almost in order, which a stable sort is quick to use.
+        order = keys.argsort(kind="stable")
+        keys = keys[order]
+        is_new = np.ones(len(keys), bool)
+        np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+        corner_edges = np.empty(len(keys), np.int32)
+        corner_edges[order] = is_new.cumsum(dtype=np.int32) - 1
+        edges = keys.compress(is_new).view(np.int32).reshape(-1, 2)
+        face_starts = np.arange(0, len(corners), sides, dtype=np.int32)
+        return cls(vertex_count, face_starts, corners, corner_edges, edges)
+
+    @property
+    def triangle_count(self) -> int:
+        return len(self.corner_verts) - 2 * len(self.face_starts)
+
+    @cached_property
+    def triangles(self) -> Ints:
+        """(triangles, 3): every face as a fan, which suits convex faces."""
+        fan_sizes = np.diff(self.face_starts, append=len(self.corner_verts)) - 2
+        face = np.repeat(np.arange(len(fan_sizes)), fan_sizes)
+        second = np.arange(len(face)) + 2 * face + 1
+        return self.corner_verts[np.stack([self.face_starts[face], second, second + 1], axis=1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Coordinates may be deferred, so that a long rail's are worked out once, on their way out."""
+
+    position_source: Source
+    topology: Topology
+    uv_source: Source | None = None
+
+    @property
+    def vertex_count(self) -> int:
+        return self.topology.vertex_count
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(vertices, 3), float32."""
+        return evaluated(self.position_source, np.empty((self.vertex_count, 3), np.float32))
+
+    @cached_property
+    def uvs(self) -> Floats | None:
+        """(corners, 2), float32."""
+        if self.uv_source is None:
+            return None
+        return evaluated(self.uv_source, np.empty((len(self.topology.corner_verts), 2), np.float32))
+
+
+EMPTY = Mesh(np.empty((0, 3), np.float32), Topology.from_faces(0, np.empty((0, 3), np.int32)))
+
+
+@dataclass(frozen=True)
+class Part:
+    """One generated mesh, with what its build found."""
+
+    mesh: Mesh = EMPTY
+    problems: tuple[Problem, ...] = ()
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    """One mesh from many. They must all have UVs or all lack them, and shade alike."""
+    meshes = [mesh for mesh in meshes if mesh.vertex_count]
+    if len(meshes) < 2:
+        return meshes[0] if meshes else EMPTY
+    uvs = [(m.uv_source, len(m.topology.corner_verts)) for m in meshes if m.uv_source is not None]
+    return Mesh(
+        Chain([(mesh.position_source, mesh.vertex_count) for mesh in meshes]),
+        _join_topologies(tuple(mesh.topology for mesh in meshes)),
+        Chain(uvs) if uvs else None,
+    )
+
+
+@shared_while_in_use
+def _join_topologies(parts: tuple[Topology, ...]) -> Topology:
+    def shifted(arrays: list[Ints], sizes: list[int]) -> Ints:
+        starts = np.cumsum([0, *sizes[:-1]]).tolist()
+        return np.concatenate([array + start for array, start in zip(arrays, starts, strict=True)])
+
+    vertices = [part.vertex_count for part in parts]
+    sharp_edges = [part.sharp_edges for part in parts if part.sharp_edges is not None]
+    materials = [part.materials for part in parts if part.materials is not None]
+    return Topology(
+        sum(vertices),
+        shifted([p.face_starts for p in parts], [len(p.corner_verts) for p in parts]),
+        shifted([p.corner_verts for p in parts], vertices),
+        shifted([p.corner_edges for p in parts], [len(p.edge_verts) for p in parts]),
+        shifted([p.edge_verts for p in parts], vertices),
+        np.concatenate(sharp_edges) if sharp_edges else None,
+        np.concatenate(materials) if materials else None,
+    )

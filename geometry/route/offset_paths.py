@@ -1,0 +1,81 @@
+"""Paths that run beside a route, at an offset in its frames."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..numeric.vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs, between
+from .route import Route
+
+
+def strides(
+    spans: Floats, bends: Complexes, twists: Floats, offsets: Complexes, shifts: Complexes
+) -> tuple[Floats, Complexes]:
+    """How far an offset path gets along the route, backwards in a fold, and how far across it."""
+    return spans - (bends * offsets.conj()).real, shifts + twists * 1j * offsets
+
+
+class Paths:
+    """Many paths end to end in flat arrays, with the step from each station to the next.
+
+    Offsets change linearly over a step, and the route bends evenly, so a step is known in the
+    frame's own axes with no point placed. A gap is the step from one path to the next.
+    """
+
+    def __init__(self, route: Route, distances: Floats, offsets: Complexes, gaps: Bools) -> None:
+        self.route = route
+        self.distances = distances  # (n,)
+        self.offsets = offsets  # (n,)
+        self.gaps = gaps  # (n - 1,), like the arrays below
+        self.bent, twisted = route.turned(distances)
+        self.bends = self.bent[1:] - self.bent[:-1]
+        self.twists = twisted[1:] - twisted[:-1]
+        self.spans = distances[1:] - distances[:-1]
+
+    @classmethod
+    def side_by_side(cls, route: Route, distances: Floats, offsets: Complexes) -> "Paths":
+        """Paths that share their stations (n,), with offsets (paths, n)."""
+        gaps = np.zeros(offsets.size - 1, bool)
+        gaps[len(distances) - 1 :: len(distances)] = True
+        return cls(route, np.tile(distances, len(offsets)), offsets.ravel(), gaps)
+
+    @cached_property
+    def _strides(self) -> tuple[Floats, Complexes]:
+        shifts = self.offsets[1:] - self.offsets[:-1]
+        middles: Complexes = self.offsets[:-1] + 0.5 * shifts
+        return strides(self.spans, self.bends, self.twists, middles, shifts)
+
+    @property
+    def advances(self) -> Floats:
+        return self._strides[0]
+
+    @property
+    def slides(self) -> Complexes:
+        return self._strides[1]
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return np.sqrt(self.advances**2 + self.slides.real**2 + self.slides.imag**2) + TINY
+
+    @cached_property
+    def headings(self) -> tuple[Floats, Complexes]:
+        """Each step's unit direction in its frame: the forward part, and the part across."""
+        shrink = 1 / self.lengths
+        return self.advances * shrink, self.slides * shrink
+
+    @cached_property
+    def kinks(self) -> Floats:
+        """(n - 2,): about how many radians a path turns on the spot, between two steps."""
+        forward, across = self.headings
+        sideways = across[1:] - across[:-1]
+        kinks = np.sqrt((forward[1:] - forward[:-1]) ** 2 + sideways.real**2 + sideways.imag**2)
+        return kinks * ~(self.gaps[1:] | self.gaps[:-1])
+
+    def locate(self, indices: Floats, steps: Ints) -> tuple[Floats, Floats, Floats]:
+        """At fractional stations: points, the route's forward, and the directions of `steps`."""
+        frames = self.route.frames(between(self.distances, indices))
+        forward, across = self.headings
+        offsets = np.array([between(self.offsets, indices), across[steps]])
+        points, aside = frames.place(as_pairs(offsets))
+        forwards = frames.forward
+        return points, forwards, forwards * forward[steps, None] + (aside - frames.origin)

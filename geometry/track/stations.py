@@ -1,0 +1,107 @@
+"""The places along a route at which all its strips have a ring."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..numeric.sampling import Spread, sudden_changes
+from ..numeric.vectors import Bools, Floats, Ints, running_total
+from ..route.offset_paths import Paths
+from ..route.route import Route
+from .slabs import STEP, Slab
+from .spec import Style
+
+MAX_TURNS = {"SMOOTH": np.radians(5), "BLOCKS": np.radians(9)}
+MAX_SAG = 0.02  # Sleepers stand on the true route, so the bed must keep close to it.
+MAX_CREASE = 0.03  # Along the diagonal of a twisted face.
+CLOSEST_RINGS = 0.02
+STRAIGHT = 1e-4  # Radians over a band.
+UNDERCUT = 2 * STEP
+
+
+def centre_path(route: Route) -> Paths:
+    if not route.closed:
+        return path_along(route, route.node_distances)
+    return path_along(route, route.stations(route.seam, route.seam + route.length))
+
+
+def path_along(route: Route, stations: Floats) -> Paths:
+    return Paths.side_by_side(route, stations, np.zeros((1, len(stations)), complex))
+
+
+def spread_rings(centre: Paths, style: Style, widest: float) -> Spread:
+    turns = np.abs(centre.bends)
+    needs = np.maximum(turns / MAX_TURNS[style], np.sqrt(turns * centre.spans / (8 * MAX_SAG)))
+    needs = np.maximum(needs, np.abs(centre.twists) * (widest / (4 * MAX_CREASE)))
+    spread = Spread(needs, sudden_changes(needs, centre.spans))
+    spread.steady()
+    return spread
+
+
+class Rings:
+    """The last ring of a closed route lies on its first."""
+
+    def __init__(self, centre: Paths, spread: Spread, stretches: list[Floats], reach: float):
+        """Each of the `stretches` gets a ring at both ends, and one between."""
+        self.centre, self._reach = centre, reach
+        self.distances = spread.sample(centre.distances)
+        if stretches:
+            self._add_rings(np.concatenate(stretches))
+        self.frames = centre.route.frames(self.distances)
+
+    @cached_property
+    def _travel(self) -> Floats:
+        """At each station, how far the outermost strip has gone, even round a sharp corner."""
+        return running_total(self.centre.spans + self._reach * np.abs(self.centre.bends))
+
+    def _travelled(self, distances: Floats) -> Floats:
+        return np.interp(distances, self.centre.distances, self._travel)
+
+    def _add_rings(self, stretches: Floats) -> None:
+        rings, ends = self._travelled(self.distances), self._travelled(stretches)
+        firsts, stops = rings.searchsorted(ends + CLOSEST_RINGS * np.array([2, -2])).T
+        middles = ends[firsts >= stops].mean(axis=1)
+        added = np.unique(np.append(ends, middles))
+        after = rings.searchsorted(added).clip(1, len(rings) - 1)
+        apart = np.minimum(added - rings[after - 1], rings[after] - added) > CLOSEST_RINGS
+        apart &= np.diff(added, prepend=-np.inf) > CLOSEST_RINGS / 2
+        more = np.interp(added[apart], self._travel, self.centre.distances)
+        self.distances = np.sort(np.append(self.distances, more))
+
+    def nearest(self, distances: Floats) -> Ints:
+        rings = self._travelled(self.distances)
+        return ((rings[1:] + rings[:-1]) / 2).searchsorted(self._travelled(distances))
+
+    @cached_property
+    def axes(self) -> Floats:
+        """(9, rings), as the sweep takes them."""
+        return self.frames.rings.astype(np.float32)
+
+    @cached_property
+    def _steps(self) -> tuple[Floats, Floats]:
+        """From each ring to the next: the distance, and the radians turned to the right."""
+        turned = np.interp(self.distances, self.centre.distances, self.centre.bent.real)
+        return self.distances[1:] - self.distances[:-1], turned[1:] - turned[:-1]
+
+    def lengths(self, slab: Slab) -> Floats:
+        """From each ring to the next, along the slab's middle."""
+        spans, turns = self._steps
+        return spans - turns * slab.middle.real
+
+    @cached_property
+    def straight(self) -> Bools:
+        """The bands that neither turn aside nor twist."""
+        twists = np.diff(self.centre.route.turned(self.distances)[1])
+        return np.maximum(np.abs(self._steps[1]), np.abs(twists)) < STRAIGHT
+
+    def corners(self, slab: Slab) -> Floats:
+        """(rings, 4, 3): the slab's outline in every frame."""
+        corners = self.frames.place(slab.outline[:, None]).swapaxes(0, 1)
+        forward = self.frames.forward
+        if slab.undercut:
+            corners[:-1, :2] += UNDERCUT * forward[:-1, None]
+            corners[-1, :2] -= UNDERCUT * forward[-1]
+        if not self.centre.route.closed:
+            corners[0] += slab.end_inset * forward[0]
+            corners[-1] -= slab.end_inset * forward[-1]
+        return corners

@@ -1,0 +1,1 @@
+"""The wires' centre lines: where they are sampled, and their repair at tight bends."""

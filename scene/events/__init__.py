@@ -1,0 +1,1 @@
+"""Handlers: what happens to rails when Blender updates, selects, saves or loads."""

@@ -1,0 +1,95 @@
+"""Puts the generated objects in order after objects were added, deleted, moved about or hidden.
+
+Blender reports these only as "the scene changed", so they take a pass over the file. Drags and
+edits of settings never come here.
+"""
+
+from collections import defaultdict
+
+import bpy
+from bpy.types import Collection, Depsgraph, Object
+from mathutils import Matrix
+
+from ..build import refresh
+from ..meshes.children import is_pinned, own_child, release, remove_child
+from ..meshes.following import follow_collections, follow_visibility
+from ..meshes.freeze import freeze
+from ..meshes.hand_work import is_worked_on
+from ..rails import all_rails, children_of, has_rail_settings, owner_of, role_of
+from ..state import forget, known_states, state_of
+from .local_view import follow_local_views
+
+
+def follow_all_visibility(depsgraph: Depsgraph) -> None:
+    for rail in all_rails():
+        tubes = own_child(rail, "render")
+        if tubes is not None:
+            follow_visibility(rail, tubes, depsgraph.view_layer)
+    follow_local_views()
+
+
+def put_in_order(depsgraph: Depsgraph) -> None:
+    stored = [obj for obj in bpy.data.objects if has_rail_settings(obj)]
+    rails = [obj for obj in stored if obj.type == "CURVE"]
+    placements = _forget_deleted(rails)
+    for obj in stored:
+        if obj.type != "CURVE" and not obj.library:  # Blender's Convert has been used on a rail.
+            freeze(bpy.context, obj)
+    for rail in rails:
+        if not _has_its_children(rail):
+            refresh(rail, depsgraph)
+    homes = _homes()
+    for obj in [obj for obj in bpy.data.objects if role_of(obj)]:
+        rail = owner_of(obj)
+        if rail is None:
+            _dispose_of(obj, placements)
+        elif homes[obj] != homes[rail]:
+            follow_collections(obj, homes[rail], homes[obj])
+    _remove_unused_meshes()
+
+
+def _forget_deleted(rails: list[Object]) -> dict[int, Matrix]:
+    """Returns where the deleted rails' meshes stood, by their uids: their objects have jumped."""
+    states = known_states()
+    deleted = states.keys() - {rail.session_uid for rail in rails}
+    placements = {
+        written.mesh_uid: states[uid].placement
+        for uid in deleted
+        for written in states[uid].written.values()
+    }
+    forget(deleted)
+    return placements
+
+
+def _has_its_children(rail: Object) -> bool:
+    children, written = children_of(rail), state_of(rail).written
+    pinned = all(is_pinned(rail, child) for child in children.values())
+    return bool(written) and written.keys() == children.keys() and pinned
+
+
+def _homes() -> dict[Object, list[Collection]]:
+    homes = defaultdict(list)
+    for collection in (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)):
+        for obj in collection.objects:
+            homes[obj].append(collection)
+    return homes
+
+
+def _dispose_of(obj: Object, placements: dict[int, Matrix]) -> None:
+    """An object that no rail owns is left from a deleted rail, or is the artist's copy."""
+    if obj.library:
+        return
+    if obj.type != "MESH":
+        obj.property_unset("wire_rail_child")
+    elif obj.parent is not None or is_worked_on(obj):
+        release(obj)
+        obj.matrix_basis = placements.get(obj.data.session_uid, obj.matrix_basis)
+        obj.hide_viewport = obj.hide_select = False
+    else:
+        remove_child(obj)
+
+
+def _remove_unused_meshes() -> None:
+    for mesh in [mesh for mesh in bpy.data.meshes if not mesh.users]:
+        if mesh.is_property_set("wire_rail_fingerprint") and not mesh.library:
+            bpy.data.meshes.remove(mesh)

@@ -1,0 +1,79 @@
+"""The ground under a rail, in rail units: a mesh object, or the world's plane Z = 0."""
+
+from dataclasses import dataclass, field
+from math import nan
+from typing import cast
+from zlib import crc32
+
+import numpy as np
+from bpy.types import Depsgraph, Object
+from mathutils import Matrix, Vector
+from mathutils.bvhtree import BVHTree
+
+from ...geometry.fixtures.ground import Ground
+from ...geometry.mesh.arrays import shared_while_in_use
+from ...geometry.numeric.vectors import Floats, unit
+from ..space import rail_to_world, world_matrix
+
+FLATTEST_WALL = 0.1  # A face whose normal rises less than this is no ground.
+
+
+@dataclass(eq=False)
+class _Surface:
+    """One shape of one mesh. Its tree lasts for as long as a rail's spec holds it."""
+
+    tree: BVHTree | None = None
+
+
+@shared_while_in_use
+def _surface_with(*_fingerprint: int) -> _Surface:
+    return _Surface()
+
+
+@dataclass(frozen=True)
+class _MeshGround(Ground):
+    surface: _Surface = field(default_factory=_Surface)
+    to_mesh: tuple[tuple[float, ...], ...] = ()  # From rail units, 4 × 4.
+
+    def below(self, points: Floats) -> tuple[Floats, Floats]:
+        matrix, tree = np.array(self.to_mesh), cast(BVHTree, self.surface.tree)
+        linear = matrix[:3, :3]
+        down = linear @ self.down
+        depths, normals = np.full(len(points), nan), np.tile(self.normal, (len(points), 1))
+        for row, origin in enumerate((points @ linear.T + matrix[:3, 3]).tolist()):
+            _, normal, _, depth = tree.ray_cast(origin, down)
+            if normal is not None:
+                depths[row], normals[row] = depth, normal[:] @ linear
+        normals = unit(normals)
+        rises = -(normals @ self.down)
+        depths[np.abs(rises) < FLATTEST_WALL] = nan
+        return depths / np.linalg.norm(down), normals * np.sign(rises)[:, None]
+
+
+def read_ground(rail: Object, depsgraph: Depsgraph, ground: Object | None) -> Ground:
+    to_world = rail_to_world(rail)
+    down = (to_world.to_3x3().inverted_safe() @ Vector((0, 0, -1))).normalized()
+    rise = to_world[2].xyz
+    plane = down[:], rise.normalized()[:], -to_world[2][3] / (rise.length or 1.0)
+    if ground is None or ground.type != "MESH":
+        return Ground(*plane)
+    evaluated = ground.evaluated_get(depsgraph)
+    to_mesh: Matrix = world_matrix(evaluated).inverted_safe() @ to_world
+    return _MeshGround(*plane, _surface_of(evaluated), tuple(row[:] for row in to_mesh))
+
+
+def _surface_of(ground: Object) -> _Surface:
+    mesh = ground.to_mesh() if ground.mode == "EDIT" else ground.data
+    positions = np.empty((len(mesh.vertices), 3), np.float32)
+    if len(positions):
+        mesh.attributes["position"].data.foreach_get("vector", positions.ravel())
+    uid = ground.original.session_uid
+    surface = _surface_with(uid, crc32(positions.data), len(mesh.loops), len(mesh.polygons))
+    if surface.tree is None:
+        triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+        surface.tree = BVHTree.FromPolygons(
+            positions.tolist(), triangles.tolist(), all_triangles=True
+        )
+    ground.to_mesh_clear()
+    return surface

@@ -1,0 +1,112 @@
+"""Between a Blender curve and the geometry's splines."""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+from bpy.types import Curve, Depsgraph, Object
+
+from ...geometry.edit.knots import in_line, knot_vectors
+from ...geometry.numeric.vectors import Bools, Floats
+from ...geometry.route.spline import Spline
+from ..space import curve_to_rail
+
+BEZIER_VECTORS = ("co", "handle_left", "handle_right")
+_EXACTLY_IN_LINE = 0.0025  # Degrees. Blender would straighten any more.
+
+
+def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
+    return stored.bezier_points or stored.points
+
+
+def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
+    """The rail's splines in rail units, after hooks, shape keys and animation."""
+    curve = rail.data
+    scale = np.array(curve_to_rail(rail)[:])
+    if curve.is_editmode or not (rail.modifiers or curve.shape_keys or curve.animation_data):
+        return read_splines(curve.original, scale)
+    evaluated = rail.evaluated_get(depsgraph)
+    try:
+        return read_splines(evaluated.to_curve(depsgraph, apply_modifiers=True), scale)
+    finally:
+        evaluated.to_curve_clear()
+
+
+def read_splines(curve: Curve, scale: Floats) -> tuple[Spline, ...]:
+    """One for each of the curve's splines, with coordinates multiplied by `scale`, (3,)."""
+    return tuple(
+        (_read_bezier if spline.type == "BEZIER" else _read_points)(spline, scale)
+        for spline in curve.splines
+    )
+
+
+def _read_bezier(spline: bpy.types.Spline, scale: Floats) -> Spline:
+    knots = spline.bezier_points
+    count = len(knots)
+    values = np.empty(10 * count, np.float32)
+    for index, name in enumerate(BEZIER_VECTORS):
+        knots.foreach_get(name, values[3 * count * index : 3 * count * (index + 1)])
+    knots.foreach_get("tilt", values[9 * count :])
+    numbers = values.astype(np.float64)
+    points, left, right = numbers[: 9 * count].reshape(3, count, 3) * scale
+    tilts = numbers[9 * count :]
+    return Spline(
+        "BEZIER", points, tilts, spline.use_cyclic_u, left, right, spline.tilt_interpolation
+    )
+
+
+def _read_points(spline: bpy.types.Spline, scale: Floats) -> Spline:
+    knots = spline.points
+    count = len(knots)
+    values = np.empty(5 * count, np.float32)
+    knots.foreach_get("co", values[: 4 * count])
+    knots.foreach_get("tilt", values[4 * count :])
+    weighted = values[: 4 * count].reshape(count, 4)
+    points, tilts = weighted[:, :3] * scale, values[4 * count :].astype(np.float64)
+    if spline.type == "POLY":
+        return Spline("POLY", points, tilts, spline.use_cyclic_u)
+    return Spline(
+        "NURBS",
+        points,
+        tilts,
+        spline.use_cyclic_u,
+        weights=weighted[:, 3].astype(np.float64),
+        order=spline.order_u,
+        use_endpoint=spline.use_endpoint_u,
+        use_bezier=spline.use_bezier_u,
+    )
+
+
+def write_splines(curve: Curve, splines: Iterable[Spline], unit_length: float) -> None:
+    """Appends `splines`, which are in rail units."""
+    for spline in splines:
+        stored = curve.splines.new(spline.kind)
+        knots = stored.bezier_points if spline.kind == "BEZIER" else stored.points
+        knots.add(len(spline.points) - 1)
+        knots.foreach_set("tilt", np.asarray(spline.tilts, np.float32))
+        stored.use_cyclic_u = spline.closed
+        vectors = knot_vectors(spline) * unit_length
+        place_knots(stored, vectors, spline.weights)
+        if spline.kind == "BEZIER":
+            _align_handles(knots, in_line(vectors, _EXACTLY_IN_LINE))
+            stored.tilt_interpolation = spline.tilt_interpolation
+        else:
+            stored.order_u = spline.order
+            stored.use_endpoint_u, stored.use_bezier_u = spline.use_endpoint, spline.use_bezier
+
+
+def place_knots(stored: bpy.types.Spline, vectors: Floats, weights: Floats | None) -> None:
+    """`vectors` is as `knot_vectors` gives them, in the curve's coordinates."""
+    if stored.type == "BEZIER":
+        for name, values in zip(BEZIER_VECTORS, vectors, strict=True):
+            stored.bezier_points.foreach_set(name, values.ravel())
+    else:
+        weights = np.ones(len(stored.points)) if weights is None else weights
+        stored.points.foreach_set("co", np.column_stack([vectors[0], weights]).ravel())
+
+
+def _align_handles(knots: bpy.types.bpy_prop_collection, aligned: Bools) -> None:
+    """So that edits keep the route smooth at those knots. The others' handles stay free."""
+    types = bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items
+    for name in ("handle_left_type", "handle_right_type"):
+        knots.foreach_set(name, (aligned * types["ALIGNED"].value).tolist())

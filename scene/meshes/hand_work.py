@@ -1,0 +1,36 @@
+"""Sets a generated mesh aside once the artist has worked on it, so that no rebuild loses that."""
+
+from bpy.types import Object
+
+from ...geometry.problems import Level, Problem
+from ..state import state_of
+from .children import release, replace_mesh
+from .fingerprint import has_hand_work
+from .following import follow_collections
+
+
+def is_in_hand(child: Object) -> bool:
+    """In Edit, Sculpt or a paint mode, where the mesh must be left alone."""
+    return child.mode != "OBJECT" or child.data.is_editmode
+
+
+def is_worked_on(child: Object) -> bool:
+    return not child.data.library and bool(child.vertex_groups or has_hand_work(child.data))
+
+
+def set_aside(rail: Object, child: Object) -> None:
+    """Moves the child's mesh to a new, ordinary object, and gives the child an empty one."""
+    kept = child.copy()
+    replace_mesh(child)
+    kept.name = kept.data.name = f"{child.name}_Edited"
+    child.data.name = child.name
+    follow_collections(kept, child.users_collection, ())
+    release(kept, rail.parent)
+    kept.hide_viewport = kept.hide_select = False
+    state_of(rail).hand_work = (
+        Problem(
+            Level.WARNING,
+            f'"{child.name}" was edited by hand, so that mesh is kept as "{kept.name}".',
+            "Freeze to Mesh before working by hand. Rebuild clears this warning.",
+        ),
+    )
