@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from .channel.channel import Channel
-from .channel.grids import Sheet, stitch
+from .channel.grids import Grid, stitch
 from .fixtures.copies import Batch
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
@@ -12,7 +12,7 @@ from .fixtures.splice import splice
 from .fixtures.supports import Supports
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh
-from .numeric.polylines import Lines
+from .numeric.polylines import Polylines
 from .numeric.vectors import Floats
 from .problems import Problem
 from .route.route import Route
@@ -35,18 +35,18 @@ class DressedRoute:
     def supports(self) -> list[Supports]:
         return [Supports(batch, self._visible_bundle, self.channel) for batch in self._batches]
 
-    def wires(self) -> tuple[Lines, list[Problem]]:
+    def wires(self) -> tuple[Polylines, list[Problem]]:
         """The centre lines, each running on through its hairpins and elbows."""
         wires = build_wires(self._visible_bundle)
         lines, problems = splice(wires, self._visible_fittings)
         return lines, [*self.bundle.problems, *wires.problems, *self._ends.problems, *problems]
 
     def collider_meshes(self) -> list[Mesh]:
-        sheets: Sequence[Sheet] = self.channel.sheets
+        grids: Sequence[Grid] = self.channel.grids
         for fitted in self._fittings:
-            sheets = fitted.with_floor(sheets)
+            grids = fitted.with_floor(grids)
         bars = (fitted.collider for fitted in self._fittings)
-        return [stitch(sheets, closed=self.bundle.route.closed), *bars]
+        return [stitch(grids, closed=self.bundle.route.closed), *bars]
 
     def impact_meshes(self) -> list[Mesh]:
         return [fitted.impact for fitted in self._fittings]

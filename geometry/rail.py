@@ -14,7 +14,7 @@ from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, check_vertex_budget, join
 from .mesh.tubes import build_tubes
 from .model import Model
-from .numeric.polylines import NO_LINES, Lines
+from .numeric.polylines import NO_POLYLINES, Polylines
 from .numeric.vectors import Floats
 from .problems import Problem, RefusedError, by_route
 from .spec import RailSpec
@@ -46,7 +46,7 @@ class RailModel(Model[RailSpec]):
     def _tubes(self) -> tuple[Mesh, list[list[Problem]]]:
         """The wires with their fittings, and each route's problems."""
         spec, wires = self.spec, [each.wires() for each in self._dressed]
-        lines = Lines.join([lines for lines, _ in wires] or [NO_LINES])
+        lines = Polylines.join([lines for lines, _ in wires] or [NO_POLYLINES])
         mesh = build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)
         return mesh, [problems for _, problems in wires]
 

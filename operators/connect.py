@@ -9,7 +9,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 from mathutils import Vector
 
-from ..geometry.edit.connect import End, connected, end_frame, mouth_of, open_ends
+from ..geometry.edit.connect import RouteEnd, connected, end_frame, open_ends, pose_of
 from ..geometry.problems import RefusedError
 from ..scene.inputs.knots import read_knots, write_knots
 from ..scene.rails import is_wire_rail, selected_rails
@@ -31,7 +31,7 @@ def _naming(rail: Object) -> Iterator[None]:
         raise RefusedError(f'"{rail.name}": {error}') from error
 
 
-def _ends(rail: Object, choice: str) -> list[tuple[Object, End, Vector]]:
+def _ends(rail: Object, choice: str) -> list[tuple[Object, RouteEnd, Vector]]:
     """The ends that `choice` allows, each with its place in the world."""
     model, matrix = wire_model(rail), rail_to_world(rail)
     check_not_flattened(rail)
@@ -74,7 +74,7 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
             *(np.array(rail_to_world(obj)).astype(float) for obj in (rail, other))
         )
         with _naming(other):
-            mouth = mouth_of(wire_model(other), other_end).transformed(into_rail)
+            mouth = pose_of(wire_model(other), other_end).transformed(into_rail)
         with _naming(rail):
             index, spline = connected(model, end, mouth)
         write_knots(rail, index, spline)

@@ -7,7 +7,7 @@ from mathutils import Matrix
 from ..geometry.numeric.vectors import Floats, norm
 from ..geometry.problems import RefusedError
 from ..geometry.track.catalogue import piece
-from ..geometry.track.ends import End
+from ..geometry.track.ends import TrackEnd
 from ..geometry.track.model import TrackModel
 from ..geometry.track.presets import PRESET_STRIPS
 from .create import create_rail
@@ -20,7 +20,7 @@ JOINED = 0.5  # Rail units between two ends that count as meeting.
 _INHERITED = ("style", "lane_overlap", "min_sweep_radius")
 
 
-def ends_of_track(obj: Object) -> tuple[End, ...]:
+def ends_of_track(obj: Object) -> tuple[TrackEnd, ...]:
     """Empty for anything but a track that has been built."""
     model = state_of(obj).model if is_rail(obj) else None
     try:
@@ -34,7 +34,7 @@ def _in_world(track: Object) -> Floats:
     return np.array(rail_to_world(track), float) @ [end.matrix for end in ends_of_track(track)]
 
 
-def free_ends(scene: Scene, track: Object) -> list[End]:
+def free_ends(scene: Scene, track: Object) -> list[TrackEnd]:
     """The ends that no track in the scene carries on from."""
     ends = ends_of_track(track)
     if not ends:
@@ -49,7 +49,7 @@ def free_ends(scene: Scene, track: Object) -> list[End]:
     ]
 
 
-def choose_end(scene: Scene, track: Object, name: str, preset: str) -> End:
+def choose_end(scene: Scene, track: Object, name: str, preset: str) -> TrackEnd:
     """The free end of that name, or for AUTO the first that carries the preset's kind of track."""
     free = [end for end in free_ends(scene, track) if name in ("AUTO", end.name)]
     if not free:
@@ -63,7 +63,7 @@ def choose_end(scene: Scene, track: Object, name: str, preset: str) -> End:
 
 
 def add_piece(
-    context: Context, preset: str, shape: str, joint: tuple[Object, End] | None = None
+    context: Context, preset: str, shape: str, joint: tuple[Object, TrackEnd] | None = None
 ) -> Object:
     """On that end of that track, or else at the 3D cursor, heading +Y."""
     splines, strips = piece(preset, shape)
@@ -78,7 +78,7 @@ def add_piece(
     return added
 
 
-def _placement(track: Object, end: End) -> tuple[Matrix, float]:
+def _placement(track: Object, end: TrackEnd) -> tuple[Matrix, float]:
     """The matrix and Unit Size of a piece that carries on from `end`."""
     matrix = np.array(rail_to_world(track), float) @ end.matrix
     forward, up = matrix[:3, 1:3].T

@@ -8,37 +8,37 @@ from ..numeric.sampling import SAME_STATION, merge_stations
 from ..numeric.vectors import TINY, Bools, Floats, Ints, as_pairs, between, dot, norm, runs, unit
 from ..problems import Level, Problem
 from ..route.folds import Folds, find_folds
-from ..route.offset_paths import Paths
+from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
-from .grids import Sheet
+from .grids import Grid
 from .profiles import WELD, Run
 
 RAMP_SLOPE = 0.1
 BLOCKING_TURN = np.radians(20)  # A ball glances off less.
 
 
-def _plain_sheet(route: Route, run: Run, rows: Floats) -> Sheet:
+def _plain_grid(route: Route, run: Run, rows: Floats) -> Grid:
     positions = route.frames(rows).place(as_pairs(run.at(rows)[:-1]))
-    return Sheet(positions.swapaxes(0, 1), run.edges, rows, run.is_pinched)
+    return Grid(positions.swapaxes(0, 1), run.edges, rows, run.is_pinched)
 
 
-def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[Problem]]:
-    """The run's sheets, which stop either side of a bend that cannot be mended."""
+def run_grids(route: Route, run: Run, rows: Floats) -> tuple[list[Grid], list[Problem]]:
+    """The run's grids, which stop either side of a bend that cannot be mended."""
     tight = route.tighter_than(run.reach)
     if tight is None:
-        return [_plain_sheet(route, run, rows)], []
+        return [_plain_grid(route, run, rows)], []
     # A fold may begin in the run before, so the search looks past this one's ends.
     start, end = route.surroundings(rows[0], rows[-1], run.reach)
     low, high = route.surroundings(*tight, run.reach)
     start, end = max(start, low), min(end, high)
     if start >= end:
-        return [_plain_sheet(route, run, rows)], []
+        return [_plain_grid(route, run, rows)], []
     stations = route.stations_with(run.distances, start, end)
     outline = np.broadcast_to(run.at(stations), (len(run.outline), len(stations)))
-    paths = Paths.side_by_side(route, stations, outline)
+    paths = OffsetPaths.side_by_side(route, stations, outline)
     folds = find_folds(paths)
     if folds is None:
-        return [_plain_sheet(route, run, rows)], []
+        return [_plain_grid(route, run, rows)], []
 
     folds = _within_ends(folds, paths, len(outline) - 1)
     bounds = between(paths.distances, np.array([folds.first, folds.last]))
@@ -47,7 +47,7 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
     lifts, ramps = _ramps(folds, bounds, columns, (start, end))
     marks = ramps[of_profile].ravel()
     rows = merge_stations(rows, marks[(marks > rows[0]) & (marks < rows[-1])])
-    positions = _plain_sheet(route, run, rows).positions
+    positions = _plain_grid(route, run, rows).positions
 
     near = slice(*rows.searchsorted((start - SAME_STATION, end + SAME_STATION)))
     every = np.arange(len(outline) - 1)
@@ -65,14 +65,14 @@ def run_sheets(route: Route, run: Run, rows: Floats) -> tuple[list[Sheet], list[
     middles = folds.covering((indices[1:] + indices[:-1]) / 2)
     whole = np.ones(len(rows) - 1, bool)
     whole[near][: len(middles)] = ((middles < 0) | folds.mended[middles]).all(axis=1)
-    sheets = [
-        Sheet(positions[first : stop + 1], run.edges, rows[first : stop + 1], pinched=True)
+    grids = [
+        Grid(positions[first : stop + 1], run.edges, rows[first : stop + 1], pinched=True)
         for first, stop in zip(*runs(whole), strict=True)
     ]
-    return sheets, _problems(route, folds, bounds.clip(rows[0], rows[-1]), of_profile)
+    return grids, _problems(route, folds, bounds.clip(rows[0], rows[-1]), of_profile)
 
 
-def _within_ends(folds: Folds, paths: Paths, points: int) -> Folds:
+def _within_ends(folds: Folds, paths: OffsetPaths, points: int) -> Folds:
     """A crease beyond both ends of the route is brought back to halfway between them."""
     if paths.route.closed:  # The search has lapped it, so a fold that reaches its end has none.
         return replace(folds, mended=folds.bridged)
@@ -108,7 +108,7 @@ def _ramps(
     return lifts, np.column_stack(ramps)
 
 
-def _collapse(positions: Floats, indices: Floats, paths: Paths, folds: Folds) -> None:
+def _collapse(positions: Floats, indices: Floats, paths: OffsetPaths, folds: Folds) -> None:
     """Moves the vertices inside each fold on to its crease."""
     # Nudged, so that a path which starts or ends in a fold counts as inside it there.
     fold = np.maximum(folds.covering(indices + 1e-7), folds.covering(indices - 1e-7))

@@ -8,16 +8,16 @@ from itertools import groupby, pairwise
 from ..layout.strands import SAME_PLACE
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from .profiles import Course, Stretch
+from .profiles import Profiles, Stretch
 from .refit import cut_level
-from .seat import MAX_STEP
+from .seat import MAX_LEDGE
 from .section import Section
 
 NOTICEABLE_DROP = 0.1
 _CLOSER = "Bring two wires closer together under the ball, or raise Ball Diameter."
 
 
-def findings(route: Route, course: Course) -> tuple[Problem, ...]:
+def findings(route: Route, course: Profiles) -> tuple[Problem, ...]:
     furthest = route.length - SAME_PLACE
     if not course.runs or course.runs[0].distances[0] >= furthest:
         cause = "No wires can hold the ball, so there is no channel."
@@ -30,7 +30,7 @@ def findings(route: Route, course: Course) -> tuple[Problem, ...]:
     )
 
 
-def _gaps(route: Route, course: Course) -> Iterator[Problem]:
+def _gaps(route: Route, course: Profiles) -> Iterator[Problem]:
     for start, end, off in _unseated(course):
         built_before = course.runs[0].distances[0] < start
         built_after = any(
@@ -50,7 +50,7 @@ def _gaps(route: Route, course: Course) -> Iterator[Problem]:
 
 
 @lru_cache(maxsize=16)
-def _unseated(course: Course) -> tuple[tuple[float, float, bool], ...]:
+def _unseated(course: Profiles) -> tuple[tuple[float, float, bool], ...]:
     """Each stretch with wires but no seat, or with every wire switched off."""
 
     def gap(stretch: Stretch) -> str:
@@ -63,7 +63,7 @@ def _unseated(course: Course) -> tuple[tuple[float, float, bool], ...]:
 
 
 @lru_cache(maxsize=16)
-def _along(course: Course, closed: bool) -> tuple[Problem, ...]:
+def _along(course: Profiles, closed: bool) -> tuple[Problem, ...]:
     stretches = course.stretches
     found = []
     for level, group in groupby(
@@ -95,7 +95,7 @@ def _change(before: Section, after: Section) -> Problem | None:
     rise = after.seat.centre.imag - before.seat.centre.imag
     numbers = sorted({wire + 1 for wire in after.pair})
     wires = ("wires " if len(numbers) > 1 else "wire ") + " and ".join(map(str, numbers))
-    if rise > MAX_STEP:
+    if rise > MAX_LEDGE:
         fix = "Start the new wire lower and raise it over a span, or make the wires Continuous."
         return Problem(Level.ERROR, f"The ball meets a step {rise:.2f} high, on to {wires}.", fix)
     if rise < -NOTICEABLE_DROP:

@@ -16,7 +16,7 @@ SLIVER = 1e-3  # A triangle lower than this has no direction to face.
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Grid:
     positions: Floats  # (rows, points, 3)
     edges: Ints  # (facets, 2) points, counter-clockwise. The first and last are the floor.
     distances: Floats  # (rows,)
@@ -40,7 +40,7 @@ class _Stitched(Topology):
     vertices: Ints  # Those of the sheets that are left.
 
 
-def stitch(sheets: Sequence[Sheet], *, closed: bool = False) -> Mesh:
+def stitch(sheets: Sequence[Grid], *, closed: bool = False) -> Mesh:
     """Sheets come in order of travel. Where one ends on the next, they share vertices and edges."""
     if not sheets:
         return EMPTY
@@ -123,7 +123,7 @@ def _quads(grid: Ints, edges: Ints) -> Ints:
     return (grid[:-1, :1] + corners.ravel()).reshape(len(grid) - 1, len(edges), 2, 3)
 
 
-def _pinches(sheet: Sheet, grid: Ints) -> Ints:
+def _pinches(sheet: Grid, grid: Ints) -> Ints:
     """(2, n) neighbouring vertices that coincide."""
     starts, ends = sheet.edges.T
     axes = sheet.positions.T

@@ -71,7 +71,7 @@ class Run:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Profiles:
     stretches: tuple[Stretch, ...]  # End to end from 0, those with no seat included.
     sizes: Sizes
     refits: tuple[Refit, ...]  # Held, so that an edit refits only the spans that it changes.
@@ -88,9 +88,9 @@ class Course:
 
 
 @lru_cache(maxsize=16)
-def course_of(
+def profiles_of(
     strands: tuple[Strand, ...], windows: Windows, end: float, sizes: Sizes, tolerance: float
-) -> Course:
+) -> Profiles:
     """`end` may be infinite, so that a drag which only changes the length finds this cached."""
     changes = {at for s in strands for at in (s.start, s.end)} | {at for w in windows for at in w}
     cuts = [0.0]
@@ -120,7 +120,7 @@ def course_of(
                 )
                 stretches.append(Stretch(piece._replace(along=along), wiring))
                 seat = piece.last.seat if piece.last and wiring != "LEFT_ALONE" else seat
-    return Course(_with_lone_wires(stretches, sizes), sizes, tuple(refits))
+    return Profiles(_with_lone_wires(stretches, sizes), sizes, tuple(refits))
 
 
 def _placings(

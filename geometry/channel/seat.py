@@ -8,7 +8,7 @@ Placed = tuple[complex | None, ...]
 """Each wire's offset as X + iZ, or None where it is absent."""
 
 TOUCHING = 1e-6
-MAX_STEP = 0.5  # A ball rolls up a step this high without noticing.
+MAX_LEDGE = 0.5  # A ball rolls up a step this high without noticing.
 
 
 class Seat(NamedTuple):
@@ -37,7 +37,7 @@ def _new_seat(wires: Placed, reach: float, before: Seat | None) -> Seat | None:
     seats.sort(key=lambda seat: _rank(wires, seat))
     if before is None:
         return next(iter(seats), None)
-    reachable = [seat for seat in seats if seat.centre.imag < before.centre.imag + MAX_STEP]
+    reachable = [seat for seat in seats if seat.centre.imag < before.centre.imag + MAX_LEDGE]
     if reachable:
         return min(reachable, key=lambda seat: round(abs(seat.centre - before.centre), 4))
     # A ball that loses its floor does not get on top of its roof.

@@ -10,7 +10,7 @@ from ..numeric.sampling import SAME_STATION, Spread, sudden_changes
 from ..numeric.vectors import TINY, Floats, Ints, hypotenuse
 from ..route.offset_paths import strides
 from ..route.route import Route
-from .profiles import Course, Run
+from .profiles import Profiles, Run
 
 MAX_ROW_TURN = np.radians(15)
 # Shares of the tolerance. The rest covers what a step-by-step estimate misses.
@@ -32,7 +32,7 @@ class _Facets(NamedTuple):
     reach: float
 
 
-def row_distances(route: Route, course: Course, tolerance: float) -> Floats:
+def row_distances(route: Route, course: Profiles, tolerance: float) -> Floats:
     """They include both ends of every run."""
     facets = _facets_of(course, tolerance)
     marks = facets.distances[: facets.distances.searchsorted(route.length)]
@@ -74,7 +74,7 @@ def _applied(forms: Floats, firsts: Ints, motions: Floats) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _facets_of(course: Course, tolerance: float) -> _Facets:
+def _facets_of(course: Profiles, tolerance: float) -> _Facets:
     most = max(len(run.edges) for run in course.runs)
     distances: list[Floats] = [np.zeros(1)]
     tables = []

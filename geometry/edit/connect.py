@@ -16,12 +16,12 @@ TOLERANCE = 0.01
 _ATTEMPTS = 12  # Moving an end changes the route's length, and so perhaps the section there.
 
 
-class End(NamedTuple):
+class RouteEnd(NamedTuple):
     route: int
     is_start: bool
 
 
-class Mouth(NamedTuple):
+class Pose(NamedTuple):
     """The seated ball's centre at an end, and unit axes there."""
 
     centre: Floats
@@ -32,24 +32,24 @@ class Mouth(NamedTuple):
     def axes(self) -> Floats:
         return np.array([cross(self.outward, self.up), self.outward, self.up])
 
-    def transformed(self, matrix: Floats) -> "Mouth":
+    def transformed(self, matrix: Floats) -> "Pose":
         linear = matrix[:3, :3]
         outward = unit(linear @ self.outward)
         up = unit(cross(cross(outward, linear @ self.up), outward))
-        return Mouth(linear @ self.centre + matrix[:3, 3], outward, up)
+        return Pose(linear @ self.centre + matrix[:3, 3], outward, up)
 
 
-def open_ends(model: RailModel) -> list[End]:
+def open_ends(model: RailModel) -> list[RouteEnd]:
     routes = (index for index, route in enumerate(model.routes) if not route.closed)
-    return [End(index, is_start) for index in routes for is_start in (True, False)]
+    return [RouteEnd(index, is_start) for index in routes for is_start in (True, False)]
 
 
-def end_frame(model: RailModel, end: End) -> Frames:
+def end_frame(model: RailModel, end: RouteEnd) -> Frames:
     route = model.routes[end.route]
     return route.frames(0.0 if end.is_start else route.length)
 
 
-def mouth_of(model: RailModel, end: End) -> Mouth:
+def pose_of(model: RailModel, end: RouteEnd) -> Pose:
     distance = 0.0 if end.is_start else model.routes[end.route].length
     seat = model.channels[end.route].seats(np.array([distance])).centre
     if not np.isfinite(seat).all():
@@ -58,15 +58,15 @@ def mouth_of(model: RailModel, end: End) -> Mouth:
             f"The ball has no seat at its {place}. Remove the trim or fitting there."
         )
     frame = end_frame(model, end)
-    return Mouth(frame.place(seat)[0], frame.forward[0] * (-1 if end.is_start else 1), frame.up[0])
+    return Pose(frame.place(seat)[0], frame.forward[0] * (-1 if end.is_start else 1), frame.up[0])
 
 
-def connected(model: RailModel, end: End, other: Mouth) -> tuple[int, Spline]:
+def connected(model: RailModel, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     """Which spline changes to lead `end` into `other`, a mouth in the model's space, and how."""
     wanted = other._replace(outward=-other.outward)
     index = model.spline_routes.index(model.routes[end.route])
-    spline, alone = model.splines[index], End(0, end.is_start)
-    now = mouth_of(model, end)
+    spline, alone = model.splines[index], RouteEnd(0, end.is_start)
+    now = pose_of(model, end)
     for _ in range(_ATTEMPTS):
         spline = _carried(spline, end.is_start, now, wanted)
         frame = end_frame(RailModel((spline,), model.spec), alone)
@@ -74,13 +74,13 @@ def connected(model: RailModel, end: End, other: Mouth) -> tuple[int, Spline]:
         right = cross(frame.forward[0], wanted.up)
         tilts[_end_knots(spline, end.is_start, tilt=True)] += tilt_towards(frame, right, wanted.up)
         spline = replace(spline, tilts=tilts)
-        now = mouth_of(RailModel((spline,), model.spec), alone)
+        now = pose_of(RailModel((spline,), model.spec), alone)
         if norm(now.centre - wanted.centre) + np.abs(now.axes - wanted.axes).max() < TOLERANCE:
             return index, spline
     raise RefusedError("Its end does not settle there. Move the end closer, and connect again.")
 
 
-def _carried(spline: Spline, is_start: bool, now: Mouth, wanted: Mouth) -> Spline:
+def _carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
     """Moves the knots that decide the end as one rigid piece."""
     vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)
     if spline.kind == "BEZIER":

@@ -102,7 +102,7 @@ class Bundle:
         return max((strand.reach for strand in self.strands), default=0.0)
 
     @cached_property
-    def steepest_glide(self) -> float:
+    def steepest_transition(self) -> float:
         return max((strand.steepest for strand in self.strands), default=0.0)
 
     @property

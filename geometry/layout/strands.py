@@ -10,7 +10,7 @@ import numpy as np
 
 from ..numeric.vectors import Complexes, Floats
 from ..spec import Layout, Wire
-from .transitions import glide
+from .transitions import transition
 
 SAME_PLACE = 0.01  # Distances closer than this are one.
 
@@ -79,7 +79,7 @@ def _strand(
             continue
         first, last = (here + (there - here) * t for t in sorted((wire.move_start, wire.move_end)))
         free_ends = (first - start < SAME_PLACE, abs(horizon - last) < SAME_PLACE)
-        along, progress = glide(
+        along, progress = transition(
             round(last - first, 6), abs(shift), wire.easing, diameter, free_ends
         )
         moves.append((first + along, progress * shift))

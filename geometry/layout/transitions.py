@@ -28,7 +28,7 @@ _PADDED = np.arange(-1, len(_PROBES) - 1).clip(0, len(_PROBES) - 3)  # End probe
 
 
 @lru_cache(maxsize=1024)
-def glide(
+def transition(
     length: float, travel: float, easing: Easing, diameter: float, free_ends: tuple[bool, bool]
 ) -> tuple[Floats, Floats]:
     """A polyline of distances from the move's start, and progress from 0 to 1.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric.frames import FORWARD, Frames
-from ..numeric.polylines import Lines, links_of
-from ..numeric.upright import make_plain, roll, twist_between, twists
+from ..numeric.polylines import Polylines, links_of
+from ..numeric.upright import make_plain, rotate_about_forward, twist_between, twists
 from ..numeric.vectors import Floats, Ints, columns, running_total
 from .arrays import EMPTY, Mesh, check_vertex_budget
 from .sweep import circle, skin, sweep
@@ -16,7 +16,7 @@ POINTED = 0.98  # A bevel of this share of the radius leaves no flat worth a fac
 SMALLEST_BEVEL = 0.005
 
 
-def build_tubes(lines: Lines, diameter: float, sides: int, bevel: float = 0.0) -> Mesh:
+def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.0) -> Mesh:
     if not lines.counts:
         return EMPTY
     check_vertex_budget(len(lines.points) * sides, "Tube Sides")
@@ -70,7 +70,7 @@ def _plan(counts: tuple[int, ...], closed: tuple[bool, ...], chamfered: bool) ->
     )
 
 
-def _clear_of_ends(lines: Lines, margin: float) -> Lines:
+def _clear_of_ends(lines: Polylines, margin: float) -> Polylines:
     links, lengths = lines.links, lines.chords[0]
     if not np.count_nonzero(lengths[links.caps.chords] < margin):
         return lines
@@ -81,7 +81,7 @@ def _clear_of_ends(lines: Lines, margin: float) -> Lines:
     return lines.without((to_ends < margin) & links.open[links.line])
 
 
-def _untwisted_frames(lines: Lines) -> Frames:
+def _untwisted_frames(lines: Polylines) -> Frames:
     """Rings that hardly twist keep a tube's full girth. Each line starts level."""
     frames = Frames.facing(lines.points, lines.tangents(), np.float32)
     if make_plain(frames) is None:
@@ -94,5 +94,5 @@ def _untwisted_frames(lines: Lines) -> Frames:
         left = turned[lasts] + twist_between(across[..., lasts], across[..., firsts])
         left = ((left + np.pi) % (2 * np.pi) - np.pi) * ~links.open / lines.counts
         turned -= left[links.line] * (np.arange(len(turned)) - firsts[links.line])
-    roll(frames, -turned)
+    rotate_about_forward(frames, -turned)
     return frames

@@ -63,7 +63,7 @@ def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class Polylines:
     """Each has two points or more. A closed line does not repeat its first."""
 
     points: Floats  # (points, 3)
@@ -72,13 +72,13 @@ class Lines:
     end_directions: Floats | None = None  # (lines, 2, 3): the true ones; by default the chords'
 
     @classmethod
-    def alike(cls, points: Floats, *, closed: bool = False) -> "Lines":
+    def alike(cls, points: Floats, *, closed: bool = False) -> "Polylines":
         """From (lines, points, 3)."""
         lines, count, _ = points.shape
         return cls(points.reshape(-1, 3), (count,) * lines, (closed,) * lines)
 
     @classmethod
-    def join(cls, parts: Sequence["Lines"]) -> "Lines":
+    def join(cls, parts: Sequence["Polylines"]) -> "Polylines":
         if len(parts) == 1:
             return parts[0]
         return cls(
@@ -120,18 +120,18 @@ class Lines:
             tangents[self.links.caps.points] = ends.swapaxes(0, 1).reshape(-1, 3)
         return tangents
 
-    def without(self, dropped: Bools) -> "Lines":
+    def without(self, dropped: Bools) -> "Polylines":
         """Drops points, but never a line's first, nor an open line's last."""
         dropped[self.links.firsts] = dropped[self.links.lasts[self.links.open]] = False
         return self.only(~dropped)
 
-    def only(self, kept: Bools) -> "Lines":
+    def only(self, kept: Bools) -> "Polylines":
         (rows,) = kept.nonzero()
         if len(rows) == len(kept):
             return self
         return self.with_points(take(self.points, rows), self.links.line[rows])
 
-    def broken(self, chords: Ints) -> tuple["Lines", list[int]]:
+    def broken(self, chords: Ints) -> tuple["Polylines", list[int]]:
         """Takes out the chords that leave these points. Also gives each new line's old number."""
         links = self.links
         whole = links.following != np.arange(len(self.points))
@@ -149,15 +149,15 @@ class Lines:
                     pieces.append((number, rows[start : stop + 1], False))
         parts = []
         for number, rows, closed in pieces:
-            part = Lines(take(self.points, rows), (len(rows),), (closed,))
+            part = Polylines(take(self.points, rows), (len(rows),), (closed,))
             kept = (rows[0] == links.firsts[number], rows[-1] == links.lasts[number])
             ends = np.where(
                 np.array(kept)[:, None] & links.open[number], self.ends[number], part.ends
             )
             parts.append(replace(part, end_directions=ends))
-        return Lines.join(parts or [NO_LINES]), [number for number, _, _ in pieces]
+        return Polylines.join(parts or [NO_POLYLINES]), [number for number, _, _ in pieces]
 
-    def rounded(self, radius: float, step: float, room: float = 0.98) -> "Lines":
+    def rounded(self, radius: float, step: float, room: float = 0.98) -> "Polylines":
         """Corners that turn more than `step` become arcs, on at most `room` of each chord."""
         lengths, arriving, leaving = self.chords
         cosines = dot(arriving, leaving)
@@ -182,8 +182,10 @@ class Lines:
         points[on_arc] += arcs.T
         return self.with_points(points, links.line[source])
 
-    def with_points(self, points: Floats, line: Ints) -> "Lines":
-        return Lines(points, tuple(np.bincount(line).tolist()), self.closed, self.end_directions)
+    def with_points(self, points: Floats, line: Ints) -> "Polylines":
+        return Polylines(
+            points, tuple(np.bincount(line).tolist()), self.closed, self.end_directions
+        )
 
 
-NO_LINES = Lines(np.empty((0, 3)), (), (), np.empty((0, 2, 3)))
+NO_POLYLINES = Polylines(np.empty((0, 3)), (), (), np.empty((0, 2, 3)))

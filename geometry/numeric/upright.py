@@ -83,7 +83,7 @@ def rolled(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]
     return rights * cosines + ups * sines, ups * cosines - rights * sines
 
 
-def roll(frames: Frames, angles: Floats) -> None:
+def rotate_about_forward(frames: Frames, angles: Floats) -> None:
     frames.right[:], frames.up[:] = rolled(frames.right, frames.up, angles)
 
 
@@ -96,7 +96,7 @@ def make_upright(frames: Frames, distances: Floats, closed: bool) -> bool:
     if steep is None:
         return True
     if not closed:
-        roll(frames, _rolls(distances, steep, twists(frames.across), closed))
+        rotate_about_forward(frames, _rolls(distances, steep, twists(frames.across), closed))
         return False
     # Go round from the lowest point, where the rail is surely not upside down.
     count = len(distances) - 1
@@ -104,7 +104,7 @@ def make_upright(frames: Frames, distances: Floats, closed: bool) -> bool:
     laps, order = np.divmod(np.arange(lowest, lowest + count + 1), count)
     turned = twists(columns(frames.across, order))
     rolls = _rolls(distances[order] + laps * distances[-1], steep[order], turned, closed)
-    roll(frames, rolls[(np.arange(count + 1) - lowest) % count])
+    rotate_about_forward(frames, rolls[(np.arange(count + 1) - lowest) % count])
     return False
 
 

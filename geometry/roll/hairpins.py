@@ -33,7 +33,7 @@ class _Loop(NamedTuple):
 def hairpin_problems(channel: Channel, ride: Ride, conditions: Conditions) -> Iterator[Problem]:
     if not ride.arrives:
         return
-    reach, frame = channel.course.sizes.reach, channel.bundle.route.frames(ride.stop_distance)
+    reach, frame = channel.profiles.sizes.reach, channel.bundle.route.frames(ride.stop_distance)
     loops = list(_loops(channel, ride.points[-1], frame.forward[0], frame.up[0]))
     weight = max(-float(frame.up[0] @ conditions.gravity), 0) * conditions.unit_size
     backstop = min((each.ahead for each in loops if abs(each.below) <= CATCH * reach), default=inf)

@@ -18,7 +18,7 @@ FEWEST_STEPS, MOST_STEPS = 8, 20_000
 
 def seated_runs(channel: Channel) -> list[Run]:
     furthest = channel.bundle.route.length - WELD
-    return [run for run in channel.course.runs if run.distances[0] < furthest]
+    return [run for run in channel.profiles.runs if run.distances[0] < furthest]
 
 
 class BallPath:
@@ -33,7 +33,7 @@ class BallPath:
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
         self.diameter = self.bundle.spec.ball_diameter * conditions.unit_size
 
-        self.rows = row_distances(route, channel.course, channel.tolerance)  # The collider's.
+        self.rows = row_distances(route, channel.profiles, channel.tolerance)  # The collider's.
 
         frames = route.frames(self.distances)
         self.centres: Complexes = np.interp(

@@ -19,7 +19,7 @@ from ..numeric.vectors import (
     runs,
 )
 from .cubics import POWERS, bezier_points
-from .offset_paths import Paths
+from .offset_paths import OffsetPaths
 
 SHARP_KINK = np.radians(6)
 HALF_TURN = np.radians(176)  # Past this the two sides of a fold never cross.
@@ -103,7 +103,7 @@ class Folds:
         return bezier_points(self._bends[folds], along)
 
 
-def find_folds(paths: Paths, radius: float = 0.0) -> Folds | None:
+def find_folds(paths: OffsetPaths, radius: float = 0.0) -> Folds | None:
     """With a radius, each cut leaves room for a bend that round; with none, for a crease."""
     turns = np.abs(paths.bends)
     # Where a sloping corner swings a path more sideways than onward, its surface folds too.
@@ -126,7 +126,7 @@ def find_folds(paths: Paths, radius: float = 0.0) -> Folds | None:
 class _Search:
     """Widens every fold at once, by Newton's method, until its two sides face each other."""
 
-    def __init__(self, paths: Paths, radius: float, firsts: Ints, lasts: Ints) -> None:
+    def __init__(self, paths: OffsetPaths, radius: float, firsts: Ints, lasts: Ints) -> None:
         self.paths, self.radius = paths, radius
         self.travel = running_total(np.where(paths.gaps, 1, np.abs(paths.advances) + 1e-7))
         breaks = paths.gaps.nonzero()[0]

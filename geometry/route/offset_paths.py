@@ -15,7 +15,7 @@ def strides(
     return spans - (bends * offsets.conj()).real, shifts + twists * 1j * offsets
 
 
-class Paths:
+class OffsetPaths:
     """Many paths end to end in flat arrays, with the step from each station to the next.
 
     Offsets change linearly over a step, and the route bends evenly, so a step is known in the
@@ -30,10 +30,10 @@ class Paths:
         self.bent, twisted = route.turned(distances)
         self.bends = self.bent[1:] - self.bent[:-1]
         self.twists = twisted[1:] - twisted[:-1]
-        self.spans = distances[1:] - distances[:-1]
+        self.route_lengths = distances[1:] - distances[:-1]
 
     @classmethod
-    def side_by_side(cls, route: Route, distances: Floats, offsets: Complexes) -> "Paths":
+    def side_by_side(cls, route: Route, distances: Floats, offsets: Complexes) -> "OffsetPaths":
         """Paths that share their stations (n,), with offsets (paths, n)."""
         gaps = np.zeros(offsets.size - 1, bool)
         gaps[len(distances) - 1 :: len(distances)] = True
@@ -43,7 +43,7 @@ class Paths:
     def _strides(self) -> tuple[Floats, Complexes]:
         shifts = self.offsets[1:] - self.offsets[:-1]
         middles: Complexes = self.offsets[:-1] + 0.5 * shifts
-        return strides(self.spans, self.bends, self.twists, middles, shifts)
+        return strides(self.route_lengths, self.bends, self.twists, middles, shifts)
 
     @property
     def advances(self) -> Floats:

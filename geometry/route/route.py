@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..numeric.frames import FORWARD, ORIGIN, Frames
 from ..numeric.sampling import SAME_STATION, merge_stations
-from ..numeric.upright import LEVEL_UP, make_level, make_upright, roll, turning
+from ..numeric.upright import LEVEL_UP, make_level, make_upright, rotate_about_forward, turning
 from ..numeric.vectors import (
     TINY,
     Bools,
@@ -75,7 +75,7 @@ class Route:
 
         self._is_level = make_upright(frames, self.node_distances, self.closed)
         if np.count_nonzero(tilts):
-            roll(frames, -tilts)  # Blender's positive tilt lowers the right side.
+            rotate_about_forward(frames, -tilts)  # Blender's positive tilt lowers the right side.
             self._is_level = False
         self._table = _step_cubics(frames, changes, lengths, arcs < lengths)
         if not self._is_level:

@@ -24,7 +24,7 @@ from .underpass import Underpasses
 _SIDES = (slice(0, 4, 3), slice(1, 3))  # Of a ring's corners: bottom and top, left and right.
 
 
-class Course:
+class Bed:
     """Nothing large is allocated until after `vertex_count` has been read."""
 
     def __init__(

@@ -12,24 +12,24 @@ from .spec import TrackSpec
 _SAMPLES = 65
 
 
-class End(NamedTuple):
+class TrackEnd(NamedTuple):
     name: str  # AHEAD and BEHIND on the first spline; LEFT or RIGHT for one that leaves it.
     matrix: Floats  # (4, 4): +Y points out of the track, and +Z up.
     strips: frozenset[str]  # The names of those that end here.
 
 
-def ends_of(routes: Sequence[Route], spec: TrackSpec) -> tuple[End, ...]:
+def ends_of(routes: Sequence[Route], spec: TrackSpec) -> tuple[TrackEnd, ...]:
     """In the order in which Add Piece tries them. Later splines branch off the first."""
     if not routes:
         return ()
     main = routes[0]
-    ends = [] if main.closed else [End("AHEAD", _outward(main, 1), _names(spec, True))]
+    ends = [] if main.closed else [TrackEnd("AHEAD", _outward(main, 1), _names(spec, True))]
     for route in routes[1:]:
         if not route.closed:
             matrix = _outward(route, 1)
-            ends.append(End(_side_of(main, matrix[:3, 3]), matrix, _names(spec, False)))
+            ends.append(TrackEnd(_side_of(main, matrix[:3, 3]), matrix, _names(spec, False)))
     if not main.closed:
-        ends.append(End("BEHIND", _outward(main, -1), _names(spec, True)))
+        ends.append(TrackEnd("BEHIND", _outward(main, -1), _names(spec, True)))
     return tuple(ends)
 
 

@@ -19,7 +19,7 @@ class Limits(NamedTuple):
     """A bend is too tight where its centre comes nearer the route than any of these."""
 
     centres: frozenset[float]  # To the right, or if negative to the left.
-    edges: frozenset[complex]  # Paths that would fold, as X + iZ.
+    edges: frozenset[complex]  # OffsetPaths that would fold, as X + iZ.
 
 
 @lru_cache(maxsize=64)

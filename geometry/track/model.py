@@ -9,8 +9,8 @@ import numpy as np
 from ..mesh.arrays import Mesh, Part, Topology, check_vertex_budget, join, shared_while_in_use
 from ..model import Model
 from ..problems import Level, Problem, by_route
-from .bed import Course
-from .ends import End, ends_of
+from .bed import Bed
+from .ends import TrackEnd, ends_of
 from .footprints import Footprints, crossings, overlapping
 from .slabs import Slab
 from .spaced import BOX_GAP
@@ -19,7 +19,7 @@ from .spec import TrackSpec, check_strip_count
 
 class TrackModel(Model[TrackSpec]):
     @cached_property
-    def ends(self) -> tuple[End, ...]:
+    def ends(self) -> tuple[TrackEnd, ...]:
         return ends_of(self.routes, self.spec)
 
     @cached_property
@@ -59,21 +59,21 @@ class TrackModel(Model[TrackSpec]):
     def _build(self, spec: TrackSpec) -> tuple[list[tuple[int, Mesh]], tuple[Problem, ...]]:
         """Meshes with their strips' indices, and the problems found."""
         check_strip_count(len(spec.strips))
-        courses: list[Course] = []
+        beds: list[Bed] = []
         vertices = 0.0
         for number, (route, crossed) in enumerate(zip(self.routes, self._crossed, strict=True)):
-            in_the_way: frozenset[Slab] = frozenset().union(*(courses[n].slabs for n in crossed))
-            courses.append(Course(route, number, spec, in_the_way))
-            vertices += courses[-1].vertex_count
+            in_the_way: frozenset[Slab] = frozenset().union(*(beds[n].slabs for n in crossed))
+            beds.append(Bed(route, number, spec, in_the_way))
+            vertices += beds[-1].vertex_count
             check_vertex_budget(vertices, "the route's length, or raise Spacing or Unit Size")
 
-        meshes = [(slab.slot, each.continuous(slab)) for each in courses for slab in each.slabs]
-        meshes += self._spaced(courses)
-        return meshes, by_route(course.problems() for course in courses)
+        meshes = [(slab.slot, each.continuous(slab)) for each in beds for slab in each.slabs]
+        meshes += self._spaced(beds)
+        return meshes, by_route(bed.problems() for bed in beds)
 
-    def _spaced(self, courses: list[Course]) -> Iterator[tuple[int, Mesh]]:
+    def _spaced(self, beds: list[Bed]) -> Iterator[tuple[int, Mesh]]:
         """A branch leaves out the sleepers that would lie on those of the track that it leaves."""
-        laid = [{s.slot: each.boxes(s) for s in each.slabs if s.strip.spaced} for each in courses]
+        laid = [{s.slot: each.boxes(s) for s in each.slabs if s.strip.spaced} for each in beds]
         for own, crossed in zip(laid, self._crossed, strict=True):
             for slot, boxes in own.items():
                 if others := [laid[n][slot].footprints for n in crossed if slot in laid[n]]:

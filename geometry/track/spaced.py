@@ -8,7 +8,7 @@ from ..mesh.arrays import Mesh
 from ..numeric.frames import FORWARD, Frames
 from ..numeric.sampling import Spread, merge_stations
 from ..numeric.vectors import Bools, Floats, between, running_total
-from ..route.offset_paths import Paths
+from ..route.offset_paths import OffsetPaths
 from .footprints import Footprints
 from .prisms import framed_boxes
 from .slabs import STEP, Slab
@@ -38,21 +38,21 @@ class Boxes(NamedTuple):
         return framed_boxes(self.slab, table.reshape(12, -1), 2 * self.half_lengths)
 
 
-def _advances(centre: Paths, slab: Slab) -> Floats:
-    return np.maximum(centre.spans - (centre.bends * slab.middle.conjugate()).real, 0)
+def _advances(centre: OffsetPaths, slab: Slab) -> Floats:
+    return np.maximum(centre.route_lengths - (centre.bends * slab.middle.conjugate()).real, 0)
 
 
-def most_boxes(centre: Paths, slab: Slab) -> float:
+def most_boxes(centre: OffsetPaths, slab: Slab) -> float:
     return float(_advances(centre, slab).sum()) / slab.strip.spacing + 1
 
 
-def space_out(centre: Paths, slab: Slab, solid: Floats) -> Boxes:
+def space_out(centre: OffsetPaths, slab: Slab, solid: Floats) -> Boxes:
     """The `solid` stretches get no boxes. Each run between them starts and ends with half a gap."""
     strip = slab.strip
     if len(solid):
         centre = path_along(centre.route, merge_stations(centre.distances, solid.ravel()))
     stations = centre.distances
-    free = solid.ravel().searchsorted(stations[:-1] + centre.spans / 2) % 2 == 0
+    free = solid.ravel().searchsorted(stations[:-1] + centre.route_lengths / 2) % 2 == 0
     # Boxes close up on the inside of a bend, and thin out rather than run into each other.
     advances = _advances(centre, slab) * free
     squeezes = np.abs(centre.bends.real) * slab.width + np.abs(centre.bends.imag) * slab.height

@@ -40,7 +40,7 @@ def _along(points: Floats, indices: Ints) -> Floats:
 
 
 def _meet(points: Floats, directions: Floats, entries: Ints, exits: Ints) -> Meeting:
-    """Lines that pass at different heights meet halfway, and parallel ones in the middle."""
+    """Polylines that pass at different heights meet halfway, and parallel ones in the middle."""
     entry, exit_ = _along(points, entries), _along(points, exits)
     ahead, after = take(directions, entries), take(directions, exits)
     cosines, chords = dot(ahead, after), exit_ - entry
@@ -68,8 +68,8 @@ class Squaring:
         if route.closed:
             self.at_start = self.at_end = self.at_start & self.at_end
 
-        # Lines touch the route where the parts meet; there is one more of them than of parts.
-        swung = running_total(np.abs(centre.bends) + 1e-9 * centre.spans)
+        # Polylines touch the route where the parts meet; there is one more of them than of parts.
+        swung = running_total(np.abs(centre.bends) + 1e-9 * centre.route_lengths)
         at_rings = np.interp(rings.distances, centre.distances, swung)
         starts, shares = at_rings[self.firsts], at_rings[self.lasts] - at_rings[self.firsts]
         shares = shares / self._counts

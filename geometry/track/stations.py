@@ -6,7 +6,7 @@ import numpy as np
 
 from ..numeric.sampling import Spread, sudden_changes
 from ..numeric.vectors import Bools, Floats, Ints, running_total
-from ..route.offset_paths import Paths
+from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
 from .slabs import STEP, Slab
 from .spec import Style
@@ -19,21 +19,23 @@ STRAIGHT = 1e-4  # Radians over a band.
 UNDERCUT = 2 * STEP
 
 
-def centre_path(route: Route) -> Paths:
+def centre_path(route: Route) -> OffsetPaths:
     if not route.closed:
         return path_along(route, route.node_distances)
     return path_along(route, route.stations(route.seam, route.seam + route.length))
 
 
-def path_along(route: Route, stations: Floats) -> Paths:
-    return Paths.side_by_side(route, stations, np.zeros((1, len(stations)), complex))
+def path_along(route: Route, stations: Floats) -> OffsetPaths:
+    return OffsetPaths.side_by_side(route, stations, np.zeros((1, len(stations)), complex))
 
 
-def spread_rings(centre: Paths, style: Style, widest: float) -> Spread:
+def spread_rings(centre: OffsetPaths, style: Style, widest: float) -> Spread:
     turns = np.abs(centre.bends)
-    needs = np.maximum(turns / MAX_TURNS[style], np.sqrt(turns * centre.spans / (8 * MAX_SAG)))
+    needs = np.maximum(
+        turns / MAX_TURNS[style], np.sqrt(turns * centre.route_lengths / (8 * MAX_SAG))
+    )
     needs = np.maximum(needs, np.abs(centre.twists) * (widest / (4 * MAX_CREASE)))
-    spread = Spread(needs, sudden_changes(needs, centre.spans))
+    spread = Spread(needs, sudden_changes(needs, centre.route_lengths))
     spread.steady()
     return spread
 
@@ -41,7 +43,7 @@ def spread_rings(centre: Paths, style: Style, widest: float) -> Spread:
 class Rings:
     """The last ring of a closed route lies on its first."""
 
-    def __init__(self, centre: Paths, spread: Spread, stretches: list[Floats], reach: float):
+    def __init__(self, centre: OffsetPaths, spread: Spread, stretches: list[Floats], reach: float):
         """Each of the `stretches` gets a ring at both ends, and one between."""
         self.centre, self._reach = centre, reach
         self.distances = spread.sample(centre.distances)
@@ -52,7 +54,7 @@ class Rings:
     @cached_property
     def _travel(self) -> Floats:
         """At each station, how far the outermost strip has gone, even round a sharp corner."""
-        return running_total(self.centre.spans + self._reach * np.abs(self.centre.bends))
+        return running_total(self.centre.route_lengths + self._reach * np.abs(self.centre.bends))
 
     def _travelled(self, distances: Floats) -> Floats:
         return np.interp(distances, self.centre.distances, self._travel)

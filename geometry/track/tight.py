@@ -7,7 +7,7 @@ import numpy as np
 from ..mesh.arrays import check_vertex_budget
 from ..numeric.vectors import Floats, between, norm, runs
 from ..route.folds import HALF_TURN, U_TURN, find_folds
-from ..route.offset_paths import Paths
+from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
 from .limits import Limits
 
@@ -15,7 +15,7 @@ LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.
 NO_STRETCHES: Floats = np.empty((0, 2))
 
 
-def tight_stretches(centre: Paths, limits: Collection[Limits]) -> dict[Limits, Floats]:
+def tight_stretches(centre: OffsetPaths, limits: Collection[Limits]) -> dict[Limits, Floats]:
     """(stretches, 2) distances, in order and apart, for each of the `limits` that has any."""
     route = centre.route
     centres = _within_reach(route, {offset for each in limits for offset in each.centres})
@@ -47,12 +47,12 @@ def _within_reach(route: Route, offsets: Collection[complex]) -> list[complex]:
     return sorted(reached, key=lambda offset: (offset.real, offset.imag))
 
 
-def _beside(centre: Paths, offsets: Sequence[complex]) -> Paths:
+def _beside(centre: OffsetPaths, offsets: Sequence[complex]) -> OffsetPaths:
     columns = np.array(offsets, complex)[:, None].repeat(len(centre.distances), axis=1)
-    return Paths.side_by_side(centre.route, centre.distances, columns)
+    return OffsetPaths.side_by_side(centre.route, centre.distances, columns)
 
 
-def _too_near(centre: Paths, offsets: Sequence[complex]) -> dict[complex, Floats]:
+def _too_near(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
     """A path runs backwards just where the bend's centre lies between it and the route."""
     return {
         offset: centre.distances[np.column_stack(runs(_beside(centre, [offset]).advances < 0))]
@@ -60,7 +60,7 @@ def _too_near(centre: Paths, offsets: Sequence[complex]) -> dict[complex, Floats
     }
 
 
-def _folded(centre: Paths, offsets: Sequence[complex]) -> dict[complex, Floats]:
+def _folded(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
     if not offsets:
         return {}
     paths = _beside(centre, offsets)
@@ -78,7 +78,7 @@ def _folded(centre: Paths, offsets: Sequence[complex]) -> dict[complex, Floats]:
     return {offset: stretches[owners == index] for index, offset in enumerate(offsets)}
 
 
-def _whole_lap(centre: Paths, stretches: Floats) -> Floats:
+def _whole_lap(centre: OffsetPaths, stretches: Floats) -> Floats:
     """A loop that is tight most of the way round has no loose part to start from."""
     route = centre.route
     if route.closed:

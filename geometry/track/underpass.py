@@ -8,7 +8,7 @@ import numpy as np
 
 from ..numeric.frames import Frames
 from ..numeric.vectors import Bools, Floats, Ints, running_total, runs
-from ..route.offset_paths import Paths
+from ..route.offset_paths import OffsetPaths
 from .footprints import Footprints, overlapping
 from .slabs import STEP, Slab
 from .spaced import BOX_GAP, Boxes
@@ -19,7 +19,7 @@ LOOP = np.radians(185)  # Track that meets itself after turning less is just a t
 class Underpasses:
     """False if the route has none."""
 
-    def __init__(self, centre: Paths, slabs: Sequence[Slab]) -> None:
+    def __init__(self, centre: OffsetPaths, slabs: Sequence[Slab]) -> None:
         self._centre, self._slabs = centre, slabs
         self._starts: Floats = np.empty(0)
         self._ends = self._starts

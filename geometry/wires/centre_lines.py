@@ -6,7 +6,7 @@ import numpy as np
 
 from ..layout.bundle import Bundle, Length
 from ..layout.strands import offsets_of
-from ..numeric.polylines import NO_LINES, Lines
+from ..numeric.polylines import NO_POLYLINES, Polylines
 from ..numeric.sampling import SAME_STATION
 from ..numeric.vectors import Floats, Ints, as_pairs, ragged_range, unit
 from ..problems import Level, Problem
@@ -18,7 +18,7 @@ PROBE = 1e-3  # How far inside an end its direction is measured.
 
 
 class Wires(NamedTuple):
-    lines: Lines
+    lines: Polylines
     lengths: tuple[Length, ...]  # What each line is part of; all of it, unless a bend broke it.
     problems: tuple[Problem, ...] = ()
 
@@ -26,7 +26,7 @@ class Wires(NamedTuple):
 def build_wires(bundle: Bundle) -> Wires:
     lengths, diameter = bundle.lengths, bundle.spec.wire_diameter
     if not lengths:
-        return Wires(NO_LINES, ())
+        return Wires(NO_POLYLINES, ())
     rings, mends = ring_distances(bundle)
     if bundle.route.closed:
         rings = np.concatenate([rings[:-1] + lap * bundle.route.length for lap in (-1, 0, 1, 2)])
@@ -36,7 +36,7 @@ def build_wires(bundle: Bundle) -> Wires:
         lines, sources = _mended(lines, limits - np.array(first_rings)[mends.owners], mends)
         lengths = tuple(lengths[source] for source in sources)
         if not lengths:
-            return Wires(NO_LINES, (), mends.problems(bundle))
+            return Wires(NO_POLYLINES, (), mends.problems(bundle))
     lines = tidied(lines, diameter / 2, steady=bool(mends))
     knots = (
         Problem(
@@ -47,7 +47,7 @@ def build_wires(bundle: Bundle) -> Wires:
     return Wires(lines, lengths, (*(mends.problems(bundle) if mends else ()), *knots))
 
 
-def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
+def _placed(bundle: Bundle, rings: Floats) -> tuple[Polylines, list[int]]:
     """A line for each length, and the ring at which each starts."""
     groups = bundle.abreast
     bounds = [at for (start, end, _), _ in groups for at in (start, end)]
@@ -56,7 +56,7 @@ def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
     probes = [at + (-PROBE if number % 2 else PROBE) for number, at in enumerate(bounds)]
     distances = np.concatenate([rings[low:high], probes])
     frames = bundle.route.frames(distances)
-    parts: list[Lines] = []
+    parts: list[Polylines] = []
     first_rings: list[int] = []
     for number, ((_, _, closed), strands) in enumerate(groups):
         first, last = limits[2 * number : 2 * number + 2]
@@ -69,12 +69,12 @@ def _placed(bundle: Bundle, rings: Floats) -> tuple[Lines, list[int]]:
         ends = unit(points[:, -2:-4:-1] - points[:, :: last - first + 2])
         wires, count = len(points), last - first + (not closed)
         flat = points[:, :count].transpose(2, 0, 1).reshape(3, -1).T
-        parts.append(Lines(flat, (count,) * wires, (closed,) * wires, ends))
+        parts.append(Polylines(flat, (count,) * wires, (closed,) * wires, ends))
         first_rings += [first] * wires
-    return Lines.join(parts), first_rings
+    return Polylines.join(parts), first_rings
 
 
-def _mended(lines: Lines, limits: Ints, mends: Mends) -> tuple[Lines, list[int]]:
+def _mended(lines: Polylines, limits: Ints, mends: Mends) -> tuple[Polylines, list[int]]:
     """Moves each fold's rings, which lie between `limits` (2, folds), on to its bend.
 
     Where there is no bend the line breaks, so this also says which line each new one came from.

@@ -8,7 +8,7 @@ from ..layout.bundle import Bundle
 from ..numeric.vectors import Floats, Ints, between
 from ..problems import Level, Problem
 from ..route.folds import Folds, find_folds
-from ..route.offset_paths import Paths
+from ..route.offset_paths import OffsetPaths
 
 
 class Mends(NamedTuple):
@@ -48,7 +48,7 @@ def find_mends(bundle: Bundle, first: float, last: float) -> Mends | None:
     if not owners:
         return None
     whose = np.concatenate(owners)
-    paths = Paths(
+    paths = OffsetPaths(
         route, np.concatenate(distances), np.concatenate(offsets), whose[1:] != whose[:-1]
     )
     folds = find_folds(paths, diameter)

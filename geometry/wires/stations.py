@@ -61,7 +61,7 @@ class _Steps:
         slants = np.arctan(bundle.reach * twists / inmost)
         kinks = np.zeros(len(spans) + 1)
         self.kinks = np.abs(slants[1:] - slants[:-1], out=kinks[1:-1])
-        by_twist = np.abs(twists) * (np.abs(slants) + bundle.steepest_glide)
+        by_twist = np.abs(twists) * (np.abs(slants) + bundle.steepest_transition)
         turns = np.minimum(self.bent + by_twist, hypotenuse(self.bent, twists))
         turns += skews * spans * spans / np.maximum(inmost, 0.2 * spans) * SKEW_MARGIN
         wiggles = np.maximum(kinks[1:], kinks[:-1]) * WIGGLE_MARGIN
@@ -81,8 +81,8 @@ class _Steps:
         """The stretch that holds every place where some wire might fold."""
         bundle = self.bundle
         reach = bundle.reach + bundle.spec.wire_diameter
-        if bundle.steepest_glide:  # The inside of a bend squeezes a glide's own corners.
-            reach = max(reach, bundle.reach * (2 + bundle.steepest_glide))
+        if bundle.steepest_transition:  # The inside of a bend squeezes a glide's own corners.
+            reach = max(reach, bundle.reach * (2 + bundle.steepest_transition))
         suspect = self.bent * reach > self.spans
         suspect[1:] |= self.kinks > SHARP_KINK
         found = suspect.nonzero()[0]

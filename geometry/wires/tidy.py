@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..numeric.polylines import Lines
+from ..numeric.polylines import Polylines
 from ..numeric.sampling import SPARE_BITS, spare_for
 from ..numeric.vectors import (
     TINY,
@@ -27,7 +27,7 @@ MAX_PASSES = 1000
 _LEAST_COSINE = np.cos(MAX_TURN) - 1e-9
 
 
-def tidied(lines: Lines, radius: float, *, steady: bool) -> Lines:
+def tidied(lines: Polylines, radius: float, *, steady: bool) -> Polylines:
     """`steady` pads the counts even if no corner is rounded here."""
     closest, sharp = 1.1 * radius * MAX_TURN, _sharp(lines)
     if lines.shortest < closest or np.count_nonzero(sharp):
@@ -41,7 +41,7 @@ def tidied(lines: Lines, radius: float, *, steady: bool) -> Lines:
     return _square_ended(_padded(lines) if steady else lines, radius)
 
 
-def knotted(lines: Lines, radius: float) -> list[int]:
+def knotted(lines: Polylines, radius: float) -> list[int]:
     """The lines whose rings still cross, as on a closed wire no longer than it is thick."""
     if lines.shortest >= radius * MAX_TURN:
         return []
@@ -51,11 +51,11 @@ def knotted(lines: Lines, radius: float) -> list[int]:
     return np.unique(links.line[short[lengths[links.leaving[short]] < radius * turns / 2]]).tolist()
 
 
-def _sharp(lines: Lines) -> Bools:
+def _sharp(lines: Polylines) -> Bools:
     return dot(*lines.chords[1:]) < _LEAST_COSINE
 
 
-def _crowded_rings(lines: Lines, suspects: Ints, radius: float) -> Bools:
+def _crowded_rings(lines: Polylines, suspects: Ints, radius: float) -> Bools:
     """Drops the straighter end of each chord that is too short for the turns at its ends.
 
     That sharpens the turns beside it, so each pass looks again, but only near the last one's drops.
@@ -102,7 +102,7 @@ def _crowding(points: Floats, rings: Ints, radius: float) -> tuple[Bools, Floats
     return lengths[1] < radius * (rest + reach[0] + reach[1]), turns
 
 
-def _padded(lines: Lines) -> Lines:
+def _padded(lines: Polylines) -> Polylines:
     """Halves each line's longest chords until it has a round count of them."""
     links = lines.links
     # Of equal chords the first are taken, whatever the rounding.
@@ -118,7 +118,7 @@ def _padded(lines: Lines) -> Lines:
     return lines.with_points(points, links.line[source])
 
 
-def _square_ended(lines: Lines, radius: float) -> Lines:
+def _square_ended(lines: Polylines, radius: float) -> Polylines:
     """An end that turns on the spot is cut square to its chord instead."""
     chords, (lengths, _, leaving) = lines.links.end_chords, lines.chords
     directions = leaving[chords]

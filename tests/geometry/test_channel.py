@@ -205,7 +205,7 @@ def test_each_problem_has_its_level(layouts, level, words):
 def test_trims_drop_the_ball_on_to_the_wires_that_remain():
     channel = trimmed(50, 100, 0, 0)
     assert "At 400: The ball drops 2.14 on to wires 1 and 4." in map(str, channel.problems)
-    assert stitch(channel.sheets).positions[:, 1].max() == pytest.approx(450)
+    assert stitch(channel.grids).positions[:, 1].max() == pytest.approx(450)
 
 
 @pytest.mark.parametrize(
@@ -218,7 +218,7 @@ def test_trims_drop_the_ball_on_to_the_wires_that_remain():
     ],
 )
 def test_a_wire_left_alone_has_a_strip_only_if_the_ball_was_on_it(channel, reach):
-    along = stitch(channel.sheets).positions[:, 1]
+    along = stitch(channel.grids).positions[:, 1]
     assert (along.min(), along.max()) == pytest.approx(reach)
     assert set(levels(channel)) <= {Level.NOTE}
 
@@ -228,6 +228,6 @@ def test_a_ball_whose_floor_is_trimmed_away_is_not_seated_on_the_roof(rails):
     trims = ((60, 40),) * 2 + ((0, 0),) * (rails - 2)
     channel = Channel(Bundle(Route(shapes.straight()), laid(default_layout(rails)), trims))
     assert set(levels(channel)) == {Level.NOTE}
-    (sheet,) = channel.sheets
-    assert sheet.distances == pytest.approx([60, 460])
+    (grid,) = channel.grids
+    assert grid.distances == pytest.approx([60, 460])
     assert channel.seats(250).centre[0] == pytest.approx((0, SEAT))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from wire_rail.geometry.mesh.tubes import build_tubes
-from wire_rail.geometry.numeric.polylines import Lines
+from wire_rail.geometry.numeric.polylines import Polylines
 from wire_rail.geometry.problems import Level, RefusedError
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec, default_layout
@@ -129,7 +129,7 @@ def test_the_same_input_gives_the_same_mesh_whatever_came_before():
 
 
 def test_rounded_corners_are_arcs_of_the_radius():
-    line = Lines.alike(np.array([[(0, -50, 0), (0, 0, 0), (50, 0, 0)]], float)).rounded(
+    line = Polylines.alike(np.array([[(0, -50, 0), (0, 0, 0), (50, 0, 0)]], float)).rounded(
         10, np.radians(15)
     )
     assert np.linalg.norm(line.points[1:-1] - (10, -10, 0), axis=1) == pytest.approx([10] * 7)

@@ -8,7 +8,7 @@ import pytest
 
 from wire_rail.geometry.mesh.arrays import EMPTY, Mesh, Topology, join
 from wire_rail.geometry.mesh.tubes import build_tubes
-from wire_rail.geometry.numeric.polylines import Lines
+from wire_rail.geometry.numeric.polylines import Polylines
 from wire_rail.scene.meshes import writer
 from wire_rail.scene.meshes.fingerprint import has_hand_work
 from wire_rail.scene.meshes.writer import write_mesh
@@ -69,7 +69,8 @@ def test_joined_sweeps_arrive_scaled_whether_or_not_they_fit_the_kept_buffer(
 ):
     monkeypatch.setattr(writer, "KEPT_NUMBERS", kept)
     rods = [
-        Lines.alike(np.array([[(x, 0.0, 0), (x, length, 0)]])) for x, length in ((0, 40), (20, 80))
+        Polylines.alike(np.array([[(x, 0.0, 0), (x, length, 0)]]))
+        for x, length in ((0, 40), (20, 80))
     ]
     write_mesh(target.data, join([build_tubes(rod, 2.0, 4) for rod in rods]), 0.5)
     points = np.array([vertex.co for vertex in target.data.vertices])

@@ -99,8 +99,8 @@ def test_a_slow_smooth_helix_keeps_all_its_energy():
 
 def kinks_of(route, spec):
     """The collider's own, in radians."""
-    [sheet] = RailModel((route,), spec).channels[0].sheets
-    chords = np.diff(sheet.positions[:, sheet.edges[0, 0]], axis=0)
+    [grid] = RailModel((route,), spec).channels[0].grids
+    chords = np.diff(grid.positions[:, grid.edges[0, 0]], axis=0)
     chords /= np.linalg.norm(chords, axis=1)[:, None]
     return np.linalg.norm(np.diff(chords, axis=0), axis=1)
 
