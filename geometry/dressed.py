@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from .cache import Cache
 from .channel.channel import Channel
 from .channel.grids import Grid, stitch
 from .fixtures.copies import Batch
@@ -23,9 +24,11 @@ from .wires.centre_lines import build_wires
 class DressedRoute:
     """The collider has every fitting; the render mesh has the fixtures that are enabled."""
 
-    def __init__(self, route: Route, spec: RailSpec, batches: Sequence[Batch]) -> None:
+    def __init__(
+        self, route: Route, spec: RailSpec, batches: Sequence[Batch], cache: Cache
+    ) -> None:
         self._ends, self._batches = Ends(route, spec), batches
-        self.bundle = Bundle(route, spec, self._ends.trims())
+        self.bundle = Bundle(route, spec, self._ends.trims(), cache)
 
     @cached_property
     def channel(self) -> Channel:
@@ -59,7 +62,11 @@ class DressedRoute:
     @cached_property
     def _visible_bundle(self) -> Bundle:
         bundle, trims = self.bundle, self._ends.trims(visible=True)
-        return bundle if trims in ((), bundle.trims) else Bundle(bundle.route, bundle.spec, trims)
+        return (
+            bundle
+            if trims in ((), bundle.trims)
+            else Bundle(bundle.route, bundle.spec, trims, bundle.cache)
+        )
 
     @cached_property
     def _fittings(self) -> list[Fitted]:

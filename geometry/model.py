@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Generic, Self, TypeVar
+from typing import Generic, TypeVar
 
+from .cache import Cache
 from .mesh.arrays import Part
 from .problems import Level, Problem
 from .route.route import NoLengthError, Route
@@ -15,22 +16,15 @@ Spec = TypeVar("Spec")
 class Model(ABC, Generic[Spec]):
     """Each member is built when first read, and may raise `RefusedError`."""
 
-    def __init__(self, splines: tuple[Spline, ...], spec: Spec) -> None:
-        self.splines, self.spec = splines, spec
-
-    def reuse(self, earlier: Self) -> None:
-        """Takes over what an earlier model has built, where it would be the same."""
-        built = vars(earlier)
-        vars(self).update({name: built[name] for name in self._same_as(earlier) & built.keys()})
-
-    def _same_as(self, earlier: Self) -> set[str]:
-        """The cached members that the difference between the two models does not reach."""
-        return {"spline_routes"} if self.splines == earlier.splines else set()
+    def __init__(self, splines: tuple[Spline, ...], spec: Spec, cache: Cache | None = None) -> None:
+        """Given the `cache` of the rail's last model, it builds only what has changed."""
+        self.splines, self.spec, self.cache = splines, spec, cache or Cache()
+        self.cache.start_build()
 
     @cached_property
     def spline_routes(self) -> tuple[Route | None, ...]:
         """For each spline, its route, or None if it has no length."""
-        return tuple(map(_route_along, self.splines))
+        return tuple(self.cache.get(_route_along, spline) for spline in self.splines)
 
     @cached_property
     def routes(self) -> tuple[Route, ...]:

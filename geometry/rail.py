@@ -1,15 +1,12 @@
 """A wire rail, from splines and settings to meshes."""
 
-from dataclasses import replace
 from functools import cached_property
-from typing import Self
 
 from .channel.channel import Channel
 from .dressed import DressedRoute
 from .fixtures.clearance import Balls, balls_along
 from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.metalwork import BUDGET_SETTINGS
-from .fixtures.spec import Fitting
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, check_vertex_budget, join
 from .mesh.tubes import build_tubes
@@ -27,7 +24,9 @@ class RailModel(Model[RailSpec]):
 
     @cached_property
     def _dressed(self) -> tuple[DressedRoute, ...]:
-        return tuple(DressedRoute(route, self.spec, self._batches) for route in self.routes)
+        return tuple(
+            DressedRoute(route, self.spec, self._batches, self.cache) for route in self.routes
+        )
 
     @cached_property
     def bundles(self) -> tuple[Bundle, ...]:
@@ -80,15 +79,3 @@ class RailModel(Model[RailSpec]):
             return [line for each in self._dressed for line in each.fixture_lines(index)]
         except RefusedError:
             return []
-
-    def _same_as(self, earlier: Self) -> set[str]:
-        same = super()._same_as(earlier)
-        if same and _without_supports(self.spec) == _without_supports(earlier.spec):
-            same |= {"_balls", "_tubes", "collider", "impact"}
-        return same | {"_batches"} if self.spec is earlier.spec else same
-
-
-def _without_supports(spec: RailSpec) -> tuple[RailSpec, dict[int, Fitting]]:
-    """Fittings keep their places in the list, by which problems name them."""
-    fittings = {n: each for n, each in enumerate(spec.fixtures) if isinstance(each, Fitting)}
-    return replace(spec, fixtures=()), fittings

@@ -5,7 +5,7 @@ from bpy.types import Context, Object
 
 from ..geometry.edit.flare import flared
 from ..geometry.layout.spans import span_at, split
-from ..geometry.layout.strands import SAME_PLACE
+from ..geometry.numeric.tolerances import SAME_PLACE
 from ..geometry.problems import RefusedError
 from ..geometry.spec import Easing, Wire
 from ..properties.assigning import assign

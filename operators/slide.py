@@ -11,7 +11,8 @@ from bpy.props import (
 )
 from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
 
-from ..geometry.numeric.vectors import TINY, Floats, dot, norm
+from ..geometry.numeric.tolerances import TINY
+from ..geometry.numeric.vectors import Floats, dot, norm
 from ..geometry.problems import RefusedError
 from ..viewport.projection import to_pixels
 from .drag import DragOperator, snapped

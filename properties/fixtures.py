@@ -21,7 +21,7 @@ from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.spec import Fitting, Fixture, Shape, Support, SupportShape
 from ..geometry.fixtures.stand import Stand
 from ..geometry.fixtures.trim import Trim
-from ..geometry.layout.strands import SAME_PLACE
+from ..geometry.numeric.tolerances import SAME_PLACE
 from .assigning import assign
 from .fixture_base import Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings

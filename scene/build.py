@@ -74,9 +74,7 @@ def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only:
             check_finite(spec := found)
     splines, changed = read_route(source, depsgraph), spec is not state.spec
     if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
-        earlier, state.model = state.model, kind.model(splines, spec)
-        if type(earlier) is type(state.model):
-            state.model.reuse(earlier)
+        state.model = kind.model(splines, spec, state.cache)
         state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
         state.outdated.update(ROLES)
     return Part()

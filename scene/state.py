@@ -11,6 +11,7 @@ from typing import Any
 from bpy.types import Object
 from mathutils import Matrix
 
+from ..geometry.cache import Cache
 from ..geometry.mesh.arrays import Mesh, Part
 from ..geometry.model import Model
 from ..geometry.problems import Level, Problem
@@ -34,6 +35,7 @@ class RailState:
     spec: Hashable = None
     use_collider: bool = True
     model: Model[Any] | None = None  # None while the route or the settings are refused.
+    cache: Cache = field(default_factory=Cache)
     parts: dict[Role, Part] = field(default_factory=dict)
     outdated: set[Role] = field(default_factory=set)  # Parts from an earlier model.
     written: dict[Role, Written] = field(default_factory=dict)

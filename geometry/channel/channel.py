@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..layout.bundle import Bundle
-from ..numeric.sampling import SAME_STATION
+from ..numeric.tolerances import SAME_STATION, WELD
 from ..numeric.vectors import Floats, Ints, as_pairs
 from ..problems import Level, Problem, merged
 from .creases import run_grids
 from .diagnostics import findings
 from .grids import Grid
-from .profiles import WELD, profiles_of
+from .profiles import profiles_of
 from .section import CLEARANCE, Sizes
 from .stations import REFIT_SHARE, row_distances
 

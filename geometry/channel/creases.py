@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..numeric.sampling import SAME_STATION, merge_stations
-from ..numeric.vectors import TINY, Bools, Floats, Ints, as_pairs, between, dot, norm, runs, unit
+from ..numeric.sampling import merge_stations
+from ..numeric.tolerances import SAME_STATION, TINY, WELD
+from ..numeric.vectors import Bools, Floats, Ints, as_pairs, between, dot, norm, runs, unit
 from ..problems import Level, Problem
 from ..route.folds import Folds, find_folds
 from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
 from .grids import Grid
-from .profiles import WELD, Run
+from .profiles import Run
 
 RAMP_SLOPE = 0.1
 BLOCKING_TURN = np.radians(20)  # A ball glances off less.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from ..layout.strands import SAME_PLACE
+from ..numeric.tolerances import SAME_PLACE
 from ..problems import Level, Problem, merged
 from ..route.route import Route
 from .profiles import Profiles, Stretch

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..mesh.arrays import EMPTY, Mesh, Topology, shared_while_in_use
-from ..numeric.vectors import TINY, Floats, Ints, cross, dot, in_use, lowest_twins, norm
-from .profiles import WELD
+from ..numeric.tolerances import TINY, WELD
+from ..numeric.vectors import Floats, Ints, cross, dot, in_use, lowest_twins, norm
 
 SLIVER = 1e-3  # A triangle lower than this has no direction to face.
 

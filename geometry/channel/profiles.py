@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..layout.strands import SAME_PLACE, Strand
+from ..layout.strands import Strand
+from ..numeric.tolerances import SAME_PLACE, WELD
 from ..numeric.vectors import Complexes, Floats, Ints
 from .refit import Piece, Refit, refit, steady_piece
 from .seat import Placed, Seat, find_seat
 from .section import Section, Sizes
 
-WELD = 0.02  # Points closer than this are one.
 PLACES = 7  # Offsets are rounded, so that their sections stay cached through a drag.
 
 Windows = tuple[tuple[float, float], ...]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..mesh.arrays import check_vertex_budget
-from ..numeric.sampling import SAME_STATION, Spread, sudden_changes
-from ..numeric.vectors import TINY, Floats, Ints, hypotenuse
+from ..numeric.sampling import Spread, sudden_changes
+from ..numeric.tolerances import SAME_STATION, TINY
+from ..numeric.vectors import Floats, Ints
 from ..route.offset_paths import strides
 from ..route.route import Route
 from .profiles import Profiles, Run
@@ -48,7 +49,7 @@ def row_distances(route: Route, course: Profiles, tolerance: float) -> Floats:
     sag = np.abs(bend * advance + motions[3] * whirl)
     warp = np.abs(wring + skew * rises)
     needs = np.maximum.reduce(warp + np.sqrt(warp * warp + sag))
-    needs = np.maximum(needs, hypotenuse(turns, twists) / MAX_ROW_TURN)
+    needs = np.maximum(needs, np.hypot(turns, twists) / MAX_ROW_TURN)
     needs += spans * (1e-4 / route.length)  # Rounding on a straight is then no sudden change.
 
     kinks = np.maximum.reduce(np.abs(rises[:, 1:] - rises[:, :-1]))

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..cache import Cache
+from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Bools, Floats, as_pairs
 from ..problems import Level, Problem
 from ..route.route import Route
 from ..spec import RailSpec
-from .strands import SAME_PLACE, Strand, strands_of
+from .strands import Strand, strands_of
 
 Trims = tuple[tuple[float, float], ...]
 """For each wire, the lengths cut from the route's start and from its end."""
@@ -28,8 +30,10 @@ class Length(NamedTuple):
 
 
 class Bundle:
-    def __init__(self, route: Route, spec: RailSpec, trims: Trims = ()) -> None:
-        self.route, self.spec = route, spec
+    def __init__(
+        self, route: Route, spec: RailSpec, trims: Trims = (), cache: Cache | None = None
+    ) -> None:
+        self.route, self.spec, self.cache = route, spec, cache or Cache()
         self.wire_count = len(spec.layouts[0].wires)
         self.trims = trims if trims and not route.closed else ((0.0, 0.0),) * self.wire_count
         length = route.length

@@ -8,11 +8,10 @@ from math import inf
 
 import numpy as np
 
+from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Complexes, Floats
 from ..spec import Layout, Wire
 from .transitions import transition
-
-SAME_PLACE = 0.01  # Distances closer than this are one.
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from ..numeric.vectors import Floats, clipped, running_total
+from ..numeric.vectors import Floats, running_total
 from ..spec import Easing
 
 BEND_RADIUS = 1.5  # Of the wire's diameter: the tightest that a glide bends it.
@@ -51,7 +51,7 @@ def transition(
 
     def progress(along: Floats) -> Floats:
         window = np.array([along + half, along - half])
-        after, before = np.polyval(areas, clipped(window, low, high)) + np.maximum(window - high, 0)
+        after, before = np.polyval(areas, np.clip(window, low, high)) + np.maximum(window - high, 0)
         mean: Floats = (after - before) / (2 * half)
         return mean
 

@@ -7,19 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .vectors import (
-    TINY,
-    Bools,
-    Floats,
-    Ints,
-    dot,
-    least,
-    norm,
-    ragged_range,
-    runs,
-    take,
-    unit,
-)
+from .tolerances import TINY
+from .vectors import Bools, Floats, Ints, dot, norm, ragged_range, runs, take, unit
 
 SHORTEST_PIECE = 1.0
 
@@ -103,7 +92,7 @@ class Polylines:
     @cached_property
     def shortest(self) -> float:
         """The length of the shortest chord."""
-        return least(self.chords[0][self.links.leaving])
+        return np.min(self.chords[0][self.links.leaving])
 
     @property
     def ends(self) -> Floats:

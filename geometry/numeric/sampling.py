@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from .tolerances import SAME_STATION
 from .vectors import Bools, Floats, running_total
 
-SAME_STATION = 2e-6
 SUDDEN_CHANGE = 2.0
 SPARE_BITS = 5  # Counts round up to this many significant bits after the first.
 
@@ -20,6 +20,14 @@ def merge_stations(stations: Floats, more: Floats) -> Floats:
     distinct = np.ones(len(merged), bool)
     np.greater(merged[1:] - merged[:-1], SAME_STATION / 2, out=distinct[1:])
     return merged[distinct]
+
+
+def chords_needed(turns: Floats, lengths: Floats, max_turn: float, max_sag: float) -> Floats:
+    """How many chords each arc needs, as a fraction, from its turn in radians and its length.
+
+    Each of n equal chords turns by turn / n, and strays from the arc by turn × length / (8 n²).
+    """
+    return np.maximum(turns / max_turn, np.sqrt(turns * lengths / (8 * max_sag)))
 
 
 def sudden_changes(needs: Floats, lengths: Floats, kinks: Floats | float = 0.0) -> Bools:

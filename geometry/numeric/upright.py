@@ -3,8 +3,8 @@
 import numpy as np
 
 from .frames import FORWARD, RIGHT, UP, Frames
+from .tolerances import TINY
 from .vectors import (
-    TINY,
     X_AXIS,
     Bools,
     Complexes,

@@ -6,7 +6,9 @@ Results are laid out column by column in memory, where numpy runs several times 
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
+
+from .tolerances import TINY
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -14,7 +16,6 @@ Bools = NDArray[np.bool_]
 Complexes = NDArray[np.complexfloating[Any, Any]]
 """Places in a cross-section as X + iZ, so that turning one is a product."""
 
-TINY = 1e-30  # Keeps a zero length from dividing.
 X_AXIS = np.array([1.0, 0, 0])
 
 
@@ -43,25 +44,6 @@ def angle_between(a: Floats, b: Floats) -> Floats:
     """Of unit vectors; exact for small angles too."""
     halves = np.arcsin(np.minimum(norm(a - b) * 0.5, 1.0))
     return halves + halves
-
-
-def clipped(values: NDArray[Any], low: ArrayLike, high: ArrayLike) -> NDArray[Any]:
-    """As `clip`, in a third of the time on a short array."""
-    return np.minimum(np.maximum(values, low), high)
-
-
-def hypotenuse(a: Floats, b: Floats) -> Floats:
-    """As `np.hypot`, which guards against overflow and takes four times as long."""
-    return np.sqrt(a * a + b * b)
-
-
-def greatest(values: Floats) -> float:
-    """As `max`, NaN included, in a third of the time on a short array."""
-    return values.item(values.argmax())
-
-
-def least(values: Floats) -> float:
-    return values.item(values.argmin())
 
 
 def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:

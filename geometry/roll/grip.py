@@ -4,7 +4,7 @@ from math import radians, tau
 
 import numpy as np
 
-from ..channel.profiles import WELD
+from ..numeric.tolerances import WELD
 from ..numeric.vectors import Bools, Floats
 from .path import BallPath
 

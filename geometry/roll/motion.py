@@ -10,7 +10,8 @@ from math import cos, sqrt, tau
 
 import numpy as np
 
-from ..numeric.vectors import TINY, Floats, running_total
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Floats, running_total
 from .friction import friction
 from .grip import SPIN_SHARE, WIDEST_PAIR, Grip
 from .strides import stride_ends, strides_of

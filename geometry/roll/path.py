@@ -6,10 +6,11 @@ from math import ceil
 import numpy as np
 
 from ..channel.channel import Channel
-from ..channel.profiles import WELD, Run
+from ..channel.profiles import Run
 from ..channel.stations import row_distances
 from ..numeric.frames import Frames
-from ..numeric.vectors import TINY, Complexes, Floats, as_pairs, dot, norm, running_total
+from ..numeric.tolerances import TINY, WELD
+from ..numeric.vectors import Complexes, Floats, as_pairs, dot, norm, running_total
 from .spec import Conditions
 
 SPACING = 0.4  # Ball diameters from one sample to the next.

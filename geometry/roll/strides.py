@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numeric.vectors import TINY, Complexes, Floats, Ints, running_total
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Complexes, Floats, Ints, running_total
 from .friction import Seat, seat_columns
 from .grip import LONE_WIRE, WIDEST_PAIR, Grip, inertia
 from .path import BallPath

@@ -5,19 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numeric.vectors import (
-    TINY,
-    Bools,
-    Floats,
-    angle_between,
-    cross,
-    dot,
-    greatest,
-    least,
-    norm,
-    running_total,
-    unit,
-)
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Bools, Floats, angle_between, cross, dot, norm, running_total, unit
 from ..problems import RefusedError
 from .nurbs import nurbs_cubics
 from .spline import Spline
@@ -84,7 +73,7 @@ def combined(weights: Floats, control: Floats) -> Floats:
 
 
 def _check_range(spline: Spline) -> None:
-    largest = greatest(np.abs(spline.numbers))
+    largest = np.max(np.abs(spline.numbers))
     if not isfinite(largest):
         raise RefusedError("The curve has a coordinate that is not finite. Delete that knot.")
     if largest > MAX_COORDINATE:
@@ -144,7 +133,7 @@ def _lines(starts: Floats, ends: Floats) -> Floats:
 
 def _tidy(control: Floats, knots: Floats) -> Cubics:
     places = control.transpose(1, 2, 0)[:, :3]
-    size = greatest(np.abs(places))
+    size = np.max(np.abs(places))
     noise = FLOAT32_NOISE * size
     arms = combined(_CHORD_AND_HANDLES, control)[:, :3]
     if len(control) == 1 and norm(cross(arms[1, :, 0], arms[2, :, 0])) > noise * size:
@@ -164,7 +153,7 @@ def _tidy(control: Floats, knots: Floats) -> Cubics:
 
     cubics = Cubics(control, straight, knots)
     gap = min(DOUBLED_KNOT_GAP, 1e-4 * size) + noise
-    if least(lengths) <= gap:
+    if np.min(lengths) <= gap:
         cubics = _without(cubics, lengths <= gap)
     if np.count_nonzero(cubics.straight[1:] & cubics.straight[:-1]):
         cubics = _merge_lines(cubics, 2 * noise)

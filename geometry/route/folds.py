@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ..numeric.tolerances import TINY
 from ..numeric.vectors import (
-    TINY,
     Bools,
     Floats,
     Ints,
     angle_between,
     between,
-    clipped,
     dot,
     norm,
     running_total,
@@ -177,16 +176,16 @@ class _Search:
     def _measure(self) -> tuple[Folds, Floats]:
         """The folds as they stand, and how far each side should move."""
         paths, limits = self.paths, self.travel[self.ends]
-        inside = clipped(self.cut, limits[0], limits[1])
+        inside = np.clip(self.cut, limits[0], limits[1])
         indices = np.interp(inside, self.travel, np.arange(len(self.travel)))
         beside = indices.astype(int)
         beside[0] -= beside[0] == indices[0]
-        beside = clipped(beside, self.ends[0], self.ends[1] - 1)
+        beside = np.clip(beside, self.ends[0], self.ends[1] - 1)
         located = np.array(paths.locate(indices.ravel(), beside.ravel())).reshape(3, 2, -1, 3)
         points, forwards, directions = located[0], located[1], located[2]
         points += forwards * (self.cut - inside)[..., None]
 
-        cosine = clipped(dot(forwards[0], forwards[1]), -0.9999, 1.0)
+        cosine = np.clip(dot(forwards[0], forwards[1]), -0.9999, 1.0)
         chord = self.radius * norm(directions[1] - directions[0]) + self.extra
         needed = chord * np.sqrt((1 + cosine) / 2)
         short = needed - dot(points[1] - points[0], forwards)

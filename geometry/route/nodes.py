@@ -14,7 +14,6 @@ from ..numeric.vectors import (
     columns,
     cross,
     dot,
-    greatest,
     norm,
     take,
     unit,
@@ -48,7 +47,7 @@ def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
             lengths = norm(np.diff(values[:3]).T)
             pieces = np.maximum(pieces, lengths / max(STEEP_SPACING, lengths.sum() / 20_000))
         pieces *= samples.inside
-        if greatest(pieces) <= 1 or refinement == REFINEMENTS:
+        if np.max(pieces) <= 1 or refinement == REFINEMENTS:
             break
         samples = samples.subdivided(pieces)
 
@@ -61,7 +60,7 @@ def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
     values = columns(values, np.concatenate([kept, (0 if closed else len(turns),)]))
     values[7, -1] = samples.places[-1]
     nodes = Nodes(values[:3].T, values[4:7].T, values[3], values[7])
-    if greatest(turns) > MAX_NODE_TURN:
+    if np.max(turns) > MAX_NODE_TURN:
         return _fan_out(nodes, turns[kept] > MAX_NODE_TURN)
     return nodes
 

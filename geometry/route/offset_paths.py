@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..numeric.vectors import TINY, Bools, Complexes, Floats, Ints, as_pairs, between
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Bools, Complexes, Floats, Ints, as_pairs, between
 from .route import Route
 
 

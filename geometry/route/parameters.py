@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..numeric.tolerances import TINY
 from ..numeric.vectors import (
-    TINY,
     Bools,
     Floats,
     Ints,

@@ -8,21 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..numeric.frames import FORWARD, ORIGIN, Frames
-from ..numeric.sampling import SAME_STATION, merge_stations
+from ..numeric.sampling import merge_stations
+from ..numeric.tolerances import SAME_STATION, TINY
 from ..numeric.upright import LEVEL_UP, make_level, make_upright, rotate_about_forward, turning
-from ..numeric.vectors import (
-    TINY,
-    Bools,
-    Complexes,
-    Floats,
-    clipped,
-    columns,
-    cross,
-    greatest,
-    norm,
-    running_total,
-    unit,
-)
+from ..numeric.vectors import Bools, Complexes, Floats, columns, cross, norm, running_total, unit
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .spline import Spline
@@ -85,7 +74,7 @@ class Route:
         skews = np.maximum(bulges / lengths - excess - excess, 0.0) / lengths
         self._steps = Steps(self.node_distances, lengths, *turning(frames), skews)
         self._curvatures = turns / lengths
-        self.tightest_curvature = greatest(self._curvatures)
+        self.tightest_curvature = np.max(self._curvatures)
 
     @cached_property
     def _turned(self) -> tuple[Complexes, Floats]:
@@ -170,7 +159,7 @@ class Route:
     def within(self, distances: ArrayLike) -> Floats:
         """Wrapped round a closed route, or held to the ends of an open one."""
         along = np.array(distances, float, ndmin=1)
-        return along % self.length if self.closed else clipped(along, 0.0, self.length)
+        return along % self.length if self.closed else np.clip(along, 0.0, self.length)
 
     def stretch(self, start: float, end: float) -> tuple[float, float]:
         """Distances as the artist knows them: within one lap, and stopping at its end."""

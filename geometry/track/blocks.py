@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..mesh.arrays import Mesh
-from ..numeric.vectors import TINY, Bools, Floats, Ints, dot, unit
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Bools, Floats, Ints, dot, unit
 from .prisms import boxes
 from .ribbon import Ribbon
 from .slabs import MOST_INSET, STEP, Slab

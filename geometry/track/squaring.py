@@ -4,17 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numeric.vectors import (
-    TINY,
-    Bools,
-    Floats,
-    Ints,
-    columns,
-    dot,
-    ragged_range,
-    running_total,
-    take,
-)
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Bools, Floats, Ints, columns, dot, ragged_range, running_total, take
 from ..route.folds import HALF_TURN
 from .ribbon import WELD
 from .stations import Rings

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..numeric.sampling import Spread, sudden_changes
+from ..numeric.sampling import Spread, chords_needed, sudden_changes
 from ..numeric.vectors import Bools, Floats, Ints, running_total
 from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
@@ -31,9 +31,7 @@ def path_along(route: Route, stations: Floats) -> OffsetPaths:
 
 def spread_rings(centre: OffsetPaths, style: Style, widest: float) -> Spread:
     turns = np.abs(centre.bends)
-    needs = np.maximum(
-        turns / MAX_TURNS[style], np.sqrt(turns * centre.route_lengths / (8 * MAX_SAG))
-    )
+    needs = chords_needed(turns, centre.route_lengths, MAX_TURNS[style], MAX_SAG)
     needs = np.maximum(needs, np.abs(centre.twists) * (widest / (4 * MAX_CREASE)))
     spread = Spread(needs, sudden_changes(needs, centre.route_lengths))
     spread.steady()

@@ -7,7 +7,7 @@ import numpy as np
 from ..layout.bundle import Bundle, Length
 from ..layout.strands import offsets_of
 from ..numeric.polylines import NO_POLYLINES, Polylines
-from ..numeric.sampling import SAME_STATION
+from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Floats, Ints, as_pairs, ragged_range, unit
 from ..problems import Level, Problem
 from .repair import Mends

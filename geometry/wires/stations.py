@@ -6,8 +6,9 @@ import numpy as np
 
 from ..layout.bundle import Bundle
 from ..mesh.arrays import check_vertex_budget
-from ..numeric.sampling import SAME_STATION, Spread, sudden_changes
-from ..numeric.vectors import Floats, hypotenuse, running_total
+from ..numeric.sampling import Spread, sudden_changes
+from ..numeric.tolerances import SAME_STATION
+from ..numeric.vectors import Floats, running_total
 from ..route.folds import SHARP_KINK
 from .repair import Mends, find_mends
 
@@ -62,10 +63,10 @@ class _Steps:
         kinks = np.zeros(len(spans) + 1)
         self.kinks = np.abs(slants[1:] - slants[:-1], out=kinks[1:-1])
         by_twist = np.abs(twists) * (np.abs(slants) + bundle.steepest_transition)
-        turns = np.minimum(self.bent + by_twist, hypotenuse(self.bent, twists))
+        turns = np.minimum(self.bent + by_twist, np.hypot(self.bent, twists))
         turns += skews * spans * spans / np.maximum(inmost, 0.2 * spans) * SKEW_MARGIN
         wiggles = np.maximum(kinks[1:], kinks[:-1]) * WIGGLE_MARGIN
-        np.putmask(turns, turns * (16 * WIGGLE_MARGIN) > wiggles, hypotenuse(turns, wiggles))
+        np.putmask(turns, turns * (16 * WIGGLE_MARGIN) > wiggles, np.hypot(turns, wiggles))
         needs = np.maximum(turns / AIMED_TURN, np.sqrt(turns * spans / (8 * MAX_SAG)))
 
         bounds = bundle.span_bounds

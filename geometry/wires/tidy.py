@@ -6,18 +6,8 @@ import numpy as np
 
 from ..numeric.polylines import Polylines
 from ..numeric.sampling import SPARE_BITS, spare_for
-from ..numeric.vectors import (
-    TINY,
-    Bools,
-    Floats,
-    Ints,
-    angle_between,
-    columns,
-    dot,
-    least,
-    norm,
-    take,
-)
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Bools, Floats, Ints, angle_between, columns, dot, norm, take
 
 MAX_TURN = np.radians(5)
 CORNER_RADIUS = 4  # Times the wire's.
@@ -123,7 +113,7 @@ def _square_ended(lines: Polylines, radius: float) -> Polylines:
     chords, (lengths, _, leaving) = lines.links.end_chords, lines.chords
     directions = leaving[chords]
     cosines = dot(lines.ends, directions)
-    if least(cosines) >= _LEAST_COSINE and lines.shortest >= 1.5 * radius * MAX_TURN:
+    if np.min(cosines) >= _LEAST_COSINE and lines.shortest >= 1.5 * radius * MAX_TURN:
         return lines
     askew = cosines < np.cos((lengths[chords] / radius - MAX_TURN / 2).clip(0, MAX_TURN))
     return replace(lines, end_directions=np.where(askew[..., None], directions, lines.ends))

@@ -5,7 +5,7 @@ import pytest
 
 from wire_rail.geometry.mesh.arrays import Mesh, join
 from wire_rail.geometry.problems import Level, RefusedError
-from wire_rail.geometry.track import blocks, prisms, rings
+from wire_rail.geometry.track import blocks, prisms, stations
 from wire_rail.geometry.track.catalogue import piece
 from wire_rail.geometry.track.presets import PRESET_STRIPS
 from wire_rail.geometry.track.slabs import lanes_of, slabs_of
@@ -70,7 +70,7 @@ def test_the_search_finds_lanes_that_butt_or_overlap_at_one_height(monkeypatch, 
 
 
 def test_the_search_finds_the_ends_of_lanes_in_one_plane(monkeypatch):
-    monkeypatch.setattr(rings, "UNDERCUT", 0.0)
+    monkeypatch.setattr(stations, "UNDERCUT", 0.0)
     found = coincident_faces(catalogue_piece("RAILWAY", "LEFT", style="BLOCKS").render.mesh)
     assert np.isclose(found[:, 1], 0, atol=1e-4).any()
 
