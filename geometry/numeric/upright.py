@@ -9,7 +9,7 @@ from .vectors import (
     Bools,
     Complexes,
     Floats,
-    columns,
+    angle_between,
     cross,
     running_total,
     runs,
@@ -20,6 +20,7 @@ from .vectors import (
 STEEP = np.sin(np.radians(60))
 LEVEL_UP = np.cos(np.radians(60))  # The least Z of an upright frame that is not steep.
 EASE_LENGTH = 300.0  # Units of route for each radian of easing back to level.
+MAX_LOOP_TWIST = 0.4  # Per radian of turn. A bend that needs more is no loop.
 
 # From the cosines between two frames' axes: the bend's two parts, the twist's sine and cosine.
 _TURNING = np.array([
@@ -88,44 +89,74 @@ def rotate_about_forward(frames: Frames, angles: Floats) -> None:
 
 
 def make_upright(frames: Frames, distances: Floats, closed: bool) -> bool:
-    """Level side to side; carried without twist across steep stretches, then eased back.
+    """Gives a route's frames their rights and ups, and says whether all of them are level.
 
-    Gives whether all the frames are level.
+    They are level side to side, but a steep stretch has no level to speak of: see `_banks`.
     """
     steep = make_plain(frames)
     if steep is None:
         return True
-    if not closed:
-        rotate_about_forward(frames, _rolls(distances, steep, twists(frames.across), closed))
-        return False
-    # Go round from the lowest point, where the rail is surely not upside down.
-    count = len(distances) - 1
-    lowest = int(np.where(steep, np.inf, frames.origin[:, 2]).argmin())
-    laps, order = np.divmod(np.arange(lowest, lowest + count + 1), count)
-    turned = twists(columns(frames.across, order))
-    rolls = _rolls(distances[order] + laps * distances[-1], steep[order], turned, closed)
-    rotate_about_forward(frames, rolls[(np.arange(count + 1) - lowest) % count])
+    if closed:  # Go round from the lowest point, where the rail is surely not upside down.
+        count = len(distances) - 1
+        lowest = int(np.where(steep, np.inf, frames.origin[:, 2]).argmin())
+        laps, order = np.divmod(np.arange(lowest, lowest + count + 1), count)
+        banks = _banks(frames.only(order), distances[order] + laps * distances[-1], closed)
+        banks = banks[(np.arange(count + 1) - lowest) % count]
+    else:
+        banks = _banks(frames, distances, closed)
+    rotate_about_forward(frames, banks)
     return False
 
 
-def _rolls(distances: Floats, steep: Bools, turned: Floats, closed: bool) -> Floats:
-    untwist = -running_total(turned)
-    rolls = np.zeros(len(distances))
-    starts, stops = runs(steep)
-    for start, stop, limit in zip(starts, stops, [*starts[1:], len(steep)], strict=True):
+def _banks(plain: Frames, distances: Floats, closed: bool) -> Floats:
+    """How far to turn each plain frame about its forward.
+
+    A section crosses a steep stretch without twisting, and so comes out banked. It then eases to
+    upright or upside down, whichever is nearer. A loop shares that twist out along its bend.
+    """
+    untwisted = -running_total(twists(plain.across))  # Banks that would undo all the twist.
+    banks = np.zeros(len(distances))
+    starts, stops = runs(is_steep(plain.forward))
+    for start, stop, limit in zip(starts, stops, [*starts[1:], len(banks)], strict=True):
         if start == 0:  # Nothing comes before a steep start, so it takes after what follows.
-            rolls[:stop] = untwist[:stop] - untwist[stop if stop < len(steep) else 0]
+            banks[:stop] = untwisted[:stop] - untwisted[stop if stop < len(banks) else 0]
             continue
-        rolls[start : stop + 1] = rolls[start - 1] + untwist[start : stop + 1] - untwist[start - 1]
-        if stop == len(steep):
+        carried = untwisted + (banks[start - 1] - untwisted[start - 1])
+        if stop == len(banks):
+            banks[start:] = carried[start:]
             break
-        must_close = closed and limit == len(steep)
+        must_close = closed and limit == len(banks)
         period = 2 * np.pi if must_close else np.pi
-        level = np.round(rolls[stop] / period) * period
-        excess = rolls[stop] - level
-        along = distances[stop:limit] - distances[stop]
+        level = np.round(carried[stop] / period) * period
+
+        if np.cos(level - banks[start - 1]) < 0:  # It turns over.
+            first, last = _vertical_bend(plain.forward, start, stop)
+            looped = untwisted[first : last + 1] + (banks[first] - untwisted[first])
+            forwards = plain.forward[first : last + 1]
+            turned = running_total(angle_between(forwards[:-1], forwards[1:]))
+            # A helix twists in proportion to its turn, so this faces its axis all the way round.
+            twist_per_turn = (level - looped[-1]) / turned[-1]
+            if abs(twist_per_turn) < MAX_LOOP_TWIST:
+                banks[first : last + 1] = looped + twist_per_turn * turned
+                banks[last:limit] = level
+                continue
+
+        banks[start:stop] = carried[start:stop]
+        excess, along = carried[stop] - level, distances[stop:limit] - distances[stop]
         wanted = EASE_LENGTH * abs(excess)
         length = min(wanted, along[-1] if must_close else max(along[-1], wanted / 4))
         done = np.minimum(along / max(length, 1e-9), 1)
-        rolls[stop:limit] = level + excess * (1 - done * done * (3 - 2 * done))
-    return rolls
+        banks[stop:limit] = level + excess * (1 - done * done * (3 - 2 * done))
+    return banks
+
+
+def _vertical_bend(forwards: Floats, start: int, stop: int) -> tuple[int, int]:
+    """The first and last frame of the bend that leads from flat into a steep run and out of it."""
+
+    def flattening(outward: Floats) -> int:
+        """For how many steps the slope falls to flat, by more than the route turns aside."""
+        slopes = np.arcsin(np.clip(outward[:, 2] * np.sign(outward[0, 2]), -1, 1))
+        falls = -np.diff(slopes) >= 0.5 * angle_between(outward[:-1], outward[1:]) - 1e-6
+        return int(np.append(falls & (slopes[:-1] > 1e-6), False).argmin())
+
+    return start - 1 - flattening(forwards[start - 1 :: -1]), stop + flattening(forwards[stop:])

@@ -35,13 +35,35 @@ def test_distance_is_true_length_where_handles_have_none():
     assert route.frames([50, 450]).origin[:, 1] == pytest.approx([50, 450])
 
 
-@pytest.mark.parametrize("drift", [0, 120, -200])
-def test_a_loop_keeps_the_ball_inside_and_comes_out_level(drift):
-    frames = all_along(Route(shapes.loop(drift=drift)))
-    inward = ((0, 0, 120) - frames.origin) * (0, 1, 1) / 120
-    assert (frames.up * inward).sum(axis=1).min() > 0.5
+def degrees_from_the_centre(frames, radius):
+    inward = ((0, 0, radius) - frames.origin) * (0, 1, 1)
+    cosines = (frames.up * inward).sum(axis=1) / np.linalg.norm(inward, axis=1)
+    return np.degrees(np.arccos(cosines.clip(-1, 1)))
+
+
+@pytest.mark.parametrize(
+    ("radius", "drift"), [(170, 28 * np.pi), (120, 0), (120, 120), (120, -200)]
+)
+def test_a_loop_faces_its_centre_twists_evenly_and_comes_out_level(radius, drift):
+    route = Route(shapes.loop(radius, drift))
+    frames = all_along(route, 37)
+    assert degrees_from_the_centre(frames, radius).max() < 0.5
     assert frames.up[-1] == pytest.approx((0, 0, 1), abs=1e-6)
-    assert np.linalg.norm(np.diff(frames.right, axis=0), axis=1).max() < 0.01
+    pitch = drift / (2 * np.pi)
+    torsion = pitch / (radius**2 + pitch**2)
+    twists = np.arcsin((frames.right[1:] * frames.up[:-1]).sum(axis=1)) / (route.length / 36)
+    assert np.abs(twists) == pytest.approx(abs(torsion), rel=0.15, abs=1e-6)
+
+
+@pytest.mark.parametrize("knots", [25, 90, 1000])
+def test_a_poly_loop_faces_its_centre_between_level_straights(knots):
+    t = np.linspace(0, 2 * np.pi, knots)
+    points = np.column_stack([14 * t, 170 * np.sin(t), 170 - 170 * np.cos(t)])
+    lead = np.array([28, 340, 0])
+    route = Route(shapes.poly(points[0] - lead, *points, points[-1] + lead))
+    knots = route.knot_distances[1:-1]
+    assert degrees_from_the_centre(route.frames((knots[1:] + knots[:-1]) / 2), 170).max() < 3
+    assert route.frames([200, route.length - 200]).up[:, 2] == pytest.approx(1)
 
 
 @pytest.mark.parametrize("heading", [(0, 1), (1, 0), (-0.6, -0.8)])
