@@ -1,8 +1,8 @@
 """What one rail keeps from each build for the next."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import is_dataclass
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from dataclasses import dataclass, is_dataclass
+from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
 
@@ -10,9 +10,17 @@ _Arguments = TypeVarTuple("_Arguments")
 _Result = TypeVar("_Result")
 
 
-class _Entry(NamedTuple):
+@dataclass
+class _Entry:
     result: Any
-    inner: dict[Hashable, "_Entry"]  # What its build asked for, which lives as long as it does.
+    inner: list["_Entry"]  # What its function asked for, which lives as long as it does.
+    is_used: bool = False  # Since this build began.
+
+    def use(self) -> None:
+        if not self.is_used:
+            self.is_used = True
+            for entry in self.inner:
+                entry.use()
 
 
 class Cache:
@@ -23,28 +31,30 @@ class Cache:
     """
 
     def __init__(self) -> None:
-        self._current: dict[Hashable, _Entry] = {}
-        self._previous: dict[Hashable, _Entry] = {}
-        self._open: list[dict[Hashable, _Entry]] = []  # The `inner` of each build under way.
+        self._entries: dict[Hashable, _Entry] = {}
+        self._under_way: list[list[_Entry]] = []  # The `inner` of each function that is running.
 
     def start_build(self) -> None:
         """Drops what the last build did not ask for."""
-        self._previous, self._current = self._current, {}
+        for key, entry in list(self._entries.items()):
+            if not entry.is_used:
+                del self._entries[key]
+            entry.is_used = False
 
     def get(self, build: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
         """`build(*arguments)`, which must be hashable. The arrays in the result are read-only."""
         key = (build, arguments)
-        entry = self._current.get(key) or self._previous.get(key)
+        entry = self._entries.get(key)
         if entry is None:
-            self._open.append({})
+            inner: list[_Entry] = []
+            self._under_way.append(inner)
             try:
-                entry = _Entry(read_only(build(*arguments)), self._open[-1])
+                entry = self._entries[key] = _Entry(read_only(build(*arguments)), inner)
             finally:
-                self._open.pop()
-        used = {key: entry, **entry.inner}
-        self._current.update(used)
-        if self._open:
-            self._open[-1].update(used)
+                self._under_way.pop()
+        entry.use()
+        if self._under_way:
+            self._under_way[-1].append(entry)
         return entry.result
 
 

@@ -64,7 +64,7 @@ def pose_of(model: RailModel, end: RouteEnd) -> Pose:
 def connected(model: RailModel, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     """Which spline changes to lead `end` into `other`, a mouth in the model's space, and how."""
     wanted = other._replace(outward=-other.outward)
-    index = model.spline_routes.index(model.routes[end.route])
+    index = [n for n, route in enumerate(model.spline_routes) if route][end.route]
     spline, alone = model.splines[index], RouteEnd(0, end.is_start)
     now = pose_of(model, end)
     for _ in range(_ATTEMPTS):
