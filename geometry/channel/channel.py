@@ -12,7 +12,7 @@ from ..numeric.tolerances import SAME_STATION, WELD
 from ..numeric.vectors import Floats, Ints, as_pairs
 from ..problems import Level, Problem, merged
 from .creases import run_grids
-from .diagnostics import findings
+from .diagnostics import seat_problems
 from .grids import Grid
 from .profiles import profiles_of
 from .section import CLEARANCE, Sizes
@@ -53,13 +53,13 @@ class Channel:
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        return _in_order([*findings(self.bundle.route, self.profiles), *self._swept[1]])
+        return _in_order([*seat_problems(self.bundle.route, self.profiles), *self._swept[1]])
 
     @property
     def obstacles(self) -> tuple[Problem, ...]:
         """What stops a ball, in order. The channel is swept only if a bend may be too tight."""
         route = self.bundle.route
-        found = [each for each in findings(route, self.profiles) if each.level == Level.ERROR]
+        found = [each for each in seat_problems(route, self.profiles) if each.level == Level.ERROR]
         if any(route.tighter_than(run.reach) for run in self.profiles.runs):
             found += self._swept[1]
         return _in_order(found)

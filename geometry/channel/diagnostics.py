@@ -1,4 +1,4 @@
-"""What the artist should know about a channel's course."""
+"""What the artist should know about a channel's profiles."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from ..numeric.tolerances import SAME_PLACE
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from .profiles import Profiles, Stretch
+from .profiles import Profiles, WiredFit
 from .refit import cut_level
 from .seat import MAX_LEDGE
 from .section import Section
@@ -17,12 +17,12 @@ NOTICEABLE_DROP = 0.1
 _CLOSER = "Bring two wires closer together under the ball, or raise Ball Diameter."
 
 
-def findings(route: Route, course: Profiles) -> tuple[Problem, ...]:
+def seat_problems(route: Route, profiles: Profiles) -> tuple[Problem, ...]:
     furthest = route.length - SAME_PLACE
-    if not course.runs or course.runs[0].distances[0] >= furthest:
+    if not profiles.runs or profiles.runs[0].distances[0] >= furthest:
         cause = "No wires can hold the ball, so there is no channel."
         return (Problem(Level.ERROR, cause, _CLOSER, (0.0, route.length)),)
-    found = [*_gaps(route, course), *_along(course, route.closed)]
+    found = [*_gaps(route, profiles), *_along(profiles, route.closed)]
     return tuple(
         replace(problem, stretch=route.stretch(*problem.stretch))
         for problem in found
@@ -30,11 +30,11 @@ def findings(route: Route, course: Profiles) -> tuple[Problem, ...]:
     )
 
 
-def _gaps(route: Route, course: Profiles) -> Iterator[Problem]:
-    for start, end, off in _unseated(course):
-        built_before = course.runs[0].distances[0] < start
+def _gaps(route: Route, profiles: Profiles) -> Iterator[Problem]:
+    for start, end, off in _unseated(profiles):
+        built_before = profiles.runs[0].distances[0] < start
         built_after = any(
-            end - SAME_PLACE < run.distances[0] < route.length - SAME_PLACE for run in course.runs
+            end - SAME_PLACE < run.distances[0] < route.length - SAME_PLACE for run in profiles.runs
         )
         if off:
             yield Problem(
@@ -50,28 +50,28 @@ def _gaps(route: Route, course: Profiles) -> Iterator[Problem]:
 
 
 @lru_cache(maxsize=16)
-def _unseated(course: Profiles) -> tuple[tuple[float, float, bool], ...]:
+def _unseated(profiles: Profiles) -> tuple[tuple[float, float, bool], ...]:
     """Each stretch with wires but no seat, or with every wire switched off."""
 
-    def gap(stretch: Stretch) -> str:
-        if stretch.piece.first or stretch.wiring == "TRIMMED":
+    def gap(stretch: WiredFit) -> str:
+        if stretch.fit.first or stretch.wiring == "TRIMMED":
             return ""
         return "OFF" if stretch.wiring == "OFF" else "OPEN"
 
-    groups = ((kind, list(group)) for kind, group in groupby(course.stretches, gap) if kind)
+    groups = ((kind, list(group)) for kind, group in groupby(profiles.stretches, gap) if kind)
     return tuple((group[0].start, group[-1].end, kind == "OFF") for kind, group in groups)
 
 
 @lru_cache(maxsize=16)
-def _along(course: Profiles, closed: bool) -> tuple[Problem, ...]:
-    stretches = course.stretches
+def _along(profiles: Profiles, closed: bool) -> tuple[Problem, ...]:
+    stretches = profiles.stretches
     found = []
     for level, group in groupby(
-        stretches, lambda stretch: cut_level(stretch.piece.cut, course.sizes)
+        stretches, lambda stretch: cut_level(stretch.fit.cut, profiles.sizes)
     ):
         if level is not None:
             cutting = list(group)
-            cause = f"A wire cuts {max(s.piece.cut for s in cutting):.2f} into the ball."
+            cause = f"A wire cuts {max(s.fit.cut for s in cutting):.2f} into the ball."
             fix = "Move it outward, or lower Ball Diameter."
             found.append(Problem(level, cause, fix, (cutting[0].start, cutting[-1].end)))
     cause = "The ball does not fit inside, and rides on the upper wires."
@@ -79,14 +79,10 @@ def _along(course: Profiles, closed: bool) -> tuple[Problem, ...]:
     found += merged(
         Problem(Level.WARNING, cause, fix, (stretch.start, stretch.end))
         for stretch in stretches
-        if stretch.piece.first and stretch.piece.first.rides_high
+        if stretch.fit.first and stretch.fit.first.rides_high
     )
     for one, other in pairwise(stretches + stretches[:1] * closed):
-        if (
-            one.piece.last
-            and other.piece.first
-            and (change := _change(one.piece.last, other.piece.first))
-        ):
+        if one.fit.last and other.fit.first and (change := _change(one.fit.last, other.fit.first)):
             found.append(replace(change, stretch=(other.start, other.start)))
     return tuple(found)
 

@@ -13,8 +13,8 @@ import numpy as np
 from ..layout.strands import Strand
 from ..numeric.tolerances import SAME_PLACE, WELD
 from ..numeric.vectors import Complexes, Floats, Ints
-from .refit import Piece, Refit, refit, steady_piece
-from .seat import Placed, Seat, find_seat
+from .refit import Fit, Refit, refit, steady_fit
+from .seat import Seat, WireOffsets, find_seat
 from .section import Section, Sizes
 
 PLACES = 7  # Offsets are rounded, so that their sections stay cached through a drag.
@@ -25,17 +25,17 @@ Windows = tuple[tuple[float, float], ...]
 Wiring = Literal["SOME", "OFF", "TRIMMED", "LEFT_ALONE"]
 
 
-class Stretch(NamedTuple):
-    piece: Piece  # Its `along` holds distances.
+class WiredFit(NamedTuple):
+    fit: Fit  # Its `along` holds distances.
     wiring: Wiring
 
     @property
     def start(self) -> float:
-        return float(self.piece.along[0])
+        return float(self.fit.along[0])
 
     @property
     def end(self) -> float:
-        return float(self.piece.along[-1])
+        return float(self.fit.along[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +72,18 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    stretches: tuple[Stretch, ...]  # End to end from 0, those with no seat included.
+    stretches: tuple[WiredFit, ...]  # End to end from 0, those with no seat included.
     sizes: Sizes
     refits: tuple[Refit, ...]  # Held, so that an edit refits only the spans that it changes.
 
     @cached_property
     def runs(self) -> tuple[Run, ...]:
-        groups: list[list[Piece]] = []
-        for piece, _ in self.stretches:
-            if piece.first and groups and _continues(groups[-1][-1], piece):
-                groups[-1].append(piece)
-            elif piece.first:
-                groups.append([piece])
+        groups: list[list[Fit]] = []
+        for fit, _ in self.stretches:
+            if fit.first and groups and _continues(groups[-1][-1], fit):
+                groups[-1].append(fit)
+            elif fit.first:
+                groups.append([fit])
         return tuple(_run(group) for group in groups)
 
 
@@ -98,7 +98,7 @@ def profiles_of(
         if cuts[-1] + SAME_PLACE < at < end - SAME_PLACE:
             cuts.append(at)
 
-    stretches: list[Stretch] = []
+    stretches: list[WiredFit] = []
     refits: list[Refit] = []
     seat: Seat | None = None
     for start, stop in pairwise([*cuts, end]):
@@ -114,18 +114,18 @@ def profiles_of(
             _placings(present, len(windows), start, stop)
         ):
             refits.append(refit(wires, moved, sizes, seat, tolerance))
-            for piece in refits[-1].pieces:
+            for fit in refits[-1].fits:
                 along = (
-                    np.array([here, there]) if there == inf else here + piece.along * (there - here)
+                    np.array([here, there]) if there == inf else here + fit.along * (there - here)
                 )
-                stretches.append(Stretch(piece._replace(along=along), wiring))
-                seat = piece.last.seat if piece.last and wiring != "LEFT_ALONE" else seat
+                stretches.append(WiredFit(fit._replace(along=along), wiring))
+                seat = fit.last.seat if fit.last and wiring != "LEFT_ALONE" else seat
     return Profiles(_with_lone_wires(stretches, sizes), sizes, tuple(refits))
 
 
 def _placings(
     strands: list[Strand], count: int, start: float, end: float
-) -> list[tuple[float, Placed]]:
+) -> list[tuple[float, WireOffsets]]:
     """The wires at each distance where one of them changes course."""
     turns, placed = _turning_points(tuple(strands), count)
     inner = slice(bisect(turns, start + 1e-3), bisect(turns, end - 1e-3))
@@ -134,7 +134,9 @@ def _placings(
 
 
 @lru_cache(maxsize=32)
-def _turning_points(strands: tuple[Strand, ...], count: int) -> tuple[list[float], list[Placed]]:
+def _turning_points(
+    strands: tuple[Strand, ...], count: int
+) -> tuple[list[float], list[WireOffsets]]:
     """Wires that never move have no turns, and one placing."""
     if not any(strand.steepest for strand in strands):
         return [], _placed_at(strands, count, np.zeros(1))
@@ -142,14 +144,14 @@ def _turning_points(strands: tuple[Strand, ...], count: int) -> tuple[list[float
     return turns.tolist(), _placed_at(strands, count, turns)
 
 
-def _placed_at(strands: Sequence[Strand], count: int, distances: Floats) -> list[Placed]:
+def _placed_at(strands: Sequence[Strand], count: int, distances: Floats) -> list[WireOffsets]:
     wires: list[list[complex | None]] = [[None] * len(distances)] * count
     for strand in strands:
         wires[strand.wire] = strand.at(distances).round(PLACES).tolist()
     return list(zip(*wires, strict=True))
 
 
-def _with_lone_wires(stretches: list[Stretch], sizes: Sizes) -> tuple[Stretch, ...]:
+def _with_lone_wires(stretches: list[WiredFit], sizes: Sizes) -> tuple[WiredFit, ...]:
     """A wire that trims leave alone has a strip only if the ball was resting on it.
 
     The strip stays at the slant of the floor facet that it continues, so the ball meets no step.
@@ -157,51 +159,51 @@ def _with_lone_wires(stretches: list[Stretch], sizes: Sizes) -> tuple[Stretch, .
     leans: dict[int, complex] = {}  # From the lone wire to the ball's centre.
     for order, edge in ((range(len(stretches)), 0), (range(len(stretches))[::-1], -1)):
         for previous, index in pairwise(order):
-            piece, wiring = stretches[index]
-            beside = stretches[previous].piece
-            if wiring != "LEFT_ALONE" or index in leans or not (piece.first and beside.first):
+            fit, wiring = stretches[index]
+            beside = stretches[previous].fit
+            if wiring != "LEFT_ALONE" or index in leans or not (fit.first and beside.first):
                 continue
             if previous in leans:
                 leans[index] = leans[previous]
-            elif stretches[previous].wiring == "SOME" and piece.first.pair[0] in beside.first.pair:
-                wire = piece.outline[edge, -1] - 1j * sizes.reach
+            elif stretches[previous].wiring == "SOME" and fit.first.pair[0] in beside.first.pair:
+                wire = fit.outline[edge, -1] - 1j * sizes.reach
                 leans[index] = beside.outline[-1 - edge, -1] - wire
 
-    for index, (piece, wiring) in enumerate(stretches):
+    for index, (fit, wiring) in enumerate(stretches):
         if wiring == "LEFT_ALONE":
-            leaning = _leaning(piece, leans.get(index), sizes)
-            stretches[index] = Stretch(leaning, wiring)
+            leaning = _leaning(fit, leans.get(index), sizes)
+            stretches[index] = WiredFit(leaning, wiring)
     return tuple(stretches)
 
 
-def _leaning(piece: Piece, lean: complex | None, sizes: Sizes) -> Piece:
-    if lean is None or piece.first is None:
-        return steady_piece(None)._replace(along=piece.along[[0, -1]])
-    wires = piece.outline[:, -1:] - 1j * sizes.reach
-    outline = wires + (piece.outline - wires) * lean / (1j * abs(lean))
+def _leaning(fit: Fit, lean: complex | None, sizes: Sizes) -> Fit:
+    if lean is None or fit.first is None:
+        return steady_fit(None)._replace(along=fit.along[[0, -1]])
+    wires = fit.outline[:, -1:] - 1j * sizes.reach
+    outline = wires + (fit.outline - wires) * lean / (1j * abs(lean))
     first, last = (
-        replace(piece.first, seat=Seat(row[-1], piece.first.pair), points=tuple(row[:-1]))
+        replace(fit.first, seat=Seat(row[-1], fit.first.pair), points=tuple(row[:-1]))
         for row in outline[[0, -1]].tolist()
     )
-    return Piece(piece.along, outline, first, last)
+    return Fit(fit.along, outline, first, last)
 
 
-def _continues(piece: Piece, following: Piece) -> bool:
+def _continues(fit: Fit, following: Fit) -> bool:
     return (
-        piece.last is not None
+        fit.last is not None
         and following.first is not None
-        and piece.last.joins == following.first.joins
-        and following.along[0] - piece.along[-1] < SAME_PLACE / 2
-        and np.abs(piece.outline[-1] - following.outline[0]).max() < WELD
+        and fit.last.joins == following.first.joins
+        and following.along[0] - fit.along[-1] < SAME_PLACE / 2
+        and np.abs(fit.outline[-1] - following.outline[0]).max() < WELD
     )
 
 
-def _run(pieces: list[Piece]) -> Run:
-    assert pieces[0].first
-    distances = np.concatenate([pieces[0].along[:1], *(piece.along[1:] for piece in pieces)])
-    outline = np.concatenate([pieces[0].outline[:1], *(piece.outline[1:] for piece in pieces)])
+def _run(fits: list[Fit]) -> Run:
+    assert fits[0].first
+    distances = np.concatenate([fits[0].along[:1], *(fit.along[1:] for fit in fits)])
+    outline = np.concatenate([fits[0].outline[:1], *(fit.outline[1:] for fit in fits)])
     still = (outline[1:] == outline[:-1]).all(axis=1)
     # Rows in the midst of an unchanging stretch, or on top of the next, add nothing.
     needed = ~(still[1:] & still[:-1]) & (np.diff(distances)[1:] > WELD)
     kept = np.concatenate([[True], needed, [True]])
-    return Run(distances[kept], outline[kept].T, pieces[0].first)
+    return Run(distances[kept], outline[kept].T, fits[0].first)

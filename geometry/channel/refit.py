@@ -10,7 +10,7 @@ import numpy as np
 from ..mesh.arrays import shared_while_in_use
 from ..numeric.vectors import Complexes, Floats
 from ..problems import Level
-from .seat import Placed, Seat
+from .seat import Seat, WireOffsets
 from .section import Section, Sizes, section_of
 
 # These three are in units that the fastest wire moves.
@@ -23,7 +23,7 @@ GRAZE = 0.01  # A cut this shallow is rounding.
 DEEP_CUT = 0.1  # Of the ball's diameter.
 
 
-class Piece(NamedTuple):
+class Fit(NamedTuple):
     """A stretch over which the section keeps its kind. With no seat, it has no sections."""
 
     along: Floats  # (m,): the section changes linearly between these.
@@ -39,17 +39,19 @@ def cut_level(cut: float, sizes: Sizes) -> Level | None:
     return Level.WARNING if cut > GRAZE else None
 
 
-def steady_piece(section: Section | None) -> Piece:
-    return _piece([(0.0, section), (1.0, section)], np.inf, 1.0)
+def steady_fit(section: Section | None) -> Fit:
+    return _fit([(0.0, section), (1.0, section)], np.inf, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    pieces: tuple[Piece, ...]  # They run from 0 to 1.
+    fits: tuple[Fit, ...]  # They run from 0 to 1.
 
 
 @shared_while_in_use
-def refit(start: Placed, end: Placed, sizes: Sizes, before: Seat | None, tolerance: float) -> Refit:
+def refit(
+    start: WireOffsets, end: WireOffsets, sizes: Sizes, before: Seat | None, tolerance: float
+) -> Refit:
     """For a ball that arrives in the seat `before`."""
     moves = [
         None if a is None or b is None else (a, b - a) for a, b in zip(start, end, strict=True)
@@ -57,7 +59,7 @@ def refit(start: Placed, end: Placed, sizes: Sizes, before: Seat | None, toleran
     travel = max((abs(move[1]) for move in moves if move), default=0.0)
     samples = [(0.0, section_of(start, sizes, before))]
     if not travel:
-        return Refit((steady_piece(samples[0][1]),))
+        return Refit((steady_fit(samples[0][1]),))
 
     def fit(along: float) -> Section | None:
         wires = tuple(move and move[0] + along * move[1] for move in moves)
@@ -84,7 +86,7 @@ def refit(start: Placed, end: Placed, sizes: Sizes, before: Seat | None, toleran
     for group, following in pairwise(groups):
         group.append((following[0][0], group[-1][1]))  # Up to where the next begins.
     longest = LONGEST_ROW / travel
-    return Refit(tuple(_piece(group, tolerance / 2, longest) for group in groups if len(group) > 1))
+    return Refit(tuple(_fit(group, tolerance / 2, longest) for group in groups if len(group) > 1))
 
 
 def _stray(first: Section | None, middle: Section | None, last: Section | None) -> float:
@@ -94,16 +96,14 @@ def _stray(first: Section | None, middle: Section | None, last: Section | None) 
     return max(abs((a + c) / 2 - b) for a, b, c in rows)
 
 
-def _piece(samples: list[tuple[float, Section | None]], tolerance: float, longest: float) -> Piece:
+def _fit(samples: list[tuple[float, Section | None]], tolerance: float, longest: float) -> Fit:
     along = np.array([at for at, _ in samples])
     sections = [section for _, section in samples if section]
     if not sections:
-        return Piece(along[[0, -1]], np.empty((2, 0), complex), None, None)
+        return Fit(along[[0, -1]], np.empty((2, 0), complex), None, None)
     outline = np.array([(*section.points, section.seat.centre) for section in sections])
     kept = _simplified(along, outline, tolerance, longest)
-    return Piece(
-        along[kept], outline[kept], sections[0], sections[-1], max(s.cut for s in sections)
-    )
+    return Fit(along[kept], outline[kept], sections[0], sections[-1], max(s.cut for s in sections))
 
 
 def _simplified(along: Floats, outline: Complexes, tolerance: float, longest: float) -> list[int]:

@@ -4,10 +4,10 @@ from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
 
-Placed = tuple[complex | None, ...]
+WireOffsets = tuple[complex | None, ...]
 """Each wire's offset as X + iZ, or None where it is absent."""
 
-TOUCHING = 1e-6
+ROUNDING = 1e-6
 MAX_LEDGE = 0.5  # A ball rolls up a step this high without noticing.
 
 
@@ -17,7 +17,7 @@ class Seat(NamedTuple):
     overhead: frozenset[int] = frozenset()  # The wires above the ball's centre.
 
 
-def find_seat(wires: Placed, reach: float, before: Seat | None = None) -> Seat | None:
+def find_seat(wires: WireOffsets, reach: float, before: Seat | None = None) -> Seat | None:
     """`reach` is the ball's radius plus the wire's, and `before` the last seat that it had."""
     present = {index: wire for index, wire in enumerate(wires) if wire is not None}
     if len(present) == 1:
@@ -32,7 +32,7 @@ def find_seat(wires: Placed, reach: float, before: Seat | None = None) -> Seat |
     return Seat(seat.centre, seat.pair, frozenset(overhead))
 
 
-def _new_seat(wires: Placed, reach: float, before: Seat | None) -> Seat | None:
+def _new_seat(wires: WireOffsets, reach: float, before: Seat | None) -> Seat | None:
     seats = [seat for seat in _candidates(wires, reach) if _clear(wires, seat, reach)]
     seats.sort(key=lambda seat: _rank(wires, seat))
     if before is None:
@@ -44,9 +44,9 @@ def _new_seat(wires: Placed, reach: float, before: Seat | None) -> Seat | None:
     return next((seat for seat in seats if not before.overhead.issuperset(seat.pair)), None)
 
 
-def rides_high(wires: Placed, seat: Seat, reach: float) -> bool:
+def rides_high(wires: WireOffsets, seat: Seat, reach: float) -> bool:
     """Whether two wires below the seat would hold the ball, if only it fitted down to them."""
-    underside = min(_offset(wires, index).imag for index in seat.pair) - TOUCHING
+    underside = min(_offset(wires, index).imag for index in seat.pair) - ROUNDING
     lower = tuple(wire if wire is not None and wire.imag < underside else None for wire in wires)
     return lower.count(None) < len(lower) - 1 and any(
         not _clear(wires, other, reach) and abs(other.centre.real - seat.centre.real) < reach
@@ -54,41 +54,41 @@ def rides_high(wires: Placed, seat: Seat, reach: float) -> bool:
     )
 
 
-def _offset(wires: Placed, index: int) -> complex:
+def _offset(wires: WireOffsets, index: int) -> complex:
     return wires[index] or 0j
 
 
-def _candidates(wires: Placed, reach: float) -> list[Seat]:
+def _candidates(wires: WireOffsets, reach: float) -> list[Seat]:
     present = (index for index, wire in enumerate(wires) if wire is not None)
     seats = (_resting_on(wires, pair, reach) for pair in combinations(present, 2))
     return [seat for seat in seats if seat]
 
 
-def _resting_on(wires: Placed, pair: tuple[int, int], reach: float) -> Seat | None:
+def _resting_on(wires: WireOffsets, pair: tuple[int, int], reach: float) -> Seat | None:
     left, right = wires[pair[0]], wires[pair[1]]
     if left is None or right is None:
         return None
     if left.real > right.real:
         left, right, pair = right, left, (pair[1], pair[0])
     gap = abs(right - left)
-    if not TOUCHING < gap < 2 * reach - TOUCHING:
+    if not ROUNDING < gap < 2 * reach - ROUNDING:
         return None
     centre = (left + right) / 2 + 1j * (right - left) * sqrt((reach / gap) ** 2 - 0.25)
     # Two wires can only push, so they hold up a ball that lies between them.
-    between = left.real - TOUCHING <= centre.real <= right.real + TOUCHING
+    between = left.real - ROUNDING <= centre.real <= right.real + ROUNDING
     return Seat(centre, pair) if between else None
 
 
-def _clear(wires: Placed, seat: Seat, reach: float) -> bool:
+def _clear(wires: WireOffsets, seat: Seat, reach: float) -> bool:
     """No wire cuts into the ball's lower half."""
     centre = seat.centre
     return not any(
-        wire is not None and wire.imag < centre.imag and abs(wire - centre) < reach - TOUCHING
+        wire is not None and wire.imag < centre.imag and abs(wire - centre) < reach - ROUNDING
         for wire in wires
     )
 
 
-def _rank(wires: Placed, seat: Seat) -> tuple[float, ...]:
+def _rank(wires: WireOffsets, seat: Seat) -> tuple[float, ...]:
     """Lowest pair first, then the most central. It never depends on the wires' numbers."""
     left, right = (_offset(wires, index) for index in seat.pair)
     x = seat.centre.real

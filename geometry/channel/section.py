@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..numeric.vectors import Bools, Floats, as_pairs
-from .seat import TOUCHING, Placed, Seat, find_seat, rides_high
+from .seat import ROUNDING, Seat, WireOffsets, find_seat, rides_high
 
 RIM = 5.0
 CLEARANCE = 0.09
@@ -99,13 +99,13 @@ def fit_section(
     return section_of(wires, Sizes(wire_diameter / 2, ball_diameter / 2))
 
 
-def section_of(wires: Placed, sizes: Sizes, before: Seat | None = None) -> Section | None:
+def section_of(wires: WireOffsets, sizes: Sizes, before: Seat | None = None) -> Section | None:
     seat = find_seat(wires, sizes.reach, before)
     return seat and _section_round(wires, sizes, seat)
 
 
 @lru_cache(maxsize=16)  # One stretch starts with the section that the last ended with.
-def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
+def _section_round(wires: WireOffsets, sizes: Sizes, seat: Seat) -> Section:
     facets = {
         index: _facet(index, wire - seat.centre, sizes, holds=index in seat.pair)
         for index, wire in enumerate(wires)
@@ -115,7 +115,7 @@ def _section_round(wires: Placed, sizes: Sizes, seat: Seat) -> Section:
     # The pair bounds the profile even where one of them is straight below the ball.
     right = _Facet((right.angle + pi / 2) % tau - pi / 2, *right[1:])
     left = _Facet((left.angle - pi / 2) % tau + pi / 2, *left[1:])
-    above = (f for f in facets.values() if right.angle + TOUCHING < f.angle < left.angle - TOUCHING)
+    above = (f for f in facets.values() if right.angle + ROUNDING < f.angle < left.angle - ROUNDING)
     ordered = (
         [right] if left.wire == right.wire else [right, *sorted(above, key=lambda f: f[:2]), left]
     )
@@ -143,11 +143,11 @@ def _facet(wire: int, from_centre: complex, sizes: Sizes, *, holds: bool) -> _Fa
 def _join(one: _Facet, other: _Facet, sizes: Sizes) -> tuple[Join, tuple[complex, ...]]:
     apart = other.angle - one.angle
     gap = abs(other.outward * other.distance - one.outward * one.distance)
-    if apart >= pi - TOUCHING or gap > 2 * sizes.reach + GAP_TOLERANCE:
+    if apart >= pi - ROUNDING or gap > 2 * sizes.reach + GAP_TOLERANCE:
         return "OPEN", _rims(one, other, 2 * sizes.ball_radius)
     # From each contact, along its facet, to where the two lines cross.
-    ahead = (other.height - one.height * cos(apart)) / max(sin(apart), TOUCHING)
-    behind = (one.height - other.height * cos(apart)) / max(sin(apart), TOUCHING)
+    ahead = (other.height - one.height * cos(apart)) / max(sin(apart), ROUNDING)
+    behind = (one.height - other.height * cos(apart)) / max(sin(apart), ROUNDING)
     if min(ahead, behind) < 0:
         return "DIRECT", (one.point(0), other.point(0))
     furthest = max(one.height, other.height) + CORNER_REACH

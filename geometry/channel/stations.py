@@ -26,16 +26,16 @@ _SPAN, _BEND, _TWIST = np.array([1.0, 0, 0, 0]), np.array([0, 1, 1j, 0]), np.arr
 
 
 class _Facets(NamedTuple):
-    """A course's facets over each interval between `distances`."""
+    """A profiles's facets over each interval between `distances`."""
 
     distances: Floats  # (m + 1,)
     forms: Floats  # (m, 6 × facets, 4), as `_forms_of_run` lists them
     reach: float
 
 
-def row_distances(route: Route, course: Profiles, tolerance: float) -> Floats:
+def row_distances(route: Route, profiles: Profiles, tolerance: float) -> Floats:
     """They include both ends of every run."""
-    facets = _facets_of(course, tolerance)
+    facets = _facets_of(profiles, tolerance)
     marks = facets.distances[: facets.distances.searchsorted(route.length)]
     stations, spans, bends, twists, _ = route.steps(marks[1:])
     firsts = stations.searchsorted(marks - SAME_STATION)
@@ -75,19 +75,19 @@ def _applied(forms: Floats, firsts: Ints, motions: Floats) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _facets_of(course: Profiles, tolerance: float) -> _Facets:
-    most = max(len(run.edges) for run in course.runs)
+def _facets_of(profiles: Profiles, tolerance: float) -> _Facets:
+    most = max(len(run.edges) for run in profiles.runs)
     distances: list[Floats] = [np.zeros(1)]
     tables = []
-    for run in course.runs:
+    for run in profiles.runs:
         if run.distances[0] > distances[-1][-1] + SAME_STATION:  # No channel up to here.
             distances.append(run.distances[:1])
             tables.append(np.zeros((6, most, 1, 4)))
         distances.append(run.distances[1:])
-        forms = _forms_of_run(run, course.sizes.ball_radius + course.sizes.clearance, tolerance)
+        forms = _forms_of_run(run, profiles.sizes.ball_radius + profiles.sizes.clearance, tolerance)
         tables.append(forms.take(np.arange(most), axis=1, mode="clip"))
     tables.append(np.zeros((6, most, 1, 4)))
-    reach = max(run.reach for run in course.runs)
+    reach = max(run.reach for run in profiles.runs)
     forms = np.concatenate(tables, axis=2, dtype=np.float32).reshape(6 * most, -1, 4)
     return _Facets(np.concatenate(distances), forms.swapaxes(0, 1).copy(), reach)
 
