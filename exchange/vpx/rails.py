@@ -22,23 +22,30 @@ from .table import Ramp, RampKind, read_ramps
 
 @dataclass
 class Imported:
+    """What an import made, and what it passed over."""
+
     rails: list[Object] = field(default_factory=list)
     flat: list[str] = field(default_factory=list)  # The names of the ramps that were skipped.
     without_length: list[str] = field(default_factory=list)
 
     @property
     def skipped(self) -> str:
+        """A sentence for each kind of ramp that was passed over."""
         kinds = (("flat ramps", self.flat), ("ramps with no length", self.without_length))
         return "".join(f" Skipped {kind}: {', '.join(names)}." for kind, names in kinds if names)
 
     @property
     def summary(self) -> str:
+        """The report for the artist."""
         count = len(self.rails)
         return f"Imported {count} wire ramp{'s' * (count != 1)}.{self.skipped}"
 
 
 def import_table(context: Context, path: Path, unit_size: float) -> Imported:
-    """The whole file is read before anything is made, so a bad one leaves the scene as it was."""
+    """Makes a rail of each wire ramp.
+
+    The whole file is read before anything is made, so a bad one leaves the scene as it was.
+    """
     result, shapes = Imported(), []
     for ramp in read_ramps(path):
         if ramp.kind == RampKind.FLAT:

@@ -13,13 +13,21 @@ class TableError(RefusedError):
 
 @dataclass
 class Records:
-    """One object's payloads by tag, and the control points nested in it."""
+    """One object's payloads by tag, and the control points nested in it.
 
-    payloads: dict[bytes, bytes] = field(default_factory=dict)
+    Where a tag comes more than once, the last counts, unless it makes a list.
+    """
+
+    payloads: dict[bytes, list[bytes]] = field(default_factory=dict)
     points: list["Records"] = field(default_factory=list)
 
+    def payload(self, tag: bytes) -> bytes:
+        """A record's bytes, which are empty if it is absent."""
+        return self.payloads.get(tag, [b""])[-1]
+
     def numbers(self, tag: bytes, layout: str) -> tuple[float, ...]:
-        payload = self.payloads.get(tag, b"")
+        """A record that must be there, unpacked by a `struct` format."""
+        payload = self.payload(tag)
         if len(payload) < struct.calcsize(layout):
             raise TableError(f"its {tag.decode()} record is missing or too short")
         values = struct.unpack_from(layout, payload)
@@ -28,21 +36,26 @@ class Records:
         return values
 
     def real(self, tag: bytes, default: float) -> float:
+        """A record of one float."""
         return self.numbers(tag, "<f")[0] if tag in self.payloads else default
 
     def integer(self, tag: bytes, default: int) -> int:
+        """A record of one signed integer."""
         return int(self.numbers(tag, "<i")[0]) if tag in self.payloads else default
 
     def flag(self, tag: bytes, *, default: bool) -> bool:
+        """A record of one truth value."""
         return bool(self.integer(tag, default))
 
     def text(self, tag: bytes, encoding: str = "cp1252") -> str:
+        """A record of one counted string, which is empty if it is absent."""
         if tag not in self.payloads:
             return ""
-        return decode(_counted(self.payloads[tag], 0), encoding)
+        return decode(_counted(self.payload(tag), 0), encoding)
 
 
 def decode(text: bytes, encoding: str = "cp1252") -> str:
+    """Text up to its first zero."""
     return text.decode(encoding, "replace").partition("\0")[0]
 
 
@@ -65,7 +78,7 @@ def parse(stream: bytes, position: int = 0) -> Records:
         elif tag == b"CODE":  # The script lies after its record, with a count of its own.
             position += 4 + len(_counted(stream, position))
         else:
-            current.payloads[tag] = record[4:]
+            current.payloads.setdefault(tag, []).append(record[4:])
 
 
 def _counted(data: bytes, position: int) -> bytes:

@@ -20,7 +20,7 @@ _HALVES = np.stack([FIRST_HALF, FIRST_HALF[::-1, ::-1]])
 
 
 def ramp_shape(ramp: Ramp) -> tuple[Spline, tuple[Layout, ...]] | None:
-    """None if the ramp has no length."""
+    """The ramp's route and layouts, or None if it has no length."""
     cubics = _catmull_rom(ramp)
     if not len(cubics):
         return None

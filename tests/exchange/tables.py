@@ -29,10 +29,25 @@ def ramp(name="Ramp", points=((100, 900), (150, 600), (400, 400)), corners=(), *
     return struct.pack("<I", 12) + b"".join(parts) + record("ENDB")
 
 
-def write_table(path, *items, physics_materials=()):
-    rows = b"".join(struct.pack("<32s4f", name.encode(), *row) for name, row in physics_materials)
+def part_group(name, space, parent=""):
+    records = record("NAME", name) + record("SPRF", space) + record("GRUP", parent)
+    return struct.pack("<I", 24) + records + record("ENDB")
+
+
+def material_record(name, physics):
+    """A material as version 10.8 stores it."""
+    values = map(record, ("ELAS", "ELFO", "FRIC", "SCAT"), map(float, physics))
+    return record(
+        "MATR", record("NAME", counted(name.encode())) + b"".join(values) + record("ENDB")
+    )
+
+
+def write_table(path, *items, physics_materials=(), material_records=(), count=None):
+    rows = b"".join(struct.pack("<31sx4f", name.encode(), *row) for name, row in physics_materials)
+    materials = record("PHMA", rows) + b"".join(material_record(*each) for each in material_records)
     script = record("CODE") + counted(b'MsgBox "ENDB"')
-    streams = {"GameData": record("PHMA", rows) + script + record("ENDB")}
+    counts = record("SEDT", len(items) if count is None else count)
+    streams = {"GameData": materials + counts + script + record("ENDB")}
     streams |= {f"GameItem{index}": item for index, item in enumerate(items)}
     path.write_bytes(compound_file("GameStg", streams))
     return path

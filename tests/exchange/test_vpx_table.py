@@ -8,7 +8,7 @@ from wire_rail.exchange.vpx.records import TableError, parse
 from wire_rail.exchange.vpx.shape import ramp_shape
 from wire_rail.exchange.vpx.table import RampKind, read_ramps
 from wire_rail.tests.exchange.samples import sample
-from wire_rail.tests.exchange.tables import compound_file, ramp, record, write_table
+from wire_rail.tests.exchange.tables import compound_file, part_group, ramp, record, write_table
 
 
 @pytest.fixture
@@ -35,10 +35,12 @@ def test_ramps_come_in_the_tables_order_and_other_items_are_not_parsed(path):
 @pytest.mark.parametrize(
     ("records", "material", "physics"),
     [
-        ({"MAPH": "Steel", "OVPH": 0}, "Steel", (0.5, 0.25, 0.125, 2)),
+        ({"MAPH": "Steel", "OVPH": 0}, "Steel", (0.5, 0, 0.125, 2)),
+        ({"MAPH": "sTEEL", "OVPH": 0}, "Steel", (0.5, 0, 0.125, 2)),
         ({"MAPH": "Steel", "OVPH": 1}, "", (0.75, 0, 0.3, 0)),
         ({"MAPH": "Steel"}, "", (0.75, 0, 0.3, 0)),
-        ({"MAPH": "Deleted", "OVPH": 0}, "", (0.75, 0, 0.3, 0)),
+        ({"MAPH": "Deleted", "OVPH": 0}, "", (0, 0, 0, 0)),
+        ({"OVPH": 0}, "", (0, 0, 0, 0)),
     ],
 )
 def test_physics_come_from_the_material_only_where_the_table_uses_it(
@@ -47,6 +49,50 @@ def test_physics_come_from_the_material_only_where_the_table_uses_it(
     steel = ("Steel", (0.5, 0.25, 0.125, 2))
     [read] = read_ramps(write_table(path, ramp(ELAS=0.75, **records), physics_materials=[steel]))
     assert (read.physics_material, read.physics) == (material, physics)
+
+
+def test_material_records_replace_the_list_that_cuts_long_names(path):
+    name = "Polished stainless steel, second batch"
+    materials = [(f"{name} too", (1, 1, 1, 1)), (name, (0.5, 0.25, 0.125, 2))]
+    item = ramp(MAPH=name, OVPH=0, MATR=name.upper())
+    write_table(path, item, physics_materials=materials, material_records=materials)
+    [read] = read_ramps(path)
+    assert (read.physics_material, read.material, read.physics) == (name, name, (0.5, 0, 0.125, 2))
+
+
+@pytest.mark.parametrize(
+    ("group", "collides"),
+    [
+        *[(name, True) for name in ("Playfield", "OnPlayfield", "Orphan", "Circular", "Deleted")],
+        *[(name, False) for name in ("Cabinet", "InCabinet")],
+    ],
+)
+def test_only_ramps_in_the_playfields_space_collide(path, group, collides):
+    groups = [
+        part_group("Cabinet", 1),
+        part_group("InCabinet", 4, "Cabinet"),
+        part_group("Playfield", 0, "Cabinet"),
+        part_group("OnPlayfield", 4, "Playfield"),
+        part_group("Orphan", 4),
+        part_group("Circular", 4, "Circular"),
+    ]
+    [read] = read_ramps(write_table(path, ramp(GRUP=group), *groups))
+    assert read.collidable == collides
+
+
+def test_items_past_the_tables_count_are_ignored(path):
+    write_table(path, ramp("Kept"), ramp("Deleted"), ramp()[:-8], count=1)
+    assert [read.name for read in read_ramps(path)] == ["Kept"]
+
+
+@pytest.mark.parametrize(
+    ("name", "ramps"),
+    {"tiny": 0, "walls": 0, "blank": 3, "stripped": 3, "ramps": 10, "example-ramps": 18}.items(),
+)
+@pytest.mark.parametrize("trailing", [b"", b"\r\n"])
+def test_an_intact_table_is_never_called_damaged(path, name, ramps, trailing):
+    path.write_bytes(sample(f"{name}.vpx").read_bytes() + trailing)
+    assert len(read_ramps(path)) == ramps
 
 
 @pytest.mark.parametrize(
@@ -69,7 +115,7 @@ def test_a_missing_file_says_so(path):
         read_ramps(path)
 
 
-@pytest.mark.parametrize("source", ["written", "ramps.vpx", "blank.vpx"])
+@pytest.mark.parametrize("source", ["written", "ramps.vpx", "blank.vpx", "tiny.vpx"])
 def test_a_table_cut_short_anywhere_is_refused(path, source):
     whole = (write_table(path, ramp()) if source == "written" else sample(source)).read_bytes()
     for size in [*range(8, len(whole), len(whole) // 60), len(whole) - 512, len(whole) - 1]:
