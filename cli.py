@@ -2,45 +2,91 @@
 
 import argparse
 import os
+import signal
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from multiprocessing import Process
 from pathlib import Path
 from typing import NoReturn, TextIO
 
 from . import register, unregister
-from .exchange.targets import TARGETS, Options
 from .geometry.problems import RefusedError
 
 Say = Callable[[str], None]
 
+_CLOSED_PIPE = 141  # As a shell reports a program that SIGPIPE ended.
+_UNFINISHED = (".*.part", "*.blend@")  # What an export and a save write to, and then rename.
+
 
 def run() -> NoReturn:
-    """The installed command. It skips Python's shutdown, in which bpy 4.2 crashes after a .glb."""
-    status = main()
+    """The installed command: `main` in a second process, which an interrupt ends at once.
+
+    Blender swallows an exception in a handler or an operator, and takes SIGINT for itself. So only
+    a process with no Blender in it can be sure to stop, and to clear up afterwards.
+    """
+    stops: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda caught, _: stops.append(caught))
+    folder = _parser().parse_args().folder
+    with tempfile.TemporaryDirectory(prefix="wire-rail-") as scratch:
+        worker = Process(target=_work, args=(sys.argv[1:], scratch))
+        worker.start()
+        while worker.is_alive() and not stops:
+            worker.join(0.02)
+        worker.kill()
+        worker.join()
+    status = worker.exitcode or 0
+    if status < 0 and folder.is_dir():  # A signal ended it.
+        for file in (file for pattern in _UNFINISHED for file in folder.glob(pattern)):
+            file.unlink(missing_ok=True)
+    if stops:  # A shell stops its script only if the signal itself ended the command.
+        signal.signal(stops[0], signal.SIG_DFL)
+        signal.raise_signal(stops[0])
+    sys.exit(128 - status if status < 0 else status)
+
+
+def _work(argv: Sequence[str], scratch: str) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TMP"] = os.environ["TEMP"] = scratch
+    status = main(argv)
     sys.stderr.flush()
-    os._exit(status)
+    os._exit(status)  # In Python's shutdown, bpy 4.2 crashes after a .glb.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Does the command's work in this process, and returns its exit status."""
     arguments = _parser().parse_args(argv)
-    with own_output() as output:
-        register()
-        try:
-            return arguments.run(arguments, lambda line: print(line, file=output, flush=True))
-        except RefusedError as error:
-            print(f"wire-rail: {error}", file=sys.stderr)
-            return 1
-        finally:
-            unregister()
+    try:
+        with own_output() as output:
+            register()
+            try:
+                return arguments.run(arguments, lambda line: print(line, file=output, flush=True))
+            finally:
+                unregister()
+    except BrokenPipeError:
+        return _CLOSED_PIPE
+    except (RefusedError, OSError) as error:
+        print(f"wire-rail: {error}", file=sys.stderr)
+        return 1
 
 
+def _real_path(text: str) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links for whatever opens the path to report."""
+    return Path(os.path.realpath(text))
+
+
+# These three import late: an interrupt is then caught from the start, and --help loads no Blender.
 def _parser() -> argparse.ArgumentParser:
+    from .exchange.targets import TARGETS
+
     parser = argparse.ArgumentParser(prog="wire-rail", description="Wire Rail without a window.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     demo = commands.add_parser("demo", help="write sample scenes, with exports and pictures")
-    demo.add_argument("folder", metavar="OUT_DIR", type=Path)
+    demo.add_argument("folder", metavar="OUT_DIR", type=_real_path)
     demo.set_defaults(run=_demo)
 
     export = commands.add_parser(
@@ -48,10 +94,10 @@ def _parser() -> argparse.ArgumentParser:
         help="export every rail of a .blend, or every wire ramp of a .vpx",
         epilog="Exit status 0 means that every rail was written, and that none has an error.",
     )
-    export.add_argument("file", metavar="FILE", type=Path, help="a .blend or a .vpx")
+    export.add_argument("file", metavar="FILE", type=_real_path, help="a .blend or a .vpx")
     targets = [key.lower() for key in TARGETS]
     export.add_argument("--target", required=True, type=str.lower, choices=targets)
-    export.add_argument("--out", required=True, metavar="OUT_DIR", type=Path)
+    export.add_argument("--out", dest="folder", required=True, metavar="OUT_DIR", type=_real_path)
     export.add_argument(
         "--two-sided",
         action=argparse.BooleanOptionalAction,
@@ -63,23 +109,23 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-# These two import late, so that --help and a mistyped option do not wait for Blender to load.
 def _demo(arguments: argparse.Namespace, say: Say) -> int:
     from .demo.samples import write_demo
 
-    for path in write_demo(arguments.folder.resolve()):
+    for path in write_demo(arguments.folder):
         say(f"Wrote {path}")
     return 0
 
 
 def _export(arguments: argparse.Namespace, say: Say) -> int:
     from .exchange.batch import export_file
+    from .exchange.targets import TARGETS, Options
 
     target = arguments.target.upper()
     two_sided = TARGETS[target].two_sided if arguments.two_sided is None else arguments.two_sided
     options = Options(target, two_sided, arguments.bake_uvs)
-    file, folder = arguments.file.resolve(), arguments.out.resolve()
-    return 0 if export_file(file, folder, options, say, anyway=arguments.anyway) else 1
+    sound = export_file(arguments.file, arguments.folder, options, say, anyway=arguments.anyway)
+    return 0 if sound else 1
 
 
 @contextmanager

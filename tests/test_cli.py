@@ -1,6 +1,7 @@
 """The `wire-rail` command, each time in a process of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -16,20 +17,31 @@ pytestmark = pytest.mark.skipif(bool(bpy.app.binary_path), reason="needs the bpy
 
 
 @pytest.fixture
-def command(tmp_path):
-    (tmp_path / "path").mkdir()
+def start(tmp_path):
+    """Starts the command as a shell would, in a process group of its own."""
+    for name in ("path", "temporary"):
+        (tmp_path / name).mkdir()
     (tmp_path / "path" / "wire_rail").symlink_to(wire_rail.__path__[0])
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "path")}
-    program = [sys.executable, "-c", "from wire_rail.cli import main; raise SystemExit(main())"]
-    return lambda *arguments: subprocess.run(
-        [*program, *arguments],
+    folders = {"PYTHONPATH": str(tmp_path / "path"), "TMPDIR": str(tmp_path / "temporary")}
+    return lambda *arguments, before="": subprocess.Popen(
+        [sys.executable, "-c", f"{before}\nfrom wire_rail.cli import run; run()", *arguments],
         cwd=tmp_path,
-        env=environment,
-        capture_output=True,
+        env=os.environ | folders,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
-        timeout=60,  # The 4.x wheels hang at exit if the add-on leaves anything alive.
-        check=False,
+        start_new_session=True,
     )
+
+
+def finish(process):
+    output = process.communicate(timeout=60)
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
+
+
+@pytest.fixture
+def command(start):
+    return lambda *arguments: finish(start(*arguments))
 
 
 def test_every_rail_of_a_blend_is_written_and_no_script_runs(scene, tmp_path, command):
@@ -80,3 +92,65 @@ def test_a_file_that_is_something_else_gets_a_plain_message(tmp_path, command, n
     assert name in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr
     assert not (tmp_path / "out").exists()
+
+
+EXPORT = ("export", "table.vpx", "--target", "vpx", "--out", "out")
+
+# Each holds the command up for good, once it has said so, in a place where stopping is hard.
+IN_A_HANDLER = """
+import sys, time
+def audit(event, arguments):
+    if event == "open" and str(arguments[0]).endswith("table.vpx"):
+        def wait(*_):
+            print("held", file=sys.stderr, flush=True)
+            time.sleep(600)
+        sys.modules["bpy"].app.handlers.depsgraph_update_post.append(wait)
+sys.addaudithook(audit)
+"""
+BEFORE_A_RENAME = """
+import sys, time
+def audit(event, arguments):
+    if event == "os.rename" and "/out/" in str(arguments[1]):
+        print("held", file=sys.stderr, flush=True)
+        time.sleep(600)
+sys.addaudithook(audit)
+"""
+
+
+@pytest.mark.parametrize(
+    ("hold", "number"),
+    [
+        (IN_A_HANDLER, signal.SIGINT),
+        (BEFORE_A_RENAME, signal.SIGINT),
+        (IN_A_HANDLER, signal.SIGTERM),
+    ],
+    ids=["in a handler", "before a rename", "terminated"],
+)
+def test_an_interrupt_ends_it_and_leaves_nothing_behind(tmp_path, start, hold, number):
+    write_table(tmp_path / "table.vpx", ramp(TYPE=2))
+    process = start(*EXPORT, before=hold)
+    assert process.stderr.readline() == "held\n"
+    # A terminal signals the whole group, and `kill` only the command.
+    (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+    result = finish(process)
+    assert (result.returncode, result.stderr) == (-number, "")
+    assert not [*tmp_path.glob("out/*"), *tmp_path.glob("temporary/*")]
+
+
+def test_a_closed_pipe_ends_it_quietly(tmp_path, start):
+    write_table(tmp_path / "table.vpx", ramp(TYPE=2))
+    with start(*EXPORT) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait(60)) == ("", 141)
+    assert not [*tmp_path.glob("temporary/*")]
+
+
+@pytest.mark.parametrize("name", ["table.vpx", "out"])
+def test_a_loop_of_links_gets_a_plain_message(tmp_path, command, name):
+    write_table(tmp_path / "table.vpx", ramp(TYPE=2))
+    (tmp_path / name).unlink(missing_ok=True)
+    (tmp_path / name).symlink_to(name)
+    result = command(*EXPORT)
+    [message] = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert name in message
