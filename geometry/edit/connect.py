@@ -62,7 +62,7 @@ def pose_of(model: RailModel, end: RouteEnd) -> Pose:
 
 
 def connected(model: RailModel, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
-    """Which spline changes to lead `end` into `other`, a mouth in the model's space, and how."""
+    """Which spline changes to lead `end` into `other`, an end in the model's space, and how."""
     wanted = other._replace(outward=-other.outward)
     index = [n for n, route in enumerate(model.spline_routes) if route][end.route]
     spline, alone = model.splines[index], RouteEnd(0, end.is_start)
@@ -81,7 +81,7 @@ def connected(model: RailModel, end: RouteEnd, other: Pose) -> tuple[int, Spline
 
 
 def _carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
-    """Moves the knots that decide the end as one rigid piece."""
+    """Moves the knots that decide the end as one rigid body."""
     vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)
     if spline.kind == "BEZIER":
         inner, (knot, neighbour) = (2, (0, 1)) if is_start else (1, (-1, -2))

@@ -10,18 +10,18 @@ from ..numeric.vectors import Floats
 from ..problems import Level, Problem
 from ..route.route import Route
 from .blocks import blocks
-from .limits import Limits, limits_of, reach_of
+from .limits import BendLimits, limits_of, reach_of
 from .prisms import swept
 from .ribbon import Ribbon
 from .slabs import Slab, lanes_of, stepped_apart
 from .spaced import Boxes, most_boxes, space_out
 from .spec import TrackSpec
 from .squaring import Squaring
-from .stations import MAX_TURNS, Rings, centre_path, spread_rings
+from .stations import MAX_TURNS, Rows, centre_path, spread_rows
 from .tight import NO_STRETCHES, joined, tight_stretches
 from .underpass import Underpasses
 
-_SIDES = (slice(0, 4, 3), slice(1, 3))  # Of a ring's corners: bottom and top, left and right.
+_SIDES = (slice(0, 4, 3), slice(1, 3))  # Of a row's corners: bottom and top, left and right.
 
 
 class Bed:
@@ -36,7 +36,7 @@ class Bed:
         self.slabs = stepped_apart(spec, self._is_first, self._may_be_tight, crossed)
         self._centre = centre_path(route)
         widest = max((slab.width for slab in self.slabs), default=0.0)
-        self._spread = spread_rings(self._centre, spec.style, widest)
+        self._spread = spread_rows(self._centre, spec.style, widest)
         self._cramped: list[tuple[Slab, Floats]] = []
 
     @property
@@ -62,12 +62,12 @@ class Bed:
             return EMPTY
         if self._spec.style == "BLOCKS" and not slab.strip.spaced:
             lanes = [self._ribbon(lane) for lane in self._lanes(slab)]
-            return join(blocks(slab, lanes, self._rings.straight, closed))
+            return join(blocks(slab, lanes, self._rows.straight, closed))
         if is_squared or slab.end_inset:
             ribbon = self._ribbon(slab)
             return ribbon.prisms(ribbon.squared | (not slab.strip.spaced), closed)
-        axes = self._rings.axes
-        return swept(slab, axes[:, :-1] if closed else axes, self._rings.lengths(slab), closed)
+        axes = self._rows.axes
+        return swept(slab, axes[:, :-1] if closed else axes, self._rows.lengths(slab), closed)
 
     def problems(self) -> Iterator[Problem]:
         """Call once the meshes are built. Each problem is placed where it first occurs."""
@@ -91,7 +91,7 @@ class Bed:
         return lanes_of(slab, self._spec.lane_overlap) if self._spec.style == "BLOCKS" else (slab,)
 
     @cached_property
-    def _stretches(self) -> dict[Limits, Floats]:
+    def _stretches(self) -> dict[BendLimits, Floats]:
         if not self._may_be_tight:
             return {}
         lanes = (lane for slab in self.slabs for lane in self._lanes(slab))
@@ -99,20 +99,20 @@ class Bed:
         return tight_stretches(self._centre, limits)
 
     @cached_property
-    def _rings(self) -> Rings:
+    def _rows(self) -> Rows:
         stretches = list(self._stretches.values())
-        rings = Rings(self._centre, self._spread, stretches, reach_of(self._spec))
+        rows = Rows(self._centre, self._spread, stretches, reach_of(self._spec))
         if self._underpasses:
-            rings.frames = self._underpasses.lower_rings(rings.frames, rings.distances)
-        return rings
+            rows.frames = self._underpasses.lower_rows(rows.frames, rows.distances)
+        return rows
 
     @cached_property
     def _underpasses(self) -> Underpasses:
         return Underpasses(self._centre, self.slabs)
 
     @cached_property
-    def _squarings(self) -> dict[Limits, Squaring]:
-        found = {limits: Squaring(self._rings, each) for limits, each in self._stretches.items()}
+    def _squarings(self) -> dict[BendLimits, Squaring]:
+        found = {limits: Squaring(self._rows, each) for limits, each in self._stretches.items()}
         return {limits: each for limits, each in found.items() if len(each.stretches)}
 
     def _squared_sides(self, lane: Slab) -> list[tuple[slice, Squaring]]:
@@ -122,7 +122,7 @@ class Bed:
         return [(side, self._squarings[each]) for side, each in sides if each in self._squarings]
 
     def _ribbon(self, lane: Slab) -> Ribbon:
-        corners = self._rings.corners(lane)
+        corners = self._rows.corners(lane)
         squared = np.zeros(len(corners) - 1, bool)
         for side, squaring in self._squared_sides(lane):
             pinched = squaring.apply(corners[:, side].swapaxes(0, 1), lane.outline[side])
@@ -134,5 +134,5 @@ class Bed:
         if self._may_be_tight and self._spec.style == "BLOCKS" and not lane.strip.spaced:
             ribbon.drop_inside_out()
         for band in ribbon.inverted.nonzero()[0][:1]:
-            self._cramped.append((lane, self._rings.distances[band : band + 2]))
+            self._cramped.append((lane, self._rows.distances[band : band + 2]))
         return ribbon

@@ -57,6 +57,6 @@ def _squared_ends(lane: Ribbon, free: Bools) -> Floats:
 
 
 def _inset(corners: Floats, levels: Ints, slab: Slab) -> Floats:
-    """Lowers the tops and raises the bottoms of rings, by a step for each level."""
+    """Lowers the tops and raises the bottoms of rows, by a step for each level."""
     share = min(STEP / slab.height, MOST_INSET / slab.levels)
     return corners + (corners[..., ::-1, :] - corners) * (share * levels)[..., None, None, None]

@@ -12,14 +12,14 @@ from .slabs import BULGE, LANE_WIDTH, Slab, bulge_reach, slabs_of
 from .spec import TrackSpec
 
 EDGE_ROOM = 0.15  # An edge this near a bend's centre counts as reaching it.
-TOUCHING = 0.05
+WIDEST_JOINT = 0.05
 
 
-class Limits(NamedTuple):
+class BendLimits(NamedTuple):
     """A bend is too tight where its centre comes nearer the route than any of these."""
 
     centres: frozenset[float]  # To the right, or if negative to the left.
-    edges: frozenset[complex]  # OffsetPaths that would fold, as X + iZ.
+    edges: frozenset[complex]  # Offset paths that would fold, as X + iZ.
 
 
 @lru_cache(maxsize=64)
@@ -33,7 +33,7 @@ def reach_of(spec: TrackSpec) -> float:
 
 
 @lru_cache(maxsize=512)
-def limits_of(spec: TrackSpec, first_spline: bool, lane: Slab) -> tuple[Limits, Limits]:
+def limits_of(spec: TrackSpec, first_spline: bool, lane: Slab) -> tuple[BendLimits, BendLimits]:
     """For the left side and the right."""
     slabs = slabs_of(spec, first_spline)
     whole = next(slab for slab in slabs if slab.slot == lane.slot)
@@ -41,28 +41,30 @@ def limits_of(spec: TrackSpec, first_spline: bool, lane: Slab) -> tuple[Limits, 
     return left, right
 
 
-def _side(spec: TrackSpec, slabs: tuple[Slab, ...], whole: Slab, lane: Slab, side: int) -> Limits:
+def _side(
+    spec: TrackSpec, slabs: tuple[Slab, ...], whole: Slab, lane: Slab, side: int
+) -> BendLimits:
     edge, radius = lane.right if side > 0 else lane.left, spec.min_sweep_radius
     own_edges = _edges([edge], lane.bottom, lane.top)
     neighbour, gap = _beside(whole, slabs, side)
     if whole.strip.spaced and gap < bulge_reach(spec) / 2:
         # Planks keep their gap to a rail by turning as it does.
         centres, edges = _side(spec, slabs, neighbour, neighbour, -side)
-        return Limits(centres, edges | own_edges)
+        return BendLimits(centres, edges | own_edges)
     if whole.width <= LANE_WIDTH + BULGE * radius or _is_raised(whole, slabs):
         return _together(_touching(whole, slabs), radius)
     if whole.strip.spaced:
-        return Limits(_centres([(whole.middle.real, side)], radius), own_edges)
+        return BendLimits(_centres([(whole.middle.real, side)], radius), own_edges)
 
     # Squaring moves an edge outward, so on the inside of a bend it would part from a neighbour,
     # and on the outside it would poke through one that is still round.
     middle = edge - side * min(lane.width, LANE_WIDTH) / 2
     if abs(edge - whole.middle.real) < whole.width / 2 - EDGE_ROOM:
-        return Limits(_centres([(middle, -side)], radius), own_edges)
-    if gap < TOUCHING:
+        return BendLimits(_centres([(middle, -side)], radius), own_edges)
+    if gap < WIDEST_JOINT:
         shared = _together(_touching(neighbour, slabs), radius).centres
-        return Limits(frozenset(centre for centre in shared if centre * side < 0), own_edges)
-    return Limits(_centres([(middle, -side), (middle, side)], radius), own_edges)
+        return BendLimits(frozenset(centre for centre in shared if centre * side < 0), own_edges)
+    return BendLimits(_centres([(middle, -side), (middle, side)], radius), own_edges)
 
 
 def _beside(slab: Slab, slabs: tuple[Slab, ...], side: int) -> tuple[Slab, float]:
@@ -72,7 +74,7 @@ def _beside(slab: Slab, slabs: tuple[Slab, ...], side: int) -> tuple[Slab, float
         for other in slabs
         if not other.strip.spaced
         and other.is_level_with(slab)
-        and slab.gap_beside(other) > -TOUCHING
+        and slab.gap_beside(other) > -WIDEST_JOINT
         and side * (other.middle - slab.middle).real > 0
     ]
     return min(found, key=lambda pair: pair[1], default=(slab, inf))
@@ -81,7 +83,7 @@ def _beside(slab: Slab, slabs: tuple[Slab, ...], side: int) -> tuple[Slab, float
 def _is_raised(slab: Slab, slabs: tuple[Slab, ...]) -> bool:
     """Whether it stands higher than the bed, which is the lowest strip under the route."""
     beds = [other.top for other in slabs if other.left < 0 < other.right]
-    return not slab.strip.spaced and slab.top > min(beds, default=slab.bottom) + TOUCHING / 10
+    return not slab.strip.spaced and slab.top > min(beds, default=slab.bottom) + WIDEST_JOINT / 10
 
 
 def _touching(slab: Slab, slabs: tuple[Slab, ...]) -> list[Slab]:
@@ -92,18 +94,18 @@ def _touching(slab: Slab, slabs: tuple[Slab, ...]) -> list[Slab]:
             group.extend(
                 other
                 for other in raised
-                if member.gap_beside(other) < TOUCHING
-                and max(member.bottom, other.bottom) < min(member.top, other.top) + TOUCHING
+                if member.gap_beside(other) < WIDEST_JOINT
+                and max(member.bottom, other.bottom) < min(member.top, other.top) + WIDEST_JOINT
                 and other not in group
             )
     return group
 
 
-def _together(group: list[Slab], radius: float) -> Limits:
+def _together(group: list[Slab], radius: float) -> BendLimits:
     rightmost = max(slab.right - min(slab.width, LANE_WIDTH) / 2 for slab in group)
     leftmost = min(slab.left + min(slab.width, LANE_WIDTH) / 2 for slab in group)
     sides = [side for slab in group for side in (slab.left, slab.right)]
-    return Limits(
+    return BendLimits(
         _centres([(rightmost, 1), (leftmost, -1)], radius),
         _edges(sides, min(slab.bottom for slab in group), max(slab.top for slab in group)),
     )

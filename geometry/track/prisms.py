@@ -1,4 +1,4 @@
-"""Rings of four corners as watertight prisms, crisp along their length and at their caps."""
+"""Rows of four corners as watertight prisms, crisp along their length and at their caps."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -21,7 +21,7 @@ def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
     tube = skin(counts, closed, 4, 1)
     assert tube.sharp_edges is not None
     vertices, quads = 4 * sum(counts), 4 * len(tube.bands)
-    # An edge of a ring has the number of its first vertex.
+    # An edge of a row has the number of its first vertex.
     starts, ends = 4 * tube.cap_rings.reshape(2, -1, 1).astype(np.int32)
     around = np.arange(4)
     cap_verts = [(starts + around).ravel(), (ends + around[::-1]).ravel()]
@@ -53,7 +53,7 @@ def _profile(slab: Slab) -> Profile:
 
 
 def swept(slab: Slab, axes: Floats, lengths: Floats, closed: bool) -> Mesh:
-    """One prism, from the sweep's `axes` (9, rings)."""
+    """One prism, from the sweep's `axes` (9, rows)."""
     topology = _prism_skin((axes.shape[1],), (closed,))
     return sweep(topology, _profile(slab), axes, lengths)
 
@@ -76,7 +76,7 @@ def boxes(slab: Slab, corners: Floats) -> Mesh:
 
 
 def prisms(slab: Slab, corners: Floats, counts: tuple[int, ...], closed: bool) -> Mesh:
-    """From (rings, 4, 3), so many to each prism."""
+    """From (rows, 4, 3), so many to each prism."""
     return _unwrapped(slab, corners, _prism_skin(counts, (closed,) * len(counts)))
 
 

@@ -1,4 +1,4 @@
-"""One slab's rings after squaring, when its edges may stand still or even cross."""
+"""One slab's rows after squaring, when its edges may stand still or even cross."""
 
 import numpy as np
 
@@ -8,40 +8,42 @@ from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_rang
 from .prisms import prisms
 from .slabs import Slab
 
-WELD = 0.002  # Corners closer than this along an edge are one.
+SHORTEST_EDGE = 0.002  # Corners closer than this along an edge are one.
 _NO_AREA = 1e-6
 
 
 class Ribbon:
     def __init__(self, slab: Slab, corners: Floats, squared: Bools) -> None:
-        self.slab, self.corners = slab, corners  # (rings, 4, 3)
+        self.slab, self.corners = slab, corners  # (rows, 4, 3)
         self.squared = squared  # (bands,), like the flags below
         self.edges = corners[1:] - corners[:-1]
         self.lengths = norm(self.edges)
-        self.moves = (self.lengths > WELD).any(axis=1)
+        self.moves = (self.lengths > SHORTEST_EDGE).any(axis=1)
         self.sound, self.inverted = np.ones(len(squared), bool), np.zeros(len(squared), bool)
         if squared.any():
             self._check(squared.nonzero()[0])
 
     def _check(self, bands: Ints) -> None:
         """A band is sound if one diagonal or the other cuts its faces into upright triangles."""
-        rings = take(self.corners, np.array([bands, bands + 1]))  # (bands, ends, 4, 3)
-        ribs = rings[:, :, 1:3] - rings[:, :, ::3]  # Left to right, at the bottom and the top.
-        ups = unit((rings[:, :, 2:] - rings[:, :, :2]).sum(axis=(1, 2)))
+        rows = take(self.corners, np.array([bands, bands + 1]))  # (bands, ends, 4, 3)
+        ribs = rows[:, :, 1:3] - rows[:, :, ::3]  # Left to right, at the bottom and the top.
+        ups = unit((rows[:, :, 2:] - rows[:, :, :2]).sum(axis=(1, 2)))
         ahead = cross(ups[:, None, None], ribs)
-        edges = (take(self.edges, bands) * (take(self.lengths, bands) > WELD)[..., None])[:, None]
+        edges = (take(self.edges, bands) * (take(self.lengths, bands) > SHORTEST_EDGE)[..., None])[
+            :, None
+        ]
         left, right = dot(ahead, edges[:, :, ::3]), dot(ahead, edges[:, :, 1:3])
         worst = np.minimum(left, right[:, ::-1]).max(axis=1).min(axis=1)
         has_area = (left + right).sum(axis=(1, 2)) > _NO_AREA
-        has_width = norm(ribs).min(axis=(1, 2)) > 2 * WELD
-        self.inverted[bands] = has_width & (worst < -WELD * self.slab.width)
+        has_width = norm(ribs).min(axis=(1, 2)) > 2 * SHORTEST_EDGE
+        self.inverted[bands] = has_width & (worst < -SHORTEST_EDGE * self.slab.width)
         self.sound[bands] = has_width & (has_area | ~self.moves[bands]) & ~self.inverted[bands]
 
     def drop_inside_out(self) -> None:
         """Marks swept bands that run backwards, as one may where a tight bend also twists."""
-        rings = self.corners[1:] + self.corners[:-1]
-        rights = rings[:, 1] + rings[:, 2] - rings[:, 0] - rings[:, 3]
-        ups = rings[:, 2] + rings[:, 3] - rings[:, 0] - rings[:, 1]
+        rows = self.corners[1:] + self.corners[:-1]
+        rights = rows[:, 1] + rows[:, 2] - rows[:, 0] - rows[:, 3]
+        ups = rows[:, 2] + rows[:, 3] - rows[:, 0] - rows[:, 1]
         backwards = (dot(cross(ups, rights), self.edges.sum(axis=1)) < 0) & ~self.squared
         self.inverted |= backwards & self.moves
         self.moves &= ~backwards
@@ -56,14 +58,14 @@ class Ribbon:
         counts = stops - starts + 1
         closed &= bool(counts[0] == len(self.corners))
         line, step = ragged_range(counts)
-        rings = starts[line] + step
-        mesh = prisms(self.slab, take(self.corners, rings), tuple(counts.tolist()), closed)
+        rows = starts[line] + step
+        mesh = prisms(self.slab, take(self.corners, rows), tuple(counts.tolist()), closed)
 
-        # Each corner that has not moved on from the ring before is welded to it.
-        fresh = (take(self.lengths, rings - 1) > WELD) | (step == 0)[:, None]
+        # Each corner that has not moved on from the row before is welded to it.
+        fresh = (take(self.lengths, rows - 1) > SHORTEST_EDGE) | (step == 0)[:, None]
         numbers = np.arange(fresh.size, dtype=np.int32).reshape(-1, 4)
         targets = np.maximum.accumulate(np.where(fresh, numbers, 0))
         if closed:
             targets = np.where(targets == targets[-1], targets[0], targets)
-        crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rings]
+        crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rows]
         return welded(mesh, targets.ravel(), crisp.repeat(4))

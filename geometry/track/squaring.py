@@ -7,11 +7,11 @@ import numpy as np
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Bools, Floats, Ints, columns, dot, ragged_range, running_total, take
 from ..route.folds import HALF_TURN
-from .ribbon import WELD
-from .stations import Rings
+from .ribbon import SHORTEST_EDGE
+from .stations import Rows
 
 LARGEST_PART = np.radians(90.5)
-_BACKWARDS = -WELD / 2  # A leg that runs back less than this is welded away.
+_BACKWARDS = -SHORTEST_EDGE / 2  # A leg that runs back less than this is welded away.
 
 
 class Meeting(NamedTuple):
@@ -31,7 +31,7 @@ def _along(points: Floats, indices: Ints) -> Floats:
 
 
 def _meet(points: Floats, directions: Floats, entries: Ints, exits: Ints) -> Meeting:
-    """Polylines that pass at different heights meet halfway, and parallel ones in the middle."""
+    """Lines that pass at different heights meet halfway, and parallel ones in the middle."""
     entry, exit_ = _along(points, entries), _along(points, exits)
     ahead, after = take(directions, entries), take(directions, exits)
     cosines, chords = dot(ahead, after), exit_ - entry
@@ -47,22 +47,22 @@ def _meet(points: Floats, directions: Floats, entries: Ints, exits: Ints) -> Mee
 class Squaring:
     """Tight stretches, each cut into parts that turn a right angle at most."""
 
-    def __init__(self, rings: Rings, stretches: Floats) -> None:
-        centre, route = rings.centre, rings.centre.route
-        ends = rings.nearest(stretches)
+    def __init__(self, rows: Rows, stretches: Floats) -> None:
+        centre, route = rows.centre, rows.centre.route
+        ends = rows.nearest(stretches)
         self.firsts, self.lasts = ends[ends[:, 1] - ends[:, 0] > 1].T
-        self.stretches = rings.distances[np.column_stack([self.firsts, self.lasts])]
+        self.stretches = rows.distances[np.column_stack([self.firsts, self.lasts])]
         self.bends = np.diff(route.turned(self.stretches)[0])[:, 0]
         self._turns = np.abs(self.bends)
         self._counts = np.maximum(np.ceil(self._turns / LARGEST_PART), 1).astype(int)
-        self.at_start, self.at_end = self.firsts == 0, self.lasts == len(rings.distances) - 1
+        self.at_start, self.at_end = self.firsts == 0, self.lasts == len(rows.distances) - 1
         if route.closed:
             self.at_start = self.at_end = self.at_start & self.at_end
 
-        # Polylines touch the route where the parts meet; there is one more of them than of parts.
+        # Lines touch the route where the parts meet; there is one more of them than of parts.
         swung = running_total(np.abs(centre.bends) + 1e-9 * centre.route_lengths)
-        at_rings = np.interp(rings.distances, centre.distances, swung)
-        starts, shares = at_rings[self.firsts], at_rings[self.lasts] - at_rings[self.firsts]
+        at_rows = np.interp(rows.distances, centre.distances, swung)
+        starts, shares = at_rows[self.firsts], at_rows[self.lasts] - at_rows[self.firsts]
         shares = shares / self._counts
         stretch, line = ragged_range(self._counts + 1)
         touches = np.interp(starts[stretch] + line * shares[stretch], swung, centre.distances)
@@ -76,17 +76,17 @@ class Squaring:
         self._first_parts = self._counts.cumsum() - self._counts
 
         stretch, step = ragged_range(self.lasts - self.firsts - 1)
-        self._inner_rings = self.firsts[stretch] + step + 1
-        part = (at_rings[self._inner_rings] - starts[stretch]) / (shares[stretch] + TINY)
+        self._inner_rows = self.firsts[stretch] + step + 1
+        part = (at_rows[self._inner_rows] - starts[stretch]) / (shares[stretch] + TINY)
         part = np.minimum(part.astype(int), self._counts[stretch] - 1)
-        self._part_of_ring = self._first_parts[stretch] + part
+        self._part_of_row = self._first_parts[stretch] + part
 
     def mark(self, bands: Bools) -> None:
-        """Sets the flag of every band between rings that lies in a stretch."""
-        bands[self._inner_rings] = bands[self._inner_rings - 1] = True
+        """Sets the flag of every band between rows that lies in a stretch."""
+        bands[self._inner_rows] = bands[self._inner_rows - 1] = True
 
     def apply(self, side: Floats, offsets: Floats) -> Bools:
-        """Moves the rings of one `side`, (2, rings, 3) at `offsets` (2, 2), onto the corners.
+        """Moves the rows of one `side`, (2, rows, 3) at `offsets` (2, 2), onto the corners.
 
         Returns the stretches in which the side lies beyond the bend's centre, and stops there.
         """
@@ -114,18 +114,18 @@ class Squaring:
             others = np.where(pinched[:, None], self._hubs(parts, route_parts), middles)
             shared = np.where(in_one[:, None], shared, others)
         corners = np.where(in_parts[stretch, None], parts.corners, _along(shared, stretch))
-        side[:, self._inner_rings] = _along(corners, self._part_of_ring)
+        side[:, self._inner_rows] = _along(corners, self._part_of_row)
 
         # At an end of the route, an edge whose corner lies beyond it begins at that corner.
-        for ring, at_ring, legs, whole_legs in (
+        for row, at_row, legs, whole_legs in (
             (0, self.at_start, outer.legs_in, whole.legs_in),
             (-1, self.at_end, outer.legs_out, whole.legs_out),
         ):
-            if not np.count_nonzero(at_ring):
+            if not np.count_nonzero(at_row):
                 continue
             beyond = np.where(in_parts, legs.min(axis=0) < 0, in_one & (whole_legs.min(axis=0) < 0))
-            if (at_ring & (beyond | pinched)).any():
-                side[:, ring] = corners[:, ring]
+            if (at_row & (beyond | pinched)).any():
+                side[:, row] = corners[:, row]
         return pinched
 
     def _outer_legs(self, parts: Meeting) -> Meeting:

@@ -1,4 +1,4 @@
-"""The places along a route at which all its strips have a ring."""
+"""The places along a route at which all its strips have a row."""
 
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from .spec import Style
 MAX_TURNS = {"SMOOTH": np.radians(5), "BLOCKS": np.radians(9)}
 MAX_SAG = 0.02  # Sleepers stand on the true route, so the bed must keep close to it.
 MAX_CREASE = 0.03  # Along the diagonal of a twisted face.
-CLOSEST_RINGS = 0.02
+CLOSEST_ROWS = 0.02
 STRAIGHT = 1e-4  # Radians over a band.
 UNDERCUT = 2 * STEP
 
@@ -29,7 +29,7 @@ def path_along(route: Route, stations: Floats) -> OffsetPaths:
     return OffsetPaths.side_by_side(route, stations, np.zeros((1, len(stations)), complex))
 
 
-def spread_rings(centre: OffsetPaths, style: Style, widest: float) -> Spread:
+def spread_rows(centre: OffsetPaths, style: Style, widest: float) -> Spread:
     turns = np.abs(centre.bends)
     needs = chords_needed(turns, centre.route_lengths, MAX_TURNS[style], MAX_SAG)
     needs = np.maximum(needs, np.abs(centre.twists) * (widest / (4 * MAX_CREASE)))
@@ -38,15 +38,15 @@ def spread_rings(centre: OffsetPaths, style: Style, widest: float) -> Spread:
     return spread
 
 
-class Rings:
-    """The last ring of a closed route lies on its first."""
+class Rows:
+    """The last row of a closed route lies on its first."""
 
     def __init__(self, centre: OffsetPaths, spread: Spread, stretches: list[Floats], reach: float):
-        """Each of the `stretches` gets a ring at both ends, and one between."""
+        """Each of the `stretches` gets a row at both ends, and one between."""
         self.centre, self._reach = centre, reach
         self.distances = spread.sample(centre.distances)
         if stretches:
-            self._add_rings(np.concatenate(stretches))
+            self._add_rows(np.concatenate(stretches))
         self.frames = centre.route.frames(self.distances)
 
     @cached_property
@@ -57,36 +57,36 @@ class Rings:
     def _travelled(self, distances: Floats) -> Floats:
         return np.interp(distances, self.centre.distances, self._travel)
 
-    def _add_rings(self, stretches: Floats) -> None:
-        rings, ends = self._travelled(self.distances), self._travelled(stretches)
-        firsts, stops = rings.searchsorted(ends + CLOSEST_RINGS * np.array([2, -2])).T
+    def _add_rows(self, stretches: Floats) -> None:
+        rows, ends = self._travelled(self.distances), self._travelled(stretches)
+        firsts, stops = rows.searchsorted(ends + CLOSEST_ROWS * np.array([2, -2])).T
         middles = ends[firsts >= stops].mean(axis=1)
         added = np.unique(np.append(ends, middles))
-        after = rings.searchsorted(added).clip(1, len(rings) - 1)
-        apart = np.minimum(added - rings[after - 1], rings[after] - added) > CLOSEST_RINGS
-        apart &= np.diff(added, prepend=-np.inf) > CLOSEST_RINGS / 2
+        after = rows.searchsorted(added).clip(1, len(rows) - 1)
+        apart = np.minimum(added - rows[after - 1], rows[after] - added) > CLOSEST_ROWS
+        apart &= np.diff(added, prepend=-np.inf) > CLOSEST_ROWS / 2
         more = np.interp(added[apart], self._travel, self.centre.distances)
         self.distances = np.sort(np.append(self.distances, more))
 
     def nearest(self, distances: Floats) -> Ints:
-        rings = self._travelled(self.distances)
-        return ((rings[1:] + rings[:-1]) / 2).searchsorted(self._travelled(distances))
+        rows = self._travelled(self.distances)
+        return ((rows[1:] + rows[:-1]) / 2).searchsorted(self._travelled(distances))
 
     @cached_property
     def axes(self) -> Floats:
-        """(9, rings), as the sweep takes them."""
+        """(9, rows), as the sweep takes them."""
         return self.frames.rings.astype(np.float32)
 
     @cached_property
     def _steps(self) -> tuple[Floats, Floats]:
-        """From each ring to the next: the distance, and the radians turned to the right."""
+        """From each row to the next: the distance, and the radians turned to the right."""
         turned = np.interp(self.distances, self.centre.distances, self.centre.bent.real)
         return self.distances[1:] - self.distances[:-1], turned[1:] - turned[:-1]
 
     def lengths(self, slab: Slab) -> Floats:
-        """From each ring to the next, along the slab's middle."""
-        spans, turns = self._steps
-        return spans - turns * slab.middle.real
+        """From each row to the next, along the slab's middle."""
+        lengths, turns = self._steps
+        return lengths - turns * slab.middle.real
 
     @cached_property
     def straight(self) -> Bools:
@@ -95,7 +95,7 @@ class Rings:
         return np.maximum(np.abs(self._steps[1]), np.abs(twists)) < STRAIGHT
 
     def corners(self, slab: Slab) -> Floats:
-        """(rings, 4, 3): the slab's outline in every frame."""
+        """(rows, 4, 3): the slab's outline in every frame."""
         corners = self.frames.place(slab.outline[:, None]).swapaxes(0, 1)
         forward = self.frames.forward
         if slab.undercut:

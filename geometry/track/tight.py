@@ -9,13 +9,15 @@ from ..numeric.vectors import Floats, between, norm, runs
 from ..route.folds import HALF_TURN, U_TURN, find_folds
 from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
-from .limits import Limits
+from .limits import BendLimits
 
 LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.
 NO_STRETCHES: Floats = np.empty((0, 2))
 
 
-def tight_stretches(centre: OffsetPaths, limits: Collection[Limits]) -> dict[Limits, Floats]:
+def tight_stretches(
+    centre: OffsetPaths, limits: Collection[BendLimits]
+) -> dict[BendLimits, Floats]:
     """(stretches, 2) distances, in order and apart, for each of the `limits` that has any."""
     route = centre.route
     centres = _within_reach(route, {offset for each in limits for offset in each.centres})

@@ -29,20 +29,20 @@ class Underpasses:
         chain = Footprints.along(route, slabs)
         step = route.length / len(chain.centres)
         starts, stops = runs(self._lie_under(chain, (np.arange(len(chain.centres)) + 0.5) * step))
-        laps = np.arange(1 + route.closed) * route.length  # Rings run on to the seam.
+        laps = np.arange(1 + route.closed) * route.length  # Rows run on to the seam.
         self._starts = np.sort(np.add.outer(laps, (starts - 1) * step), axis=None)
         self._ends = np.sort(np.add.outer(laps, (stops + 1) * step), axis=None)
 
     def __bool__(self) -> bool:
         return len(self._starts) > 0
 
-    def lower_rings(self, frames: Frames, distances: Floats) -> Frames:
-        """Both rings of each band that reaches into an underpass."""
+    def lower_rows(self, frames: Frames, distances: Floats) -> Frames:
+        """Both rows of each band that reaches into an underpass."""
         bands = self._reached(distances[:-1], distances[1:])
-        rings = np.append(bands, False) | np.append(False, bands)
+        rows = np.append(bands, False) | np.append(False, bands)
         if self._centre.route.closed:
-            rings[[0, -1]] = rings[0] | rings[-1]
-        return self._lowered(frames, rings)
+            rows[[0, -1]] = rows[0] | rows[-1]
+        return self._lowered(frames, rows)
 
     def lower_boxes(self, boxes: Boxes) -> Boxes:
         """Those that would lie on the earlier pass's are left out."""
