@@ -13,3 +13,10 @@ def unregister() -> None:
     from . import registration
 
     registration.unregister()
+
+
+def glTF2ExportUserExtension() -> object:  # noqa: N802
+    """Blender's glTF exporter looks for this name in each add-on that is enabled."""
+    from .exchange.native_gltf import NativeGltfExport
+
+    return NativeGltfExport()

@@ -1,0 +1,25 @@
+"""Makes Blender's own glTF exporter give a rail's tubes, and no drawn collider."""
+
+from typing import Any
+
+from bpy.types import Object
+
+from ..scene.rails import owner_of, role_of
+
+
+class NativeGltfExport:
+    """The exporter calls its hooks by name, once it has found it as `glTF2ExportUserExtension`."""
+
+    def gather_tree_filter_tag_hook(self, tree: Any, settings: dict[str, Any]) -> None:
+        """Changes which of the tree's nodes are kept, after the exporter's own filters."""
+        for node in tree.nodes.values():
+            child = node.blender_object
+            if not isinstance(child, Object) or owner_of(child) is None:
+                continue
+            if role_of(child) != "render":
+                node.keep_tag &= child.visible_get()  # Unless the artist has brought it out.
+            elif settings["gltf_selected"] and not node.keep_tag and node.parent_uuid:
+                is_hidden = (settings["gltf_visible"] and not child.visible_get()) or (
+                    settings["gltf_renderable"] and child.hide_render
+                )
+                node.keep_tag = tree.nodes[node.parent_uuid].keep_tag and not is_hidden

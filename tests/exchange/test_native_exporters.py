@@ -1,0 +1,39 @@
+"""Blender's own exporters give a rail's tubes, and draw no collider."""
+
+import bpy
+import pytest
+
+from wire_rail.tests.exchange.glb import Glb
+from wire_rail.tests.scene.looking import collider, tubes
+
+
+@pytest.fixture
+def drawn(rail, tmp_path):
+    """The names of the meshes in an export. The exporter asks only the add-ons that are listed."""
+    entry = bpy.context.preferences.addons.new()
+    entry.module = "wire_rail"
+    bpy.ops.wire_rail.add()
+    bpy.ops.wire_rail.fixture_add(kind="HAIRPIN")
+
+    def export(**options):
+        bpy.ops.export_scene.gltf(filepath=str(tmp_path / "scene.glb"), **options)
+        return {name for name, node in Glb(tmp_path / "scene.glb").nodes.items() if "mesh" in node}
+
+    yield export
+    bpy.context.preferences.addons.remove(entry)
+
+
+@pytest.mark.parametrize("option", ["export_apply", "use_visible", "use_active_collection"])
+def test_gltf_draws_no_collider(drawn, option):
+    assert drawn(**{option: True}) == {"Rail_Render", "Rail.001_Render"}
+
+
+def test_gltf_gives_a_selected_rail_its_tubes(drawn):
+    assert drawn(use_selection=True) == {"Rail.001_Render"}
+    tubes(bpy.context.active_object).hide_render = True
+    assert drawn(use_selection=True, use_renderable=True) == set()
+
+
+def test_gltf_takes_a_collider_that_the_artist_has_brought_out(drawn, rail):
+    collider(rail).hide_viewport = False
+    assert drawn() == {"Rail_Render", "Rail_Collider", "Rail.001_Render"}
