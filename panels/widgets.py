@@ -15,7 +15,7 @@ _ICON_WIDTH = 22
 
 
 def wrap(text: str, width: float, measure: Callable[[str], float]) -> Iterator[str]:
-    """Polylines no wider than `width`. Only a word that is wider than a line is cut."""
+    """Lines no wider than `width`. Only a word that is wider than a line is cut."""
     line = ""
     for word in text.split():
         if line and measure(f"{line} {word}") > width:

@@ -1,4 +1,4 @@
-"""Polylines, surfaces and text in the viewport.
+"""Lines, surfaces and text in the viewport.
 
 Shapes are in rail units and take the rail's matrix as they are drawn, so moving the view or the
 rail builds nothing.
