@@ -6,18 +6,31 @@ from bpy.types import Context, Object
 from ..scene.build import make_current
 from ..scene.create import make_rail
 from ..scene.kinds import PRESETS
-from ..scene.rails import is_local
+from ..scene.rails import is_local, select_only
+from ..scene.tracing import TRACERS, lines_of, traced
 from .base import leave_edit_mode
 from .creating import BallSizeOperator
 
 
-def _curves(context: Context) -> list[Object]:
-    """The selected curves, or failing those the active one."""
+def _sources(context: Context) -> list[Object]:
+    """The selected objects that have lines to build along, or failing those the active one."""
     for candidates in (context.selected_objects, [context.active_object]):
-        curves = [obj for obj in candidates if obj and obj.type == "CURVE"]
-        if curves:
-            return [obj for obj in curves if is_local(obj)]
+        found = [obj for obj in candidates if obj and obj.type in ("CURVE", *TRACERS)]
+        if found:
+            return found
     return []
+
+
+def _curves(context: Context) -> list[Object]:
+    """The chosen curves, and a new curve, selected in its place, for each other source."""
+    sources, depsgraph = _sources(context), context.evaluated_depsgraph_get()
+    # Read first, so that a refusal leaves no copy behind.
+    lines = {obj: lines_of(obj, depsgraph) for obj in sources if obj.type != "CURVE"}
+    curves = [traced(obj, lines[obj]) if obj in lines else obj for obj in sources]
+    if lines:
+        context.view_layer.update()
+        select_only(context, curves)
+    return [curve for curve in curves if is_local(curve)]
 
 
 def _has_surface(curve: Object) -> bool:
@@ -39,7 +52,7 @@ def _remove_surface(curve: Object) -> None:
 
 
 class WIRE_RAIL_OT_convert(BallSizeOperator):
-    """Build along the selected curves"""
+    """Build along the selected curves, or along a copy of a text, hair curves or a drawing"""
 
     bl_idname = "wire_rail.convert"
     bl_label = "Convert to Rail"
@@ -53,8 +66,13 @@ class WIRE_RAIL_OT_convert(BallSizeOperator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("Select a curve that does not come from a library")
-        return bool(_curves(context))
+        sources = _sources(context)
+        cls.poll_message_set(
+            "The curve comes from a library. Make it local first"
+            if sources
+            else "Select a curve, a text, hair curves or a Grease Pencil drawing"
+        )
+        return any(obj.type != "CURVE" or is_local(obj) for obj in sources)
 
     def draw(self, _context: Context) -> None:
         self.layout.use_property_split = True

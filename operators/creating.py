@@ -6,8 +6,9 @@ from bpy.types import Context, Object
 
 from ..geometry.spec import REAL_PINBALL, RailSpec
 from ..properties.units import BALL_SIZE, metres_per_blender_unit
-from ..scene.build import make_current, refresh
+from ..scene.build import make_current
 from ..scene.rails import select_only
+from ..scene.refresh import refresh
 from .base import ReportingOperator
 
 

@@ -4,8 +4,11 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object, OperatorProperties
 
 from ..geometry.fixtures.ring import Arc
+from ..properties.animation import finish_copy, move_settings, remove_item
 from ..properties.assigning import assign
+from ..properties.fixture_supports import STAND_MIRROR
 from ..properties.fixtures import FIXTURE_KINDS, KIND_ITEMS, PLACE
+from ..properties.moves import flipped, negated, shifted
 from ..properties.updates import tag_owner
 from ..scene.build import make_current
 from ..scene.inputs.specs import read
@@ -64,7 +67,7 @@ class WIRE_RAIL_OT_fixture_remove(FixtureOperator):
 
     def run_on(self, _context: Context, rail: Object) -> None:
         settings = rail.wire_rail
-        settings.fixtures.remove(settings.active_fixture_index)
+        remove_item(settings.fixtures, settings.active_fixture_index)
         settings.active_fixture_index = min(
             settings.active_fixture_index, len(settings.fixtures) - 1
         )
@@ -83,12 +86,13 @@ class WIRE_RAIL_OT_fixture_duplicate(FixtureOperator):
         original = settings.active_fixture  # Looked up after adding, which moves the items.
         copy.copy_from(original)
         if not copy.is_support:
-            copy.end = "START" if original.end == "END" else "END"
+            change = flipped("end")
         else:
             # A row of copies goes between the originals.
             step = copy.spacing / 2 if copy.fill or copy.count > 1 else copy.spacing
             room = length - (copy.distance if copy.fill else copy.last_distance(length))
-            copy.distance += step if step <= room else -min(step, copy.distance / 2)
+            change = shifted("distance", step if step <= room else -min(step, copy.distance / 2))
+        finish_copy(original, copy, [change])
         settings.active_fixture_index = len(settings.fixtures) - 1
 
 
@@ -134,9 +138,8 @@ class WIRE_RAIL_OT_stand_mirror(FixtureOperator):
     fixture_kind = "STAND"
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        fixture = rail.wire_rail.active_fixture
-        fixture.stand.mirror()
-        fixture.offset[0] *= -1
+        moves = [negated("offset[0]"), *(move.inside("stand") for move in STAND_MIRROR)]
+        move_settings(rail.wire_rail.active_fixture, moves)
 
 
 classes = (

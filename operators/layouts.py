@@ -9,8 +9,10 @@ from ..geometry.layout.bundle import Bundle
 from ..geometry.layout.spans import span_at, split
 from ..geometry.problems import RefusedError
 from ..geometry.spec import Wire
+from ..properties.animation import finish_copy, move_settings, remove_item, reorder_animation
 from ..properties.assigning import assign
 from ..properties.layouts import RailLayout
+from ..properties.moves import Move, flipped, shifted
 from ..properties.updates import tag_owner
 from .base import RailOperator
 from .editing import first_bundle
@@ -76,9 +78,10 @@ class WIRE_RAIL_OT_layout_duplicate(LayoutOperator):
         copy = settings.add_layout()
         original = settings.active_layout  # Looked up after adding, which moves the items.
         for wire, source in zip(copy.wires, original.wires, strict=True):
-            wire.copy_from(source)
-        copy.from_end = original.from_end
-        copy.distance = bundle.route.length - distance if copy.from_end else distance
+            wire.take(source.settings)
+        copy.distance, copy.from_end = original.distance, original.from_end
+        wanted = bundle.route.length - distance if copy.from_end else distance
+        finish_copy(original, copy, [shifted("distance", wanted - original.distance)])
         settings.active_layout_index = len(settings.layouts) - 1
 
 
@@ -98,9 +101,13 @@ class WIRE_RAIL_OT_layout_remove(LayoutOperator):
         index = settings.chosen_layout_index
         if index == 0:
             distances = first_bundle(rail).layout_distances
-            settings.layouts.move(distances.index(min(distances[1:]), 1), 1)
+            heir = distances.index(min(distances[1:]), 1)
+            order = [0, heir, *(n for n in range(1, len(distances)) if n != heir)]
+            reorder_animation(settings.layouts, order)
+            settings.layouts.move(heir, 1)
+            move_settings(settings.layouts[1], [Move("distance", None), Move("from_end", None)])
             settings.layouts[1].distance, settings.layouts[1].from_end = 0.0, False
-        settings.layouts.remove(index)
+        remove_item(settings.layouts, index)
         settings.active_layout_index = max(index - 1, 0)
         tag_owner(settings)
 
@@ -160,7 +167,8 @@ class WIRE_RAIL_OT_measure_from(LayoutOperator):
             raise RefusedError("It lies off the route. Lower its Distance first.")
         # A support's copies repeat away from its end, so the last one becomes the first.
         furthest = item.distance if isinstance(item, RailLayout) else item.last_distance(length)
-        item.distance, item.from_end = length - furthest, self.from_end
+        across = Move("distance", "distance", -1.0, length - furthest + item.distance)
+        move_settings(item, [across, flipped("from_end")])
 
 
 classes = (

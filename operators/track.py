@@ -5,6 +5,8 @@ from dataclasses import replace
 from bpy.types import Context, Object, PropertyGroup
 
 from ..geometry.track.spec import Strip, check_strip_count
+from ..properties.animation import finish_copy, remove_item
+from ..properties.moves import negated
 from ..properties.updates import tag_owner
 from ..scene.inputs.specs import read
 from .base import RailOperator
@@ -47,8 +49,8 @@ class WIRE_RAIL_OT_strip_remove(StripOperator):
 
     def run_on(self, _context: Context, rail: Object) -> None:
         settings = rail.wire_rail
-        index = min(settings.active_strip_index, len(settings.strips) - 1)
-        settings.strips.remove(index)
+        index = settings.chosen_strip_index
+        remove_item(settings.strips, index)
         settings.active_strip_index = index - 1
         tag_owner(settings)
 
@@ -60,10 +62,12 @@ class WIRE_RAIL_OT_strip_mirror(StripOperator):
     bl_label = "Mirror Strip"
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        strip = read(Strip, rail.wire_rail.active_strip)
+        strips, index = rail.wire_rail.strips, rail.wire_rail.chosen_strip_index
+        strip = read(Strip, strips[index])
         swapped = {"Left": "Right", "Right": "Left"}
         name = " ".join(swapped.get(word, word) for word in strip.name.split(" "))
-        _append(rail.wire_rail, replace(strip, name=name, offset=-strip.offset))
+        _append(rail.wire_rail, replace(strip, name=name))
+        finish_copy(strips[index], strips[-1], [negated("offset")])
 
 
 classes = (WIRE_RAIL_OT_strip_add, WIRE_RAIL_OT_strip_remove, WIRE_RAIL_OT_strip_mirror)

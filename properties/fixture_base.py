@@ -7,6 +7,7 @@ from bpy.props import FloatProperty, IntProperty
 from bpy.types import PropertyGroup
 
 from ..geometry.fixtures.spec import MIN_DENSITY
+from .moves import Move
 from .updates import IN_UNITS, SETTING
 
 
@@ -46,8 +47,9 @@ class Settings(PropertyGroup):
             if not about.is_readonly and (name := about.identifier) not in but:
                 setattr(self, name, getattr(other, name))
 
-    def reverse(self, wire_map: Sequence[int]) -> None:
-        """Keeps the shape where it is while the route turns round, which swaps left and right.
+    def reversal(self, wire_map: Sequence[int]) -> list[Move]:
+        """What keeps the shape where it is while the route turns round, and left becomes right.
 
         Wire `n`, counted from 0, becomes wire `wire_map[n]`.
         """
+        return []

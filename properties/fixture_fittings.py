@@ -11,6 +11,7 @@ from ..geometry.fixtures.hairpin import Hairpin
 from ..geometry.fixtures.spec import PairShape
 from ..geometry.spec import MAX_WIRES
 from .fixture_base import Settings, angle, density, length
+from .moves import Move, negated
 from .updates import IN_UNITS, SETTING
 
 
@@ -27,20 +28,17 @@ def _length_per_wire(name: str, description: str) -> Any:
     )
 
 
-def _renumbered(lengths: Sequence[float], wire_map: Sequence[int]) -> list[float]:
-    moved = list(lengths)
-    for old, new in enumerate(wire_map):
-        moved[new] = lengths[old]
-    return moved
+def _renumbered(lengths: str, wire_map: Sequence[int]) -> list[Move]:
+    return [Move(f"{lengths}[{old}]", f"{lengths}[{new}]") for old, new in enumerate(wire_map)]
 
 
 class PairSettings(Settings):
     rail_a: _wire_number("Rail A", PairShape.rail_a)
     rail_b: _wire_number("Rail B", PairShape.rail_b)
 
-    def reverse(self, wire_map: Sequence[int]) -> None:
+    def reversal(self, wire_map: Sequence[int]) -> list[Move]:
         numbers = {old + 1: new + 1 for old, new in enumerate(wire_map)}
-        self.rail_a, self.rail_b = (numbers.get(n, n) for n in (self.rail_b, self.rail_a))
+        return [Move("rail_a", "rail_b", swaps=numbers), Move("rail_b", "rail_a", swaps=numbers)]
 
 
 class HairpinSettings(PairSettings):
@@ -61,9 +59,8 @@ class HairpinSettings(PairSettings):
     density: density(Hairpin.density)
     offset: length("Offset", "Pull the loop back, and shorten both wires with it", Hairpin.offset)
 
-    def reverse(self, wire_map: Sequence[int]) -> None:
-        super().reverse(wire_map)
-        self.rotation *= -1
+    def reversal(self, wire_map: Sequence[int]) -> list[Move]:
+        return [*super().reversal(wire_map), negated("rotation")]
 
 
 class ElbowSettings(PairSettings):
@@ -76,16 +73,15 @@ class ElbowSettings(PairSettings):
         "Other Rail Cutoffs", "Shorten a wire that does not bend. The collider keeps it"
     )
 
-    def reverse(self, wire_map: Sequence[int]) -> None:
-        super().reverse(wire_map)
-        self.cutoffs = _renumbered(self.cutoffs, wire_map)
+    def reversal(self, wire_map: Sequence[int]) -> list[Move]:
+        return super().reversal(wire_map) + _renumbered("cutoffs", wire_map)
 
 
 class TrimSettings(Settings):
     lengths: _length_per_wire("Lengths", "How much to cut off this wire, measured in from the end")
 
-    def reverse(self, wire_map: Sequence[int]) -> None:
-        self.lengths = _renumbered(self.lengths, wire_map)
+    def reversal(self, wire_map: Sequence[int]) -> list[Move]:
+        return _renumbered("lengths", wire_map)
 
 
 classes = (HairpinSettings, ElbowSettings, TrimSettings)

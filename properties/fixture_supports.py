@@ -1,6 +1,7 @@
 """The settings of each kind of support."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from math import pi, radians, tau
 
 from bpy.props import (
@@ -17,6 +18,7 @@ from ..geometry.fixtures.ring import Arc, Ring
 from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.stand import Stand
 from .fixture_base import Settings, angle, density, length
+from .moves import Move, flipped, negated, shifted
 from .updates import IN_UNITS, OVERRIDABLE, SETTING
 
 
@@ -54,9 +56,16 @@ class RingSettings(Settings):
         self.cutout.copy_from(other.cutout)
         self.straight.copy_from(other.straight)
 
-    def reverse(self, _wire_map: Sequence[int]) -> None:
-        for arc in (self.cutout, self.straight):
-            arc.start, arc.end = (pi - arc.end) % tau, (pi - arc.start) % tau
+    def reversal(self, _wire_map: Sequence[int]) -> list[Move]:
+        """An angle a becomes π − a, plus the whole turns that keep it from 0 to 360°."""
+        pairs = (("start", "end"), ("end", "start"))
+        moves = [
+            Move(*ends, scale=-1.0).inside(arc) for arc in ("cutout", "straight") for ends in pairs
+        ]
+        return [
+            replace(move, shift=pi - tau * ((pi - self.path_resolve(move.source)) // tau))
+            for move in moves
+        ]
 
 
 class RungSettings(Settings):
@@ -68,8 +77,8 @@ class RungSettings(Settings):
         **IN_UNITS,
     )
 
-    def reverse(self, _wire_map: Sequence[int]) -> None:
-        self.angle *= -1
+    def reversal(self, _wire_map: Sequence[int]) -> list[Move]:
+        return [negated("angle")]
 
 
 class CradleSettings(Settings):
@@ -89,9 +98,17 @@ class CradleSettings(Settings):
     )
     density: density(Cradle.density)
 
-    def reverse(self, _wire_map: Sequence[int]) -> None:
-        self.left_length, self.right_length = self.right_length, self.left_length
-        self.rotation *= -1
+    def reversal(self, _wire_map: Sequence[int]) -> list[Move]:
+        arms = [Move("left_length", "right_length"), Move("right_length", "left_length")]
+        return [*arms, negated("rotation")]
+
+
+_OTHER_SIDE = (flipped("side"), negated("start_vector[0]"), negated("foot_position[0]"))
+STAND_MIRROR = (
+    *_OTHER_SIDE,
+    *(negated("foot_rotation[1]"), negated("foot_rotation[2]"), flipped("clockwise")),
+)
+"""What reflects a stand from one side of the route to the other."""
 
 
 def _is_mesh(_settings: Settings, obj: Object) -> bool:
@@ -158,23 +175,9 @@ class StandSettings(Settings):
         **SETTING,
     )
 
-    def mirror(self) -> None:
-        """Reflects the stand from one side of the route to the other."""
-        self._change_sides()
-        self.foot_rotation.y *= -1
-        self.foot_rotation.z *= -1
-        self.clockwise = not self.clockwise
-
-    def reverse(self, _wire_map: Sequence[int]) -> None:
-        self._change_sides()
-        self.start_vector.y *= -1
-        self.foot_position.y *= -1
-        self.foot_rotation.z = self.foot_rotation.z % tau - pi
-
-    def _change_sides(self) -> None:
-        self.side = "LEFT" if self.side == "RIGHT" else "RIGHT"
-        self.start_vector.x *= -1
-        self.foot_position.x *= -1
+    def reversal(self, _wire_map: Sequence[int]) -> list[Move]:
+        half_turn = shifted("foot_rotation[2]", -pi - tau * (self.foot_rotation.z // tau))
+        return [*_OTHER_SIDE, negated("start_vector[1]"), negated("foot_position[1]"), half_turn]
 
 
 classes = (RingCutout, RingStraightLine, RingSettings, RungSettings, CradleSettings, StandSettings)

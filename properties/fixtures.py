@@ -26,6 +26,7 @@ from .assigning import assign
 from .fixture_base import Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
+from .moves import Move, flipped, negated
 from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index
 
 
@@ -147,13 +148,10 @@ class RailFixture(_KindGroups, Settings):
         room = max((route_length - self.distance + SAME_PLACE) // self.spacing, 0)
         return self.distance + self.spacing * (room if self.fill else min(room, self.count - 1))
 
-    def reverse(self, wire_map: Sequence[int]) -> None:
-        self.shape_settings.reverse(wire_map)
-        if self.is_support:
-            self.from_end = not self.from_end
-            self.offset[0] *= -1
-        else:
-            self.end = "START" if self.end == "END" else "END"
+    def reversal(self, wire_map: Sequence[int]) -> list[Move]:
+        place = [flipped("from_end"), negated("offset[0]")] if self.is_support else [flipped("end")]
+        shape = self.shape_settings.reversal(wire_map)
+        return place + [move.inside(self.kind.lower()) for move in shape]
 
 
 class FixtureSettings:

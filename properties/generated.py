@@ -9,6 +9,10 @@ class GivenMaterial(PropertyGroup):
     material: PointerProperty(type=Material)
 
 
+class GivenCollection(PropertyGroup):
+    """By its `name`: a pointer would bring the collection along when the rail is appended."""
+
+
 class ChildMark(PropertyGroup):
     """What the rail last gave a generated object, to tell that from the artist's changes."""
 
@@ -16,12 +20,13 @@ class ChildMark(PropertyGroup):
     rail_name: StringProperty()
     given_name: StringProperty()
     given_materials: CollectionProperty(type=GivenMaterial)
+    given_collections: CollectionProperty(type=GivenCollection)
     hid_viewport: BoolProperty()
     hid_render: BoolProperty()
     hid_in_layer: BoolProperty()
 
 
-classes = (GivenMaterial, ChildMark)
+classes = (GivenMaterial, GivenCollection, ChildMark)
 
 
 def register() -> None:

@@ -1,5 +1,8 @@
 """Layouts as a .blend stores them, and their upkeep when the number of wires changes."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -7,10 +10,13 @@ from bpy.props import (
     FloatProperty,
     FloatVectorProperty,
 )
-from bpy.types import Context, PropertyGroup
+from bpy.types import Context, Object, PropertyGroup
 
-from ..geometry.spec import Layout, Offset, Wire, default_offsets
+from ..geometry.edit.wire_count import joining_offset
+from ..geometry.spec import MAX_WIRES, Layout, Offset, Wire, default_offsets
+from .animation import move_animation
 from .assigning import assign
+from .moves import Move
 from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
@@ -69,6 +75,8 @@ class LayoutWire(PropertyGroup):
     )
     # A wire that is still where it was laid is untouched, and follows the default layout.
     laid_offset: FloatVectorProperty(size=2, options={"HIDDEN"})
+    # On a spare wire: the others had been moved without it, so it comes back just as it is.
+    stays: BoolProperty(options={"HIDDEN"})
     select: BoolProperty(
         name="Select",
         description="Move this wire together with the other selected wires",
@@ -83,9 +91,15 @@ class LayoutWire(PropertyGroup):
     def lay(self, offset: Offset) -> None:
         self.offset = self.laid_offset = offset
 
-    def copy_from(self, other: "LayoutWire") -> None:
-        for name in LayoutWire.__annotations__:
-            setattr(self, name, getattr(other, name))
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every value, in a form that outlives the wire."""
+        values = {name: getattr(self, name) for name in LayoutWire.__annotations__}
+        return values | {"offset": self.offset[:], "laid_offset": self.laid_offset[:]}
+
+    def take(self, settings: Mapping[str, Any]) -> None:
+        for name, value in settings.items():
+            setattr(self, name, value)
 
 
 def _place_changed(layout: "RailLayout", _context: Context) -> None:
@@ -118,7 +132,7 @@ class RailLayout(PropertyGroup):
     wires: CollectionProperty(
         type=LayoutWire, name="Wires", description="One for each of the rail's wires", **OVERRIDABLE
     )
-    # Wires that a lower Rails took away, last taken last, so that raising it again loses nothing.
+    # Wires that a lower Rails took away, so that raising it again loses nothing.
     spare_wires: CollectionProperty(type=LayoutWire, options={"HIDDEN"})
 
     @property
@@ -129,22 +143,48 @@ class RailLayout(PropertyGroup):
         for stored, wire in zip(self.wires, layout.wires, strict=True):
             assign(stored, wire)
 
-    def relay(self, defaults: tuple[Offset, ...]) -> None:
-        """Gives the layout one wire for each default, and moves the untouched wires there."""
-        while len(self.wires) > len(defaults):
-            _move_last(self.wires, self.spare_wires)
-        while len(self.wires) < len(defaults):
-            _move_last(self.spare_wires, self.wires)
-        for wire, offset in zip(self.wires, defaults, strict=True):
-            if wire.is_untouched:
-                wire.lay(offset)
+    def relay(self, defaults: tuple[Offset, ...]) -> list[Move]:
+        """Gives the layout a wire for each default, and says where its earlier wires went.
 
+        A wire keeps its job, such as left guide, whatever number that job now has. A job is known
+        by its default offset.
+        """
+        present = dict(zip(self._jobs, self.wires, strict=False))
+        earlier = {wire.laid_offset[:]: wire for wire in self.spare_wires} | present
+        paths = {job: wire.path_from_id() for job, wire in earlier.items()}
+        values = {job: wire.settings for job, wire in earlier.items()}
+        offsets = {job: job if w.is_untouched else w.offset[:] for job, w in earlier.items()}
+        settled = {j for j, w in earlier.items() if j in present or w.stays or not w.is_untouched}
+        # A new wire runs, and eases, as the outermost of the others does.
+        newcomer = next((values[job] for job in reversed(present) if values[job]["active"]), None)
+        newcomer = newcomer or next(iter(values.values()), {})
 
-def _move_last(source: CollectionProperty, target: CollectionProperty) -> None:
-    wire = target.add()
-    if source:
-        wire.copy_from(source[-1])
-        source.remove(len(source) - 1)
+        guides = {job: offsets[job] for job in present}
+        moves = []
+        spare = [job for job in earlier if job not in defaults]
+        for wires, jobs in ((self.wires, defaults), (self.spare_wires, spare)):
+            wires.clear()
+            for job in jobs:
+                wire = wires.add()
+                wire.take(values.get(job, newcomer))
+                wire.lay(job)
+                if job in settled:
+                    wire.offset = offsets[job]
+                elif job in defaults:
+                    wire.offset = joining_offset(job, guides)
+                if job in present:
+                    others = {each: guides[each] for each in present if each != job}
+                    wire.stays = joining_offset(job, others) != job
+                if job in paths and paths[job] != wire.path_from_id():
+                    moves.append(Move(paths[job], wire.path_from_id()))
+        return moves
+
+    @property
+    def _jobs(self) -> tuple[Offset, ...]:
+        """The default offset of each wire that the layout has now."""
+        count = min(len(self.wires), MAX_WIRES)
+        side = "LEFT" if count == 3 and self.wires[2].laid_offset[0] < 0 else "RIGHT"
+        return default_offsets(count, side) if count else ()
 
 
 class LayoutSettings:
@@ -160,6 +200,7 @@ class LayoutSettings:
 
     rails: int
     third_rail: str
+    id_data: Object
 
     @property
     def chosen_layout_index(self) -> int:
@@ -178,8 +219,12 @@ class LayoutSettings:
         """Leaves at least one layout, each with the right wires, whatever a script has removed."""
         if not self.layouts:
             self.layouts.add()
-        for layout in self.layouts:
-            layout.relay(self.default_offsets)
+        self.relay([layout for layout in self.layouts if len(layout.wires) != self.rails])
+
+    def relay(self, layouts: Iterable[RailLayout]) -> None:
+        """Gives these layouts the wires that Rails and Third Rail ask for."""
+        moves = [move for layout in layouts for move in layout.relay(self.default_offsets)]
+        move_animation(self.id_data, moves)
 
     def add_layout(self, layout: Layout | None = None) -> RailLayout:
         """Appends `layout`, or the default one."""
@@ -193,8 +238,7 @@ class LayoutSettings:
 
 def relay_layouts(settings: LayoutSettings, _context: Context) -> None:
     """The update callback of Rails and Third Rail."""
-    if settings.layouts:
-        settings.complete_layouts()
+    settings.relay(settings.layouts)
     tag_owner(settings)
 
 

@@ -44,7 +44,8 @@ class RailSettings(
     )
     keep_meshes: BoolProperty(
         name="Keep Meshes in File",
-        description="Save the meshes too, for a machine without the add-on, such as a render farm",
+        description="Save the meshes, so that the rail shows on a machine without the add-on",
+        default=True,
         options=set(),
         **OVERRIDABLE,
     )
@@ -154,6 +155,9 @@ class RailSettings(
         description="The collider of the hairpin arcs, if there are any",
         **OVERRIDABLE,
     )
+    # Those two while the rail has no such mesh, if the artist has made use of them.
+    spare_collider_object: PointerProperty(type=Object, options={"HIDDEN"}, **OVERRIDABLE)
+    spare_impact_object: PointerProperty(type=Object, options={"HIDDEN"}, **OVERRIDABLE)
 
 
 classes = (RailSettings,)

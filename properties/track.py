@@ -147,9 +147,13 @@ class TrackSettings:
     )
 
     @property
+    def chosen_strip_index(self) -> int:
+        """Always in range, which a script may not leave the stored one."""
+        return min(self.active_strip_index, len(self.strips) - 1)
+
+    @property
     def active_strip(self) -> TrackStrip | None:
-        strips = self.strips
-        return strips[min(self.active_strip_index, len(strips) - 1)] if strips else None
+        return self.strips[self.chosen_strip_index] if self.strips else None
 
     def add_strip(self, strip: Strip, material: Material | None) -> None:
         added = self.strips.add()

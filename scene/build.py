@@ -1,179 +1,82 @@
-"""Brings one rail's meshes up to date, doing only what its changes call for."""
+"""Brings rails up to date at once, wherever they are. For tools, saving and export.
 
-import logging
-from collections.abc import Callable, Iterable
-from functools import partial
+A handler has only the depsgraph that called it. These make Blender evaluate what that leaves out.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 
 import bpy
-from bpy.types import Depsgraph, Object
+from bpy.types import Object, Scene, ViewLayer
 
-from ..geometry.mesh.arrays import EMPTY, Part
-from ..geometry.problems import Level, Problem, RefusedError
-from ..properties.rail import FORMAT_VERSION
-from .inputs.modifiers import modifier_problems
-from .inputs.specs import check_finite
-from .inputs.splines import read_route
-from .kinds import KINDS
-from .meshes.children import add_child, follow_name, own_child, pin, remove_child, replace_mesh
-from .meshes.following import follow_switches
-from .meshes.hand_work import is_in_hand, is_worked_on, set_aside
-from .meshes.materials import adopt_curve_material, adopt_materials, give_materials
-from .meshes.writer import write_mesh
-from .rails import ROLES, Role, child_of, role_of
-from .space import check_scale, own_scale, unscaling, world_matrix
-from .state import RailState, state_of, watch
-
-logger = logging.getLogger(__name__)
+from .inputs.evaluation import evaluating, out_of_edit_mode
+from .inputs.splines import is_deformed
+from .rails import ROLES, Role
+from .refresh import can_read, keep_inputs_evaluated, rebuild, refresh, watched_by
+from .state import RailState, state_of
 
 
 def make_current(rail: Object, *, force: Iterable[Role] = ()) -> RailState:
-    """Builds whatever is out of date, at once. The roles in `force` are written afresh."""
+    """Builds whatever is out of date. The roles in `force` are written afresh."""
     state = state_of(rail)
-    state.touched.update(ROLES)  # Blender reports no edits of hidden meshes.
     for role in force:
         state.written.pop(role, None)
-    refresh(rail, bpy.context.evaluated_depsgraph_get())
-    bpy.context.view_layer.update()  # Places new objects, and evaluates the meshes.
+    make_all_current([rail])
     return state
 
 
-def refresh(
-    rail: Object, depsgraph: Depsgraph, *, defer_collider: bool = False, route_only: bool = False
-) -> None:
-    """The same, for a handler: `depsgraph` is evaluated already, and is not updated again.
-
-    `route_only` says that no setting has changed, which saves reading hundreds of them.
-    """
-    state, settings = state_of(rail), rail.wire_rail
-    if settings.format_version > FORMAT_VERSION:
-        cause = "This rail was saved by a later release of Wire Rail, so it is left as it is."
-        state.input_problems = (Problem(Level.ERROR, cause, "Update the add-on."),)
-        return
-    source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
-    refusals = _attempt(partial(_read_inputs, rail, source, depsgraph, route_only)).problems
-    if refusals and (state.model is not None or not state.parts):
-        state.spec = state.model = None
-        state.outdated.update(ROLES)
-    deferred = defer_collider and not settings.show_collider_preview
-    for role in ("render",) if deferred else ROLES:
-        if role in state.outdated:
-            _build(state, role, wanted=role == "render" or settings.use_collider)
-    _update_children(rail, source, state)
-    state.input_problems = refusals + modifier_problems(rail)
+def make_all_current(rails: Sequence[Object], curves: Mapping[Object, Object] = {}) -> None:
+    """Builds the rails, each in its own scene. `curves` has copies to read routes from."""
+    for rail in rails:
+        state_of(rail).touched.update(ROLES)  # Blender reports no edits of hidden meshes.
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    passed_over = []
+    for rail in rails:
+        keep_inputs_evaluated(rail, depsgraph)
+        if rail not in curves and can_read(rail, depsgraph):
+            rebuild(rail, depsgraph)
+        else:
+            passed_over.append(rail)
+    for scene, group in _by_scene(passed_over).items():
+        inputs = {each for rail in group for each in (curves.get(rail, rail), *watched_by(rail))}
+        layer = _layer_of(scene)
+        with evaluating(scene, inputs):
+            layer.update()
+            for rail in group:
+                rebuild(rail, layer.depsgraph, curve=curves.get(rail))
+    bpy.context.view_layer.update()  # Places new objects, and evaluates the meshes.
 
 
-def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only: bool) -> Part:
-    state, settings = state_of(rail), source.wire_rail
-    kind, spec = KINDS[settings.kind], state.spec
-    if spec is None or not route_only:
-        watch(rail, kind.watched(rail.wire_rail))
-        if any(own_scale(source)):  # Scaling to nothing is a way to hide a rail, and no error.
-            check_scale(source)
-        # If it is equal, the last one is kept, with all that is cached on it.
-        if (found := kind.read_spec(source, depsgraph)) != spec:
-            check_finite(spec := found)
-    splines, changed = read_route(source, depsgraph), spec is not state.spec
-    if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
-        state.model = kind.model(splines, spec, state.cache)
-        state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
-        state.outdated.update(ROLES)
-    return Part()
-
-
-def _build(state: RailState, role: Role, *, wanted: bool) -> None:
-    if not wanted or state.model is None:
-        state.parts[role] = Part()
-    elif role != "render" and _is_refused(state.render):
-        state.parts[role] = state.render
-    else:
-        state.parts[role] = _attempt(partial(getattr, state.model, role))
-    state.outdated.discard(role)
-    state.revise()
-
-
-def _is_refused(part: Part) -> bool:
-    return part.mesh is EMPTY and any(problem.level == Level.ERROR for problem in part.problems)
-
-
-def _attempt(build: Callable[[], Part]) -> Part:
-    """A failed build gives no mesh, since the last one would be a lie, and stops no other rail."""
+@contextmanager
+def held_current(rails: Sequence[Object]) -> Iterator[None]:
+    """Builds the rails as Object Mode has them, and keeps the handlers off them meanwhile."""
+    states = [state_of(rail) for rail in rails]
     try:
-        return build()
-    except RefusedError as error:
-        return Part(problems=(Problem(Level.ERROR, str(error)),))
-    except Exception as error:
-        logger.exception("Wire Rail could not build a mesh")
-        cause = f"The build failed inside Wire Rail ({error!r})."
-        return Part(problems=(Problem(Level.ERROR, cause, "Please report it, with this file."),))
+        for state in states:
+            state.is_held = True
+        with ExitStack() as copies:
+            edited = (rail for rail in rails if rail.data.is_editmode and is_deformed(rail))
+            curves = {rail: copies.enter_context(out_of_edit_mode(rail)) for rail in edited}
+            make_all_current(rails, curves)
+        yield
+    finally:
+        for state in states:
+            state.is_held = False
+    for rail in curves:
+        refresh(rail, bpy.context.evaluated_depsgraph_get())
 
 
-def _update_children(rail: Object, source: Object, state: RailState) -> None:
-    settings = rail.wire_rail
-    holders = KINDS[settings.kind].material_holders(settings)
-    parent_inverse = unscaling(source)
-    state.placement = world_matrix(source) @ parent_inverse
-    for role in ROLES:
-        child = _child_for(rail, state, role)
-        if child is None:
-            state.written.pop(role, None)
-            continue
-        pin(rail, child, parent_inverse)
-        follow_name(rail, child)
-        if role == "render":
-            follow_switches(source, child)
-            if not rail.library:
-                adopt_materials(child, holders)
-                adopt_curve_material(rail)
-        if not is_in_hand(child):
-            _write(rail, child, state, role)
-        give_materials(child, [holder.material for holder in holders])
+def _by_scene(rails: Iterable[Object]) -> dict[Scene, list[Object]]:
+    """Each rail under the scene whose frame it is built at: the current one, if it is there."""
+    groups = defaultdict(list)
+    for rail in rails:
+        homes = rail.users_scene
+        groups[bpy.context.scene if bpy.context.scene in homes or not homes else homes[0]].append(
+            rail
+        )
+    return groups
 
 
-def _child_for(rail: Object, state: RailState, role: Role) -> Object | None:
-    """Adds or removes the object, as the rail needs one or not."""
-    child = own_child(rail, role)
-    if rail.library:
-        return child
-    if role == "impact":
-        needed = state.impact.mesh.vertex_count > 0
-    else:
-        needed = role == "render" or rail.wire_rail.use_collider
-    if needed:
-        return child or add_child(rail, role)
-    if child is not None:
-        if is_worked_on(child):
-            set_aside(rail, child)
-        remove_child(child)
-    elif child_of(rail, role) is not None:
-        setattr(rail.wire_rail, f"{role}_object", None)
-    return None
-
-
-def _write(rail: Object, child: Object, state: RailState, role: Role) -> None:
-    mesh, unit_length = state.parts.get(role, Part()).mesh, rail.wire_rail.unit_length
-    target, last = child.data, state.written.get(role)
-    if last and (last.mesh_uid, last.fingerprint) != (
-        target.session_uid,
-        target.wire_rail_fingerprint,
-    ):
-        last = None  # Undo, or the artist, has swapped the mesh.
-    if last and last.mesh is mesh and last.unit_length == unit_length:
-        return
-    if (last is None or role in state.touched) and is_worked_on(child):
-        set_aside(rail, child)
-        last = None
-    elif last is None and _is_borrowed(child):
-        replace_mesh(child)
-    state.written[role] = write_mesh(child.data, mesh, unit_length, last)
-    state.touched.discard(role)
-    state.revise()
-
-
-def _is_borrowed(child: Object) -> bool:
-    """Whether the mesh is another rail's too, as it is after Alt+D or in a library override."""
-    mesh = child.data
-    if mesh.library:
-        return not child.library
-    return mesh.users > 1 and any(
-        other.data == mesh and other != child and role_of(other) for other in bpy.data.objects
-    )
+def _layer_of(scene: Scene) -> ViewLayer:
+    return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]

@@ -40,6 +40,16 @@ def child_of(rail: Object, role: Role) -> Object | None:
     return getattr(rail.wire_rail, f"{role}_object")
 
 
+def spare_of(rail: Object, role: Role) -> Object | None:
+    """The object that the rail has put away until it needs one for `role` again."""
+    return None if role == "render" else getattr(rail.wire_rail, f"spare_{role}_object")
+
+
+def is_spare(child: Object) -> bool:
+    role, parent = role_of(child), child.parent
+    return role is not None and is_rail(parent) and spare_of(parent, role) == child
+
+
 def children_of(rail: Object) -> dict[Role, Object]:
     return {role: child for role in ROLES if (child := child_of(rail, role)) is not None}
 

@@ -44,6 +44,7 @@ class RailState:
     placement: Matrix = field(default_factory=Matrix)  # Where the meshes last stood.
     input_problems: tuple[Problem, ...] = ()
     hand_work: tuple[Problem, ...] = ()
+    is_held: bool = False  # While it is saved or exported, the handlers leave it alone.
     revision: int = 0  # Changes whenever the model or a mesh does, and never repeats.
 
     @property

@@ -6,6 +6,7 @@ from bpy.types import Material, PropertyGroup
 
 from ..geometry.track.presets import PRESET_STRIPS
 from ..geometry.track.spec import Strip
+from ..properties.animation import reorder_animation
 from .meshes.materials import plain_material
 
 TRACK_PRESETS = {
@@ -37,6 +38,7 @@ def _material_for(strip: Strip) -> Material:
 
 def lay_strips(settings: PropertyGroup, strips: Iterable[Strip]) -> None:
     """Replaces the track's strips with some of the presets'."""
+    reorder_animation(settings.strips, ())
     settings.strips.clear()
     settings.active_strip_index = 0
     for strip in strips:

@@ -1,11 +1,13 @@
 """Reverse: the same rail, travelled the other way."""
 
+from collections.abc import Container
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..layout.bundle import Bundle
-from ..layout.spans import moves, spans_of
+from ..layout.spans import Span, moves, spans_of
 from ..numeric.vectors import Floats, Ints, norm
 from ..problems import RefusedError
 from ..route.route import NoLengthError, Route
@@ -79,33 +81,68 @@ def mirror_partners(rails: int) -> tuple[int, ...]:
     return tuple(mirrored.index((-x, z)) for x, z in default_offsets(rails, "RIGHT"))
 
 
-def reversed_layouts(bundle: Bundle) -> tuple[Layout, ...]:
-    """The layouts that give the same wires on the reversed route. All must lie on the route."""
+class Origin(NamedTuple):
+    """Which of the earlier layouts, by index, each part of a reversed layout comes from."""
+
+    place: int | None  # None for the new first layout.
+    span: int  # Whether each wire is active, and how it moves.
+    offsets: tuple[int, ...]  # For each of the earlier wires.
+    continuity: int | None
+
+
+def reversed_layouts(
+    bundle: Bundle, animated: Container[tuple[int, int]] = ()
+) -> list[tuple[Layout, Origin]]:
+    """The layouts that give the same wires on the reversed route. All must lie on the route.
+
+    `animated` holds each (layout, wire) whose offset changes from frame to frame. Such a wire may
+    move on another frame, so it is given the layouts of one that does.
+    """
     layouts, route = bundle.spec.layouts, bundle.route
     spans = spans_of(bundle)
     if not route.closed:
         spans = [span for span in spans if span.end > 0 and span.start < route.length]
     result = []
-    place = Layout(())
+    place, placed_by = Layout(()), None
     for number, span in reversed(list(enumerate(spans))):
-        layout, moving = layouts[span.layout], moves(bundle, span)
-        earlier = layouts[spans[number - 1].layout].wires if number or route.closed else None
+        layout, moving = layouts[span.layout], _moving(bundle, span, animated)
+        before = spans[number - 1].layout if number or route.closed else None
+        earlier = None if before is None else layouts[before].wires
         wires = [
             replace(wire, continuous=earlier[index].continuous if earlier else True)
             for index, wire in enumerate(layout.wires)
         ]
-        # A wire glides only to a layout that it runs on through. Where it ended, it needs one more.
+        # A wire moves only to a layout that it runs on through. Where it ended, it needs one more.
         stops = any(not (earlier and earlier[i].active and earlier[i].continuous) for i in moving)
+        sources = tuple(moving.get(index, span.layout) for index in range(len(wires)))
         backwards = [
-            _backwards(replace(wire, continuous=wire.continuous or stops), moving.get(index, wire))
-            for index, wire in enumerate(wires)
+            _backwards(
+                replace(wire, continuous=wire.continuous or stops), layouts[source].wires[index]
+            )
+            for index, (wire, source) in enumerate(zip(wires, sources, strict=True))
         ]
-        result.append(replace(place, wires=_mirrored(backwards)))
-        place = Layout((), layout.distance, not layout.from_end)
+        origin = Origin(placed_by, span.layout, sources, None if stops else before)
+        result.append((replace(place, wires=_mirrored(backwards)), origin))
+        place, placed_by = Layout((), layout.distance, not layout.from_end), span.layout
         if stops:
             held = [Wire(wire.offset, wire.active, wire.continuous) for wire in wires]
-            result.append(replace(place, wires=_mirrored(held)))
-    return tuple(result)
+            origin = Origin(placed_by, span.layout, (span.layout,) * len(held), before)
+            result.append((replace(place, wires=_mirrored(held)), origin))
+    return result
+
+
+def _moving(bundle: Bundle, span: Span, animated: Container[tuple[int, int]]) -> dict[int, int]:
+    """Each wire that moves in the span, on this frame or another, with the layout it moves to."""
+    if span.target is None:
+        return {}
+    here, there = (bundle.spec.layouts[index].wires for index in (span.layout, span.target))
+    later = (
+        index
+        for index, wire in enumerate(here)
+        if wire.active and wire.continuous and there[index].active
+        if (span.layout, index) in animated or (span.target, index) in animated
+    )
+    return dict.fromkeys((*moves(bundle, span), *later), span.target)
 
 
 def _backwards(wire: Wire, target: Wire) -> Wire:

@@ -1,25 +1,54 @@
-"""Leaves the meshes out of a saved file, and rebuilds them on load."""
+"""Saves each rail's meshes current, or leaves them out, and rebuilds them on load."""
+
+from contextlib import ExitStack
 
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Object
 
-from ..build import refresh
+from ..build import held_current, make_all_current
 from ..meshes.children import own_child
 from ..meshes.hand_work import is_in_hand, is_worked_on, set_aside
-from ..rails import ROLES, all_rails
+from ..rails import Role, all_rails
+from ..refresh import refresh
 from ..state import forget, known_states, state_of
 from .upkeep import put_in_order
 
+_MESH_READERS = ("RENDER", "OBJECT_BAKE")  # Jobs that read the file's meshes on another thread.
 
-def refresh_all() -> None:
-    """Reaches hidden rails and those of other scenes too, of which the depsgraph says nothing."""
+_saving = ExitStack()  # What to undo once the file is written.
+
+
+@persistent
+def _before_save(_path: str) -> None:
     rails = all_rails()
-    if rails:
-        depsgraph = bpy.context.evaluated_depsgraph_get()
-        for rail in rails:
-            state_of(rail).touched.update(ROLES)
-            refresh(rail, depsgraph)
+    if not rails or any(map(bpy.app.is_job_running, _MESH_READERS)):
+        return
+    for rail in rails:
+        _set_hand_work_aside(rail)
+    _saving.callback(_put_back)
+    # Held, since the thumbnail updates the scene before the write, and a handler would refill them.
+    _saving.enter_context(held_current(rails))
+    in_assets = _in_assets()
+    for rail in rails:
+        if not (rail.library or rail.wire_rail.keep_meshes or rail.asset_data or rail in in_assets):
+            _leave_out(rail)
+
+
+def _generated(rail: Object) -> dict[Role, Object]:
+    """The rail's objects whose meshes it has written, and may change."""
+    children = {role: own_child(rail, role) for role in state_of(rail).written}
+    return {
+        role: child
+        for role, child in children.items()
+        if not (child is None or is_in_hand(child) or child.data.library)
+    }
+
+
+def _set_hand_work_aside(rail: Object) -> None:
+    for child in _generated(rail).values():
+        if is_worked_on(child):
+            set_aside(rail, child)
 
 
 def _in_assets() -> set[Object]:
@@ -27,36 +56,22 @@ def _in_assets() -> set[Object]:
     return {obj for collection in marked for obj in collection.all_objects}
 
 
-@persistent
-def _before_save(_path: str) -> None:
-    refresh_all()
-    in_assets = _in_assets()
-    for rail in all_rails():
-        if not rail.library:
-            _prepare(
-                rail, keep=bool(rail.wire_rail.keep_meshes or rail.asset_data or rail in in_assets)
-            )
-
-
-def _prepare(rail: Object, *, keep: bool) -> None:
-    state = state_of(rail)
-    for role in list(state.written):
-        child = own_child(rail, role)
-        if child is None or is_in_hand(child) or child.data.library:
-            continue
-        if is_worked_on(child):
-            set_aside(rail, child)
-            refresh(rail, bpy.context.view_layer.depsgraph)
-        if not (keep or child.asset_data):
+def _leave_out(rail: Object) -> None:
+    for role, child in _generated(rail).items():
+        if not child.asset_data:
             child.data.clear_geometry()
-            del state.written[role]
+            del state_of(rail).written[role]
+
+
+def _put_back() -> None:
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    for rail in all_rails():
+        refresh(rail, depsgraph, route_only=True)
 
 
 @persistent
 def _after_save(_path: str) -> None:
-    depsgraph = bpy.context.view_layer.depsgraph
-    for rail in all_rails():
-        refresh(rail, depsgraph)
+    _saving.close()
 
 
 @persistent
@@ -66,8 +81,9 @@ def _before_load(_path: str) -> None:
 
 @persistent
 def _after_load(_path: str) -> None:
-    if all_rails():
-        put_in_order(bpy.context.evaluated_depsgraph_get())
+    if rails := all_rails():
+        make_all_current(rails)
+        put_in_order(bpy.context.view_layer.depsgraph)
 
 
 def _after_enabling() -> None:

@@ -8,9 +8,9 @@ from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, DepsgraphUpdate, Object, Scene
 
 from ...properties.updates import redraw_all
-from ..build import refresh
 from ..meshes.children import follow_name
-from ..rails import all_rails, children_of, has_rail_settings, owner_of, role_of
+from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
+from ..refresh import refresh
 from ..state import known_states, state_of, watchers_of
 from .dragging import is_dragging
 from .picking import check_selection_soon
@@ -57,7 +57,7 @@ class _Changes:
         elif changed and (role := role_of(obj)):
             rail = owner_of(obj)
             if rail is None:
-                self.structure = True
+                self.structure |= not is_spare(obj)
                 return
             self.rails.add(rail)
             if reshaped:

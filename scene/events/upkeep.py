@@ -10,12 +10,12 @@ import bpy
 from bpy.types import Collection, Depsgraph, Object
 from mathutils import Matrix
 
-from ..build import refresh
 from ..meshes.children import is_pinned, own_child, release, remove_child
 from ..meshes.following import follow_collections, follow_visibility
 from ..meshes.freeze import freeze
 from ..meshes.hand_work import is_worked_on
-from ..rails import all_rails, children_of, has_rail_settings, owner_of, role_of
+from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
+from ..refresh import refresh
 from ..state import forget, known_states, state_of
 from .local_view import follow_local_views
 
@@ -43,7 +43,7 @@ def put_in_order(depsgraph: Depsgraph) -> None:
         rail = owner_of(obj)
         if rail is None:
             _dispose_of(obj, placements)
-        elif homes[obj] != homes[rail]:
+        else:
             follow_collections(obj, homes[rail], homes[obj])
     _remove_unused_meshes()
 
@@ -77,11 +77,11 @@ def _homes() -> dict[Object, list[Collection]]:
 
 def _dispose_of(obj: Object, placements: dict[int, Matrix]) -> None:
     """An object that no rail owns is left from a deleted rail, or is the artist's copy."""
-    if obj.library:
+    if obj.library or is_spare(obj):
         return
     if obj.type != "MESH":
         obj.property_unset("wire_rail_child")
-    elif obj.parent is not None or is_worked_on(obj):
+    elif (obj.parent is not None and obj.users_collection) or is_worked_on(obj):
         release(obj)
         obj.matrix_basis = placements.get(obj.data.session_uid, obj.matrix_basis)
         obj.hide_viewport = obj.hide_select = False

@@ -30,7 +30,11 @@ def _read_fixture(fixture: PropertyGroup, ground_on: Callable[[Object | None], G
 
 def ground_objects(settings: PropertyGroup) -> Iterator[Object]:
     for fixture in settings.fixtures:
-        if _reaches_ground(fixture) and (ground := fixture.stand.ground_object) is not None:
+        if (
+            _reaches_ground(fixture)
+            and (ground := fixture.stand.ground_object) is not None
+            and ground.type == "MESH"
+        ):
             yield ground
 
 

@@ -14,6 +14,7 @@ from ...geometry.fixtures.ground import Ground
 from ...geometry.mesh.arrays import shared_while_in_use
 from ...geometry.numeric.vectors import Floats, unit
 from ..space import rail_to_world, world_matrix
+from .evaluation import is_plain
 
 FLATTEST_WALL = 0.1  # A face whose normal rises less than this is no ground.
 
@@ -57,7 +58,7 @@ def read_ground(rail: Object, depsgraph: Depsgraph, ground: Object | None) -> Gr
     plane = down[:], rise.normalized()[:], -to_world[2][3] / (rise.length or 1.0)
     if ground is None or ground.type != "MESH":
         return Ground(*plane)
-    evaluated = ground.evaluated_get(depsgraph)
+    evaluated = ground.original if is_plain(ground) else ground.evaluated_get(depsgraph)
     to_mesh: Matrix = world_matrix(evaluated).inverted_safe() @ to_world
     return _MeshGround(*plane, _surface_of(evaluated), tuple(row[:] for row in to_mesh))
 

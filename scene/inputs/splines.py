@@ -19,13 +19,22 @@ def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
     return stored.bezier_points or stored.points
 
 
-def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
-    """The rail's splines in rail units, after hooks, shape keys and animation."""
-    curve = rail.data
-    scale = np.array(curve_to_rail(rail)[:])
-    if curve.is_editmode or not (rail.modifiers or curve.shape_keys or curve.animation_data):
-        return read_splines(curve.original, scale)
-    evaluated = rail.evaluated_get(depsgraph)
+def is_deformed(curve: Object) -> bool:
+    """Whether modifiers, shape keys or animation may move the curve's knots."""
+    return bool(curve.modifiers or curve.data.shape_keys or curve.data.animation_data)
+
+
+def read_route(
+    rail: Object, depsgraph: Depsgraph, curve: Object | None = None
+) -> tuple[Spline, ...]:
+    """The splines of the rail, or of its copy `curve`, in rail units.
+
+    They come after hooks, shape keys and animation, except in Edit Mode, where Blender has none.
+    """
+    curve, scale = curve or rail, np.array(curve_to_rail(rail)[:])
+    if curve.data.is_editmode or not is_deformed(curve):
+        return read_splines(curve.data.original, scale)
+    evaluated = curve.evaluated_get(depsgraph)
     try:
         return read_splines(evaluated.to_curve(depsgraph, apply_modifiers=True), scale)
     finally:

@@ -1,10 +1,13 @@
 """Makes, pins, names and removes the objects that hold a rail's meshes."""
 
+from collections.abc import Iterable
+
 import bpy
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..rails import Role, child_of, children_of, is_local, owner_of, role_of
+from ..inputs.evaluation import depend_on
+from ..rails import Role, child_of, children_of, is_local, owner_of, role_of, spare_of
 from ..space import unscaling
 from .following import follow_collections, follow_visibility
 
@@ -13,6 +16,7 @@ _EVALUATE = {
     "collider": "Wire Rail: Keep Collider Placed",
     "impact": "Wire Rail: Keep Impact Placed",
 }
+_EVALUATE_INPUT = "Wire Rail: Keep Input Evaluated"
 _MAX_NAME_BYTES = 63 if bpy.app.version < (5, 0) else 255
 
 
@@ -27,8 +31,23 @@ def own_child(rail: Object, role: Role) -> Object | None:
 
 
 def add_child(rail: Object, role: Role) -> Object:
-    """A new object with an empty mesh. In a copied rail, it inherits the original's modifiers."""
-    original = child_of(rail, role)
+    """Gives the rail an object for `role`, with an empty mesh: the one put away, or a new one."""
+    child = spare_of(rail, role)
+    if child is None or child.parent != rail:
+        child = _new_child(role, child_of(rail, role) or child)
+    if role != "render":
+        setattr(rail.wire_rail, f"spare_{role}_object", None)
+    setattr(rail.wire_rail, f"{role}_object", child)
+    pin(rail, child, unscaling(rail))
+    follow_name(rail, child)
+    follow_collections(child, rail.users_collection, child.users_collection)
+    follow_visibility(rail, child, bpy.context.view_layer)
+    keep_colliders_evaluated(rail)
+    return child
+
+
+def _new_child(role: Role, original: Object | None) -> Object:
+    """In a copied rail, it inherits the modifiers of the `original` rail's object."""
     if original is not None and original.type == "MESH" and role_of(original) == role:
         child = original.copy()
         child.property_unset("wire_rail_child")
@@ -40,13 +59,35 @@ def add_child(rail: Object, role: Role) -> Object:
     child.hide_viewport = child.hide_render = child.hide_select = role != "render"
     child.display_type = "TEXTURED" if role == "render" else "WIRE"
     _lock(child, True)
-    setattr(rail.wire_rail, f"{role}_object", child)
-    pin(rail, child, unscaling(rail))
-    follow_name(rail, child)
-    follow_collections(child, rail.users_collection, ())
-    follow_visibility(rail, child, bpy.context.view_layer)
-    keep_colliders_evaluated(rail)
     return child
+
+
+def put_away(rail: Object, child: Object) -> None:
+    """Takes a collider out of the scene. One that the artist has made use of is kept as a spare."""
+    if not _is_made_use_of(rail, child):
+        remove_child(child)
+        return
+    role = child.wire_rail_child.role
+    child.data.clear_geometry()
+    _stop_evaluating(rail, child)
+    follow_collections(child, (), child.users_collection)
+    setattr(rail.wire_rail, f"{role}_object", None)
+    setattr(rail.wire_rail, f"spare_{role}_object", child)
+
+
+def _is_made_use_of(rail: Object, child: Object) -> bool:
+    """Whether the artist has named the child, added to it, or referred to it from elsewhere."""
+    of_addons = (each.identifier for each in child.bl_rna.properties if each.is_runtime)
+    stored = {*child.keys(), *filter(child.is_property_set, of_addons)}
+    users = bpy.data.user_map(subset=[child])[child]
+    return bool(
+        child.name != child.wire_rail_child.given_name
+        or child.modifiers
+        or child.animation_data
+        or len(child.constraints) > 1
+        or stored - {"wire_rail", "wire_rail_child", "cycles"}
+        or users - {rail, child_of(rail, "render"), *rail.users_collection, *bpy.data.scenes}
+    )
 
 
 def replace_mesh(child: Object) -> None:
@@ -93,6 +134,27 @@ def keep_colliders_evaluated(rail: Object) -> None:
             constraint.mute, constraint.show_expanded = True, False
 
 
+def _stop_evaluating(rail: Object | None, child: Object) -> None:
+    tubes = rail and own_child(rail, "render")
+    name = _EVALUATE.get(child.wire_rail_child.role, "")
+    if tubes and name in tubes.constraints:
+        tubes.constraints.remove(tubes.constraints[name])
+
+
+def kept_inputs(tubes: Object) -> set[Object | None]:
+    """The objects that `keep_inputs` has made the tubes depend on. A deleted one is None."""
+    return {each.target for each in tubes.constraints if each.name.startswith(_EVALUATE_INPUT)}
+
+
+def keep_inputs(tubes: Object, inputs: Iterable[Object]) -> None:
+    """Has Blender evaluate these objects, and no earlier ones, wherever it evaluates the tubes."""
+    for constraint in list(tubes.constraints):
+        if constraint.name.startswith(_EVALUATE_INPUT):
+            tubes.constraints.remove(constraint)
+    for other in inputs:
+        depend_on(tubes, other, _EVALUATE_INPUT)
+
+
 def follow_name(rail: Object, child: Object) -> None:
     """Names the child after the rail, unless the artist has named it."""
     mark = child.wire_rail_child
@@ -113,6 +175,7 @@ def release(child: Object, parent: Object | None = None, *, pinned: bool = False
     for name in (*_EVALUATE.values(), *(() if pinned else (_PIN,))):
         if name in child.constraints:
             child.constraints.remove(child.constraints[name])
+    keep_inputs(child, ())
     child.property_unset("wire_rail_child")
     if child.data.users == 1:
         child.data.property_unset("wire_rail_fingerprint")
@@ -124,11 +187,8 @@ def release(child: Object, parent: Object | None = None, *, pinned: bool = False
 
 
 def remove_child(child: Object) -> None:
-    mesh, rail = child.data, owner_of(child)
-    tubes = rail and own_child(rail, "render")
-    name = _EVALUATE.get(child.wire_rail_child.role, "")
-    if tubes and name in tubes.constraints:
-        tubes.constraints.remove(tubes.constraints[name])
+    mesh = child.data
+    _stop_evaluating(owner_of(child), child)
     bpy.data.objects.remove(child)
     if not mesh.users:
         bpy.data.meshes.remove(mesh)

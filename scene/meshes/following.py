@@ -7,31 +7,56 @@ from bpy.types import Collection, Object, PropertyGroup, ViewLayer
 
 from ..rails import is_local
 
+_SCENE = "Scene/"
+
 
 def follow_collections(
     child: Object, wanted: Sequence[Collection], current: Sequence[Collection]
 ) -> None:
-    """Moves the child from the `current` collections to the `wanted` ones."""
+    """Puts the child in the `wanted` collections, and takes it out of those that it was last given.
+
+    It stays in any other of its `current` ones, where the artist or a baking tool has put it.
+    """
+    link_into(child, wanted, current)
+    given, names = child.wire_rail_child.given_collections, [_name_of(each) for each in wanted]
+    if given.keys() == names:
+        return
+    if not wanted or any(map(is_local, wanted)):
+        for collection in current:
+            if (
+                collection not in wanted
+                and _was_given(collection, given.keys())
+                and is_local(collection)
+            ):
+                collection.objects.unlink(child)
+    given.clear()
+    for name in names:
+        given.add().name = name
+
+
+def _name_of(collection: Collection) -> str:
+    """Every scene's own collection has the same name, so it goes by its scene's."""
+    if not collection.is_embedded_data:
+        return collection.name
+    return next(_SCENE + scene.name for scene in bpy.data.scenes if scene.collection == collection)
+
+
+def _was_given(collection: Collection, names: Sequence[str]) -> bool:
+    # Renaming a collection brings the names up to date at once, but renaming a scene does not.
+    scenes = (name.removeprefix(_SCENE) for name in names if name.startswith(_SCENE))
+    renamed = any(scene not in bpy.data.scenes for scene in scenes)
+    return _name_of(collection) in names or (renamed and collection.is_embedded_data)
+
+
+def link_into(
+    obj: Object, wanted: Sequence[Collection], current: Sequence[Collection] = ()
+) -> None:
+    """Adds the object to the `wanted` collections, or to the scene if they all are linked ones."""
     for collection in wanted:
         if collection not in current and is_local(collection):
-            collection.objects.link(child)
+            collection.objects.link(obj)
     if wanted and not current and not any(map(is_local, wanted)):
-        bpy.context.scene.collection.objects.link(child)
-    for collection in current:
-        if collection not in wanted and _is_home(collection) and _has_room(wanted):
-            collection.objects.unlink(child)
-
-
-def _has_room(wanted: Sequence[Collection]) -> bool:
-    return not wanted or any(map(is_local, wanted))
-
-
-def _is_home(collection: Collection) -> bool:
-    """False for collections outside every scene, such as those of rigid bodies and light links."""
-    return is_local(collection) and any(
-        collection == scene.collection or collection in scene.collection.children_recursive
-        for scene in bpy.data.scenes
-    )
+        bpy.context.scene.collection.objects.link(obj)
 
 
 def follow_visibility(rail: Object, child: Object, view_layer: ViewLayer) -> None:
@@ -40,9 +65,10 @@ def follow_visibility(rail: Object, child: Object, view_layer: ViewLayer) -> Non
     if mark.role != "render":
         return
     follow_switches(rail, child)
+    if child.name not in view_layer.objects:
+        return
     hidden = rail.hide_get(view_layer=view_layer)
-    follows = _must_follow(mark, "hid_in_layer", hidden, child.hide_get(view_layer=view_layer))
-    if follows and child.name in view_layer.objects:
+    if _must_follow(mark, "hid_in_layer", hidden, child.hide_get(view_layer=view_layer)):
         child.hide_set(hidden, view_layer=view_layer)
 
 

@@ -51,6 +51,10 @@ def test_a_nurbs_that_is_not_the_same_backwards_is_refused():
         reversed_spline(Spline("NURBS", _POINTS[:5], _TILTS[:5], use_bezier=True))
 
 
+def backwards(bundle):
+    return tuple(layout for layout, _ in reversed_layouts(bundle))
+
+
 def random_layouts(random, rails):
     def wire():
         window = np.sort(random.choice([0, 0.25, 0.7, 1], 2, replace=False)).tolist()
@@ -73,7 +77,7 @@ def test_reversed_layouts_put_the_same_wires_in_the_same_places(closed):
         random = np.random.default_rng(seed)
         rails = int(random.integers(1, 7))
         before = Bundle(route, RailSpec(random_layouts(random, rails)))
-        after = Bundle(route, RailSpec(reversed_layouts(before)))
+        after = Bundle(route, RailSpec(backwards(before)))
         partners = list(mirror_partners(rails))
 
         active = before.active(along)
@@ -86,7 +90,7 @@ def test_reversed_layouts_put_the_same_wires_in_the_same_places(closed):
 @pytest.mark.parametrize("rails", range(1, 7))
 def test_a_default_layout_stays_the_default(rails):
     bundle = Bundle(Route(shapes.straight()), RailSpec((default_layout(rails, "RIGHT"),)))
-    assert reversed_layouts(bundle) == (default_layout(rails, "LEFT"),)
+    assert backwards(bundle) == (default_layout(rails, "LEFT"),)
 
 
 def test_reversing_twice_gives_the_first_layouts_back():
@@ -95,5 +99,5 @@ def test_reversing_twice_gives_the_first_layouts_back():
         shapes.layout(0, Wire((-40, 0), easing="EASE_OUT"), (40, 0)),
         shapes.layout(80, *shapes.FLOOR),
     )
-    once = reversed_layouts(Bundle(route, RailSpec(layouts)))
-    assert reversed_layouts(Bundle(route, RailSpec(once))) == layouts
+    once = backwards(Bundle(route, RailSpec(layouts)))
+    assert backwards(Bundle(route, RailSpec(once))) == layouts

@@ -48,3 +48,20 @@ def test_a_flare_with_no_room_is_refused(rail, length, message):
     with pytest.raises(RuntimeError, match=message):
         ops.flare_mouth(end="START", length=length)
     assert len(rail.wire_rail.layouts) == 2
+
+
+@pytest.mark.parametrize("before", range(2, 7))
+def test_a_flare_stays_one_whatever_the_wire_count_becomes(rail, before):
+    settings = rail.wire_rail
+    settings.rails = before
+    bpy.ops.wire_rail.flare_mouth(end="START")
+    flare = [wire.offset[:] for wire in settings.layouts[0].wires]
+    for rails, side in ((3, "RIGHT"), (3, "LEFT"), (6, "LEFT"), (2, "RIGHT"), (5, "RIGHT")):
+        settings.rails, settings.third_rail = rails, side
+        assert [each for each in settings.problems() if each.level != "NOTE"] == []
+        for mouth, throat in zip(*(layout.wires for layout in settings.layouts), strict=True):
+            assert mouth.offset[0] * throat.offset[0] >= throat.offset[0] ** 2
+            if before > 2 and throat.offset[1] == 30:
+                assert abs(mouth.offset[0]) > 40
+    settings.rails = before
+    assert [wire.offset[:] for wire in settings.layouts[0].wires] == flare

@@ -37,6 +37,21 @@ def test_a_changed_offset_outlives_fewer_rails(settings):
     assert settings.layouts[1].wires[3].easing == "EASE_IN"
 
 
+def test_a_guide_keeps_its_side_and_its_twin_comes_back_as_it_was(settings):
+    settings.rails = 3
+    assert offsets(settings.layouts[1]) == ((-15, 0), (15, 0), (70, 30))
+    settings.rails = 4
+    assert offsets(settings.layouts[1]) == ((-15, 0), (15, 0), (-30, 30), (70, 30))
+
+
+def test_new_wires_join_a_section_that_has_been_moved_whole(rail):
+    settings = rail.wire_rail
+    settings.rails = 2
+    settings.layouts[0].wires[0].offset, settings.layouts[0].wires[1].offset = (-5, 20), (25, 20)
+    settings.rails = 5
+    assert offsets(settings.layouts[0])[2:] == ((-20, 50), (40, 50), (10, 80))
+
+
 def test_the_first_layout_is_pinned(settings):
     settings.layouts[0].distance, settings.layouts[0].from_end = 90, True
     assert (settings.layouts[0].distance, settings.layouts[0].from_end) == (0, False)

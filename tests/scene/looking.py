@@ -107,3 +107,15 @@ def new_file():
 
 def push_undo():
     bpy.ops.ed.undo_push(message="Step")
+
+
+def hook_end(rail):
+    """A new empty that holds the rail's last knot, with its handles."""
+    update()
+    knots = rail.data.splines[0].bezier_points
+    empty = bpy.data.objects.new("Hook", None)
+    bpy.context.scene.collection.objects.link(empty)
+    hook = rail.modifiers.new("Hook", "HOOK")
+    hook.object = empty
+    hook.vertex_indices_set(range(3 * len(knots) - 3, 3 * len(knots)))
+    return empty

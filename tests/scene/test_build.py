@@ -328,3 +328,15 @@ def test_too_many_vertices_are_refused_and_nothing_is_lost(rail):
     rail.data.splines.remove(zigzag)
     update()
     assert_fresh(rail)
+
+
+def test_a_script_reads_the_problems_as_they_are_now(rail):
+    settings = rail.wire_rail
+    assert settings.problems() == []
+    settings.layouts[0].wires[3].offset = (10, 30)
+    rail.modifiers.new("Twice", "MIRROR")
+    cut, modifier = settings.problems()[:2]
+    assert (cut.level, cut.start, cut.end) == ("ERROR", 0, pytest.approx(500))
+    assert "into the ball. Move it outward" in cut.message
+    assert (modifier.level, modifier.start, modifier.end) == ("WARNING", None, None)
+    assert bpy.data.objects.new("Not a rail", None).wire_rail.problems() == []

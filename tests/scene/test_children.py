@@ -13,7 +13,9 @@ from wire_rail.tests.scene.looking import (
     assert_length,
     assert_tidy,
     collider,
+    load,
     push_undo,
+    save,
     select,
     set_length,
     tubes,
@@ -69,6 +71,82 @@ def test_meshes_follow_the_rails_collections(scene, rail):
     scene.collection.objects.unlink(rail)
     update()
     assert tubes(rail).users_collection == collider(rail).users_collection == (ramps,)
+
+
+def test_tubes_stay_in_a_collection_that_the_artist_adds_them_to(scene, rail, tmp_path):
+    for name in ("Bake", "Ramps"):
+        scene.collection.children.link(bpy.data.collections.new(name))
+    bpy.data.collections["Bake"].objects.link(tubes(rail))
+    scene.name = "Table"
+    load(save(tmp_path / "table.blend"))
+    rail, bake, ramps = bpy.data.objects["Rail"], *bpy.data.collections
+    bpy.context.scene.name = "Renamed"
+    ramps.objects.link(rail)
+    bpy.context.scene.collection.objects.unlink(rail)
+    update()
+    assert (tubes(rail).users_collection, collider(rail).users_collection) == (
+        (bake, ramps),
+        (ramps,),
+    )
+
+
+def name_it(child):
+    child.name = "Channel"
+    return lambda: child.name == "Channel"
+
+
+def modify_it(child):
+    child.modifiers.new("Thick", "SOLIDIFY")
+    return lambda: child.modifiers.keys() == ["Thick"]
+
+
+def tag_it(child):
+    child["layer"] = 3
+    return lambda: child["layer"] == 3
+
+
+def refer_to_it(child):
+    user = bpy.data.objects.new("Sensor", None)
+    user.constraints.new("COPY_LOCATION").target = child
+    return lambda: user.constraints[0].target == child
+
+
+@pytest.mark.parametrize("use", [name_it, modify_it, tag_it, refer_to_it])
+@pytest.mark.parametrize("role", ["collider", "impact"])
+def test_a_collider_that_goes_for_a_while_comes_back_as_it_was(scene, rail, role, use):
+    settings = rail.wire_rail
+    bpy.ops.wire_rail.fixture_add(kind="HAIRPIN")
+    update()
+    child = getattr(settings, f"{role}_object")
+    holds, points = use(child), world_points(child)
+    for owner, name, value in ((settings, "use_collider", False), (rail.scale, "z", 0)):
+        before = getattr(owner, name)
+        setattr(owner, name, value)
+        update()
+        if name == "use_collider" or role == "impact":
+            assert getattr(settings, f"{role}_object") is None
+            assert child.name not in scene.objects
+        setattr(owner, name, before)
+        update()
+        assert (getattr(settings, f"{role}_object"), holds()) == (child, True)
+        assert child.name in scene.objects
+        np.testing.assert_allclose(world_points(child), points, atol=1e-7)
+
+
+def test_a_collider_that_is_put_away_is_saved_copied_and_deleted_with_its_rail(rail, tmp_path):
+    modify_it(collider(rail))
+    rail.wire_rail.use_collider = False
+    load(save(tmp_path / "table.blend"))
+    select(bpy.data.objects["Rail"])
+    bpy.ops.object.duplicate()
+    copy = bpy.context.active_object
+    copy.wire_rail.use_collider = True
+    update()
+    assert_box(tubes(copy), DEFAULT_BOX)
+    assert collider(copy).modifiers.keys() == ["Thick"]
+    bpy.data.objects.remove(bpy.data.objects["Rail"])
+    update()
+    assert_tidy()
 
 
 def test_a_rigid_body_stays_in_its_world(scene, rail):

@@ -59,7 +59,8 @@ def bring(operator, library, kind, name, **options):
     update()
 
 
-def test_meshes_are_left_out_of_the_file_but_never_out_of_the_scene(addon, rail, tmp_path):
+def test_meshes_can_be_left_out_of_the_file_but_never_out_of_the_scene(addon, rail, tmp_path):
+    rail.wire_rail.keep_meshes = False
     set_length(rail, 800)
     path = save(tmp_path / "table.blend")
     assert_length(rail, 800)
@@ -70,7 +71,20 @@ def test_meshes_are_left_out_of_the_file_but_never_out_of_the_scene(addon, rail,
     assert_tidy()
 
 
+def test_an_update_between_the_handlers_and_the_write_puts_no_mesh_back(addon, rail, tmp_path):
+    """In a window, the camera's thumbnail makes such an update."""
+    rail.wire_rail.keep_meshes = False
+    bpy.app.handlers.save_pre.append(lambda _path: update())
+    try:
+        path = save(tmp_path / "table.blend")
+    finally:
+        bpy.app.handlers.save_pre.pop()
+    assert_length(rail, 500)
+    assert stored_vertices(addon, path) == [0, 0]
+
+
 def test_meshes_outlive_a_failed_save(rail, tmp_path):
+    rail.wire_rail.keep_meshes = False
     with pytest.raises(RuntimeError):
         save(tmp_path / "no such folder" / "table.blend")
     assert_length(rail, 500)
@@ -85,13 +99,13 @@ def test_saving_in_edit_mode(rail, tmp_path):
     assert_length(bpy.data.objects["Rail"], 800)
 
 
-@pytest.mark.parametrize("reason", ["setting", "asset", "asset_collection"])
+@pytest.mark.parametrize("reason", ["default", "asset", "asset_collection"])
 def test_kept_meshes_need_no_addon(addon, rail, tmp_path, reason):
-    if reason == "setting":
-        rail.wire_rail.keep_meshes = True
-    elif reason == "asset":
+    if reason != "default":
+        rail.wire_rail.keep_meshes = False
+    if reason == "asset":
         rail.asset_mark()
-    else:
+    elif reason == "asset_collection":
         group = bpy.data.collections.new("Group")
         group.objects.link(rail)
         group.asset_mark()

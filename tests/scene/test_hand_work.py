@@ -34,6 +34,10 @@ def move_a_uv(child):
     child.data.update()
 
 
+def add_a_uv_map(child):
+    child.data.uv_layers.new(name="Lightmap")
+
+
 def paint_colour(child):
     child.data.color_attributes.new("Rust", "BYTE_COLOR", "POINT")
 
@@ -68,7 +72,7 @@ def join_a_cube(child):
 
 
 WORK = [
-    *(move_a_vertex, move_a_uv, paint_colour, paint_weight, assign_a_material),
+    *(move_a_vertex, move_a_uv, add_a_uv_map, paint_colour, paint_weight, assign_a_material),
     *(mark_a_seam, flip_normals, add_a_shape_key, join_a_cube),
 ]
 
@@ -83,7 +87,12 @@ def test_a_rebuild_sets_hand_work_aside(rail, work):
     set_length(rail, 800)
     update()
     kept = bpy.data.objects["Rail_Render_Edited"]
-    assert (kept.data, kept.parent, kept.visible_get()) == (mesh, None, True)
+    assert (kept.data, kept.parent, kept.visible_get(), kept.hide_render) == (
+        mesh,
+        None,
+        False,
+        True,
+    )
     np.testing.assert_allclose(world_points(kept), points + np.array([0, 0, 0.25]), atol=1e-6)
     assert tubes(rail) == child
     assert_fresh(rail)

@@ -1,0 +1,49 @@
+"""`object.wire_rail.problems()`: what the panel says about a rail, for scripts."""
+
+from typing import NamedTuple
+
+import bpy
+from bpy.types import Object
+
+from ..geometry.problems import Level, Problem, RefusedError
+from ..properties.rail import RailSettings
+from .build import make_current
+from .rails import is_rail, is_wire_rail
+from .roll import current_trial
+
+
+class Report(NamedTuple):
+    """One problem in plain values. `start` and `end` are distances along the route."""
+
+    level: str
+    message: str
+    start: float | None
+    end: float | None
+
+
+def all_problems(rail: Object) -> list[Problem]:
+    """Those of the rail as it is now, and of its Test Roll if that is on. The worst come first."""
+    found = list(make_current(rail).problems)
+    if is_wire_rail(rail) and rail.wire_rail.roll.enabled:
+        try:
+            found += current_trial(rail, bpy.context.scene).problems
+        except RefusedError as error:
+            found.append(Problem(Level.ERROR, str(error)))
+    return sorted(dict.fromkeys(found), key=lambda problem: -problem.level)
+
+
+def _problems(settings: RailSettings) -> list[Report]:
+    """All that the panel shows about the rail, checked now if need be. Not for use in `draw()`."""
+    rail = settings.id_data.original
+    return [
+        Report(each.level.name, f"{each.cause} {each.fix}".strip(), *(each.stretch or (None, None)))
+        for each in (all_problems(rail) if is_rail(rail) else ())
+    ]
+
+
+def register() -> None:
+    RailSettings.problems = _problems
+
+
+def unregister() -> None:
+    del RailSettings.problems
