@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Context
 
-from ..exchange.export import export_rails
+from ..exchange.export import export_rails, one_file
 from ..exchange.targets import Options
 from ..scene.rails import all_rails
 from .studio import set_stage
@@ -30,7 +30,9 @@ def write_demo(folder: Path) -> Iterator[Path]:
         scene, rails = bpy.context.scene, all_rails()
         for rail in rails:
             rail.wire_rail.keep_meshes = True  # So that the file shows them without the add-on.
-        yield from export_rails(bpy.context, rails, folder / f"{name}.glb", Options("GLTF", False))
+        options = Options("GLTF", False)
+        plan = one_file(rails, folder / f"{name}.glb", options.row)
+        yield from (file.path for file in export_rails(bpy.context, plan, options))
         set_stage(scene, [rail.wire_rail.render_object for rail in rails])
         scene.render.filepath = f"//{name}.png"
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))

@@ -6,13 +6,14 @@ from pathlib import Path
 import bpy
 from bpy.types import Object, Scene
 
-from ..geometry.problems import Level, RefusedError
+from ..geometry.problems import Level, Problem, RefusedError
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .export import file_for_each, held_current, objection
+from .sources import is_source
 from .targets import VPX_UNIT, Options
 from .vpx.rails import import_table
-from .writing import write_files
+from .writing import Written, write_files
 
 
 def export_file(
@@ -21,20 +22,21 @@ def export_file(
     """Says a line for each rail, and returns whether all were written with no error."""
     say(f"Reading {path.name}")
     _open(path, say)
-    homes = {obj: scene for scene in bpy.data.scenes for obj in scene.objects if is_rail(obj)}
+    homes = {obj: scene for scene in bpy.data.scenes for obj in scene.objects if is_source(obj)}
     if not homes:
         raise RefusedError(f"{path.name} has no rails.")
     sound = True
     outcomes = _export_all(homes, folder, options, anyway)
     for number, (rail, file) in enumerate(outcomes, start=1):
-        sound &= file is not None and not state_of(rail).errors
-        say(f"[{number}/{len(homes)}] {_describe(rail, file)}")
+        problems = [problem for _, problem in file.remarks] if file else _faults(rail)
+        sound &= file is not None and all(problem.level < Level.ERROR for problem in problems)
+        say(f"[{number}/{len(homes)}] {_describe(rail, file, problems)}")
     return sound
 
 
 def _export_all(
     homes: dict[Object, Scene], folder: Path, options: Options, anyway: bool
-) -> Iterator[tuple[Object, Path | None]]:
+) -> Iterator[tuple[Object, Written | None]]:
     """Each rail with its file, or None if it was refused."""
     context = bpy.context
     for scene in dict.fromkeys(homes.values()):
@@ -63,13 +65,16 @@ def _open(path: Path, say: Callable[[str], None]) -> None:
         say("The file holds scripts or scripted drivers, which were not run.")
 
 
-def _describe(rail: Object, file: Path | None) -> str:
-    state = state_of(rail)
-    render, collider, impact = (
-        part.mesh.topology.triangle_count for part in (state.render, state.collider, state.impact)
-    )
-    in_collider = f"{collider + impact:,} in the collider" if collider + impact else "no collider"
-    outcome = f"wrote {file.name}, {render:,} triangles, {in_collider}" if file else "not written"
-    problems = (problem for problem in state.problems if problem.level > Level.NOTE)
+def _faults(rail: Object) -> list[Problem]:
+    problems = state_of(rail).problems if is_rail(rail) else ()
+    return [problem for problem in problems if problem.level > Level.NOTE]
+
+
+def _describe(rail: Object, file: Written | None, problems: list[Problem]) -> str:
+    outcome = "not written"
+    if file is not None:
+        colliding = file.triangles["collider"] + file.triangles["impact"]
+        in_collider = f"{colliding:,} in the collider" if colliding else "no collider"
+        outcome = f"wrote {file.path.name}, {file.triangles['render']:,} triangles, {in_collider}"
     remarks = "".join(f" {problem.level.name.title()}: {problem}" for problem in problems)
     return f"{rail.name if rail.name.isprintable() else repr(rail.name)}: {outcome}.{remarks}"

@@ -1,79 +1,85 @@
 """Exports rails: brings them up to date, checks them, and decides which file each goes to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from bpy.types import Context, Object
+from bpy.types import Context, Object, Scene
 
 from ..geometry.problems import RefusedError
 from ..scene.build import make_current
-from ..scene.rails import all_rails
+from ..scene.frozen import is_frozen
+from ..scene.rails import is_rail
 from ..scene.state import state_of
-from .memory import remember
+from .memory import last_lead, last_path, remember
 from .names import export_names
+from .sources import all_sources, given_name, is_source, read_objects
 from .stage import staging
 from .targets import Options, Target
-from .writing import Plan, write_files
+from .writing import Plan, Written, write_files
 
 
 def export_rails(
-    context: Context,
-    rails: Sequence[Object],
-    path: Path,
-    options: Options,
-    *,
-    per_rail: bool = False,
-    anyway: bool = False,
-) -> list[Path]:
-    """Writes `rails` to the file `path`, or with `per_rail` each to its own in the folder `path`.
-
-    Returns the main files. A rail with an error refuses the whole export, unless `anyway`.
-    """
-    target = options.row
-    if per_rail or (len(rails) > 1 and not target.has_nodes):
-        plan = file_for_each(rails, path if per_rail else path.parent, target)
-    else:
-        plan = {path: rail_names(rails, target)}
+    context: Context, plan: Plan, options: Options, *, anyway: bool = False
+) -> list[Written]:
+    """Writes the plan's files. A rail with an error refuses the whole export, unless `anyway`."""
+    rails = [rail for names in plan.values() for rail in names]
     with held_current(context, rails):
         for rail in rails:
             if reason := objection(rail, anyway=anyway):
                 raise RefusedError(reason)
         files = list(write_files(context, plan, options))
-    remember(plan, options)
+    remember({each.rail: (file.path, file.lead) for file in files for each in file.assets}, options)
     return files
 
 
+def one_file(rails: Sequence[Object], path: Path, target: Target) -> Plan:
+    """All the rails in the file `path` or, where its format holds only one, in files beside it."""
+    if len(rails) > 1 and not target.has_nodes:
+        return file_for_each(rails, path.parent, target)
+    return {path: rail_names(rails, target)}
+
+
 def file_for_each(rails: Sequence[Object], folder: Path, target: Target) -> Plan:
+    """Each rail in a file that is named after it."""
     names = rail_names(rails, target)
     return {folder / f"{name}{target.suffix}": {rail: name} for rail, name in names.items()}
 
 
+def as_last_time(leads: Iterable[Path | None], scene: Scene, target: Target) -> Plan:
+    """The files that were written together with any of `leads`, each with the rails it had."""
+    wanted = set(leads)
+    rails = [obj for obj in scene.objects if is_source(obj) and last_lead(obj) in wanted]
+    plan: dict[Path, dict[Object, str]] = {}
+    for rail, name in rail_names(rails, target).items():
+        if path := last_path(rail):
+            plan.setdefault(path, {})[rail] = name
+    return plan
+
+
 def rail_names(rails: Sequence[Object], target: Target) -> dict[Object, str]:
     """Unique in the whole .blend, since its other rails may go to the same folder later."""
-    unique = export_names(map(_full_name, all_rails()), target)
-    return {rail: unique[_full_name(rail)] for rail in rails}
-
-
-def _full_name(rail: Object) -> str:
-    return rail.name if rail.library is None else f"{rail.name} {rail.library.name}"
+    unique = export_names(map(given_name, all_sources()), target)
+    return {rail: unique[given_name(rail)] for rail in rails}
 
 
 @contextmanager
 def held_current(context: Context, rails: Sequence[Object]) -> Iterator[None]:
     """Builds the rails, and keeps even hidden ones placed and evaluated meanwhile."""
     with staging(context) as stage:
-        for rail in rails:
+        for obj in (obj for rail in rails for obj in read_objects(rail)):
             # Blender passes over a disabled object unless another depends on it, even if muted.
             constraint = stage.add().constraints.new("SHRINKWRAP")
-            constraint.mute, constraint.target = True, rail.wire_rail.render_object
-        for rail in rails:
+            constraint.mute, constraint.target = True, obj
+        for rail in filter(is_rail, rails):
             make_current(rail)
         yield
 
 
 def objection(rail: Object, *, anyway: bool) -> str:
     """Why the rail is not to be exported; empty if it is."""
+    if is_frozen(rail):
+        return "" if rail.data.polygons else f"{rail.name} has no mesh to export."
     state = state_of(rail)
     cause = f" {state.errors[0]}" if state.errors else ""
     if not state.render.mesh.vertex_count:

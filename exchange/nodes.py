@@ -1,81 +1,65 @@
-"""A rail as the nodes of a file: current, in the target's axes and units, where it stands."""
+"""An asset as the nodes of a file."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, replace
 
 import bmesh
 import bpy
 import numpy as np
-from bpy.types import Context, Object
 from bpy_extras.io_utils import axis_conversion
 from mathutils import Matrix, Vector
 
 from ..geometry.mesh.arrays import Mesh, Topology
-from ..geometry.rail import RailModel
-from ..properties.physics import Physics
-from ..properties.units import metres_per_blender_unit
+from ..geometry.travel import TravelPath
 from ..scene.meshes.writer import write_mesh
-from ..scene.physics import effective_physics
-from ..scene.rails import ROLES
-from ..scene.space import mesh_to_world
-from ..scene.state import state_of
+from .assets import Asset, Collider
 from .bake_uvs import add_bake_uvs
-from .markers import ball_markers
 from .stage import Node, Stage
 from .targets import Options, Target
 
 
-def rail_nodes(
-    context: Context, stage: Stage, rail: Object, name: str, options: Options
-) -> Iterator[Node]:
-    """The visible mesh, then its children. No node is rotated or scaled: engines dislike both."""
-    target, state = options.row, state_of(rail)
-    unit_length = rail.wire_rail.unit_length
-    matrix = _file_space(context, target, unit_length) @ mesh_to_world(rail)
-    origin = matrix.to_translation() if target.has_nodes else Vector()
-    matrix = Matrix.Translation(-origin) @ matrix
+def asset_nodes(stage: Stage, asset: Asset, options: Options) -> Iterator[Node]:
+    """The visible mesh, then its children. No mesh is rotated or scaled: engines dislike both."""
+    target = options.row
+    origin = asset.matrix.to_translation() if target.has_nodes else Vector()
 
-    tubes = rail.wire_rail.render_object.evaluated_get(stage.depsgraph)
-    root = stage.add(bpy.data.meshes.new_from_object(tubes))
+    root = stage.add(bpy.data.meshes.new_from_object(asset.tubes.evaluated_get(stage.depsgraph)))
     root.location = origin
-    _finish(root.data, matrix, target, bake_uvs=options.bake_uvs and target.has_nodes)
-    yield Node(root, name, "render")
+    root.data.transform(Matrix.Translation(-origin) @ asset.matrix)
+    if asset.matrix.is_negative:
+        root.data.flip_normals()
+    if options.bake_uvs and target.has_nodes:
+        add_bake_uvs(root.data)
+    _finish(root.data, target)
+    yield Node(root, asset.name, "render")
 
-    for role in ROLES[1:]:
-        mesh = getattr(state, role).mesh
-        if mesh.vertex_count:
-            collider = stage.add(bpy.data.meshes.new(role), root)
-            write_mesh(collider.data, _collider(mesh, options.two_sided), unit_length)
-            _finish(collider.data, matrix, target)
-            physics = _as_typed(effective_physics(rail, role))
-            for key, value in asdict(physics).items():
-                collider[key] = value
-            yield Node(collider, f"{name}_{role.title()}{target.collider_hint}", role, physics)
+    for collider in asset.colliders:
+        child = stage.add(bpy.data.meshes.new(collider.role), root)
+        write_mesh(child.data, _as_mesh(collider, origin, options.two_sided), 1.0)
+        _finish(child.data, target)
+        for key, value in asdict(collider.physics).items():
+            child[key] = value
+        name = asset.collider_name(collider) + target.collider_hint
+        yield Node(child, name, collider.role, collider.physics)
 
-    if target.has_nodes and isinstance(state.model, RailModel):
-        for label, place in ball_markers(state.model):
+    if target.has_nodes:
+        for name, path, index in asset.markers():
             marker = stage.add(parent=root)
-            marker.location = matrix @ Vector(place * unit_length)
-            yield Node(marker, f"{name}_{label}", "marker")
+            marker.location = Vector(path.points[index]) - origin
+            marker.rotation_euler = _heading(path, index, target).to_euler()
+            yield Node(marker, name, "marker")
 
 
-def _file_space(context: Context, target: Target, unit_length: float) -> Matrix:
-    if target.rail_unit is None:
-        metres = metres_per_blender_unit(context.scene)
-    else:
-        metres = target.rail_unit / unit_length
-    axes = axis_conversion(to_forward=target.forward, to_up=target.up).to_4x4()
-    return axes @ Matrix.Scale(metres / target.file_unit, 4)
+def _heading(path: TravelPath, index: int, target: Target) -> Matrix:
+    """Turns the axis that the engine calls forward along the path, and its up to the rail's."""
+    forward, up = Vector(path.forwards[index]), Vector(path.ups[index])
+    axes = Matrix((forward.cross(up), forward, up)).transposed()
+    return axes @ axis_conversion(from_forward=target.marker_forward, from_up=target.up)
 
 
-def _as_typed(physics: Physics) -> Physics:
-    """Blender stores 0.3 as 0.30000001192092896."""
-    return Physics(*(round(value, 6) for value in astuple(physics)))
-
-
-def _collider(mesh: Mesh, two_sided: bool) -> Mesh:
-    """In triangles, and shaded smooth, since exporters split the vertices of flat faces."""
-    positions, triangles = mesh.positions, mesh.topology.triangles
+def _as_mesh(collider: Collider, origin: Vector, two_sided: bool) -> Mesh:
+    """Shaded smooth, since exporters split the vertices of flat faces."""
+    positions, triangles = collider.positions - np.array(origin), collider.triangles
     if two_sided:  # On vertices of their own: Blender takes two faces on the same ones as damage.
         triangles = np.vstack([triangles, triangles[:, ::-1] + len(positions)])
         positions = np.vstack([positions, positions])
@@ -83,12 +67,7 @@ def _collider(mesh: Mesh, two_sided: bool) -> Mesh:
     return Mesh(positions, replace(topology, sharp_edges=np.zeros(len(topology.edge_verts), bool)))
 
 
-def _finish(mesh: bpy.types.Mesh, matrix: Matrix, target: Target, bake_uvs: bool = False) -> None:
-    mesh.transform(matrix)
-    if matrix.is_negative:
-        mesh.flip_normals()
-    if bake_uvs:
-        add_bake_uvs(mesh)
+def _finish(mesh: bpy.types.Mesh, target: Target) -> None:
     if not (target.has_nodes or mesh.uv_layers):  # An .obj face needs all of v/vt/vn.
         mesh.uv_layers.new(do_init=False)
     if target.suffix != ".glb":

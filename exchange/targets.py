@@ -23,6 +23,7 @@ class Target:
     suffix: Literal[".glb", ".fbx", ".obj"]
     forward: str = "-Z"  # Where Blender's +Y and +Z point in the file.
     up: str = "Y"
+    marker_forward: str = "-Z"  # The file's axis that the engine takes as an object's forward.
     file_unit: float = 1.0  # Metres.
     rail_unit: float | None = None  # Metres, where the engine fixes it whatever the Unit Size.
     two_sided: bool = False
@@ -58,6 +59,7 @@ TARGETS = {
         "Unity",
         "An .fbx with a child mesh for a Mesh Collider",
         ".fbx",
+        marker_forward="Z",
         reserved_names=_UNITY_HINTS,
     ),
     "VPE": Target(
@@ -66,6 +68,7 @@ TARGETS = {
         "An .fbx at pinball size, with a child mesh for a Primitive Collider",
         ".fbx",
         forward="Z",
+        marker_forward="Z",
         rail_unit=VPX_UNIT,
         two_sided=True,
         reserved_names=_UNITY_HINTS,
@@ -77,6 +80,7 @@ TARGETS = {
         ".fbx",
         forward="Y",
         up="Z",
+        marker_forward="X",
         file_unit=0.01,
         reserved_names=_UNREAL_HINTS,
     ),
@@ -93,6 +97,7 @@ TARGETS = {
         min_face_area=0.05,
     ),
 }
+SUFFIXES = sorted({target.suffix for target in TARGETS.values()})
 
 
 @dataclass(frozen=True)

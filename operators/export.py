@@ -1,6 +1,5 @@
 """Export and Re-export."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
@@ -8,23 +7,21 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Object
 from bpy_extras.io_utils import ExportHelper
 
-from ..exchange.export import export_rails, rail_names
-from ..exchange.memory import last_options, last_path, rails_in
-from ..exchange.targets import TARGETS, Options
-from ..geometry.problems import RefusedError
+from ..exchange.export import as_last_time, export_rails, file_for_each, one_file, rail_names
+from ..exchange.memory import HANDLERS, last_lead, last_options, last_path
+from ..exchange.sources import sources_among
+from ..exchange.targets import SUFFIXES, TARGETS, Options
+from ..exchange.writing import Plan
+from ..geometry.problems import Level, RefusedError
 from ..properties.assigning import assign
 from ..properties.export import ExportOptions
 from ..scene.inputs.specs import read
-from ..scene.rails import active_rail, selected_rails
 from .base import ReportingOperator
-
-_SUFFIXES = {target.suffix for target in TARGETS.values()}
 
 
 def chosen_rails(context: Context) -> list[Object]:
     """The selected rails, or failing those the one that the panel shows."""
-    active = active_rail(context)
-    return selected_rails(context) or ([active] if active else [])
+    return sources_among(context.selected_objects) or sources_among([context.active_object])
 
 
 class ExportingOperator(ReportingOperator):
@@ -36,20 +33,19 @@ class ExportingOperator(ReportingOperator):
         options={"SKIP_SAVE"},
     )
 
-    def export(
-        self,
-        context: Context,
-        rails: Sequence[Object],
-        path: Path,
-        options: Options,
-        per_rail: bool,
-    ) -> None:
-        files = export_rails(
-            context, rails, path, options, per_rail=per_rail, anyway=self.export_anyway
-        )
-        written = files[0] if len(files) == 1 else f"{len(files)} files in {files[0].parent}"
+    def export(self, context: Context, plan: Plan, options: Options) -> None:
+        """Writes the plan, and reports the gravest remark last, where the status bar shows it."""
+        files = export_rails(context, plan, options, anyway=self.export_anyway)
+        first = files[0].path
+        written = first if len(files) == 1 else f"{len(files)} files in {first.parent}"
         self.report({"INFO"}, f"Exported {written}")
-        self.warn_of_problems(rails)
+        remarks = [remark for file in files for remark in file.remarks]
+        for name, problem in sorted(remarks, key=lambda remark: remark[1].level):
+            # An error too is only a warning here, as the operator has done its job.
+            if problem.level > Level.NOTE:
+                self.report({"WARNING"}, f"{name}: {problem}")
+            else:
+                self.report({"INFO"}, f"Exported. {name}: {problem}")
 
 
 class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
@@ -60,7 +56,7 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
 
     filepath: StringProperty(name="File Path", description="The file to write", subtype="FILE_PATH")
     filter_glob: StringProperty(
-        default=";".join(f"*{suffix}" for suffix in sorted(_SUFFIXES)), options={"HIDDEN"}
+        default=";".join(f"*{suffix}" for suffix in SUFFIXES), options={"HIDDEN"}
     )
     per_rail: BoolProperty(
         name="File per Rail", description="Write each rail to a file named after it, in this folder"
@@ -109,11 +105,14 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
         if not self.filepath:
             raise RefusedError("Choose a file to export to.")
         path = Path(bpy.path.abspath(self.filepath)).resolve()
-        is_folder = self._names_a_folder()
-        if not is_folder:
-            path = path.parent if self.per_rail else self._with_suffix(path)
-        options = read(Options, self.properties)
-        self.export(context, chosen_rails(context), path, options, is_folder or self.per_rail)
+        rails, options = chosen_rails(context), read(Options, self.properties)
+        if self._names_a_folder():
+            plan = file_for_each(rails, path, options.row)
+        elif self.per_rail:
+            plan = file_for_each(rails, path.parent, options.row)
+        else:
+            plan = one_file(rails, self._with_suffix(path), options.row)
+        self.export(context, plan, options)
 
     def _names_a_folder(self) -> bool:
         return (
@@ -122,7 +121,7 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
 
     def _with_suffix(self, path: Path) -> Path:
         """Keeps a dot that is part of the name, as in Rail.001."""
-        stem = path.stem if path.suffix.lower() in _SUFFIXES else path.name
+        stem = path.stem if path.suffix.lower() in SUFFIXES else path.name
         return path.with_name(stem + self.filename_ext)
 
 
@@ -138,9 +137,22 @@ class WIRE_RAIL_OT_reexport(ExportingOperator):
         return any(map(last_path, chosen_rails(context)))
 
     def run(self, context: Context) -> None:
-        files = {path: rail for rail in chosen_rails(context) if (path := last_path(rail))}
-        for path, rail in files.items():
-            self.export(context, rails_in(path, context.scene), path, last_options(rail), False)
+        leads: dict[Options, list[Path]] = {}
+        for rail in chosen_rails(context):
+            if lead := last_lead(rail):
+                leads.setdefault(last_options(rail), []).append(lead)
+        for options, paths in leads.items():
+            self.export(context, as_last_time(paths, context.scene, options.row), options)
 
 
 classes = (WIRE_RAIL_OT_export, WIRE_RAIL_OT_reexport)
+
+
+def register() -> None:
+    for handlers, handler in HANDLERS:
+        handlers.append(handler)
+
+
+def unregister() -> None:
+    for handlers, handler in HANDLERS:
+        handlers.remove(handler)

@@ -9,7 +9,7 @@ from .base import RailOperator, leave_edit_mode
 
 
 class WIRE_RAIL_OT_freeze(RailOperator):
-    """Turn the selected rails into ordinary meshes that need no add-on. Their curves are kept"""
+    """Turn the selected rails into ordinary meshes, which still export. Their curves are kept"""
 
     bl_idname = "wire_rail.freeze"
     bl_label = "Freeze to Mesh"

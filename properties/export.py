@@ -1,7 +1,8 @@
-"""The options of an export, and each rail's memory of its last one."""
+"""The options of an export, each rail's memory of its last one, and the mark on frozen meshes."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
+from bpy.types import PropertyGroup
 
 from ..exchange.targets import TARGETS
 
@@ -29,13 +30,30 @@ class ExportOptions:
     )
 
 
-class LastExport(ExportOptions, bpy.types.PropertyGroup):
-    filepath: StringProperty(name="File", description="Where this rail was last exported to")
+class LastExport(ExportOptions, PropertyGroup):
+    """What Re-export repeats."""
+
+    filepath: StringProperty(
+        name="File", description="Where this rail was last exported to. // is the .blend's folder"
+    )
     rail_name: StringProperty(
         name="Rail",
         description="The rail's name at the time, which tells it from later copies",
         options={"HIDDEN"},
     )
+    lead_file: StringProperty(
+        name="Lead File",
+        description="The first of the files that are only ever written together. Empty in format 1",
+        options={"HIDDEN"},
+    )
+
+    def take_over(self, other: "LastExport") -> None:
+        """Moves another object's memory here, unless that object is a copy and so has none."""
+        original = bpy.data.objects.get(other.rail_name)
+        if original in (None, other.id_data):
+            for name in (*ExportOptions.__annotations__, "filepath", "lead_file"):
+                setattr(self, name, getattr(other, name))
+            self.rail_name, other.filepath = self.id_data.name, ""
 
 
 class ExportSettings:
@@ -44,4 +62,19 @@ class ExportSettings:
     )
 
 
-classes = (LastExport,)
+class FrozenMark(PropertyGroup):
+    """What an ordinary mesh was before Freeze to Mesh."""
+
+    role: StringProperty()
+    paths: StringProperty()  # The rail's travel paths, as JSON.
+
+
+classes = (LastExport, FrozenMark)
+
+
+def register() -> None:
+    bpy.types.Object.wire_rail_frozen = PointerProperty(type=FrozenMark, options={"HIDDEN"})
+
+
+def unregister() -> None:
+    del bpy.types.Object.wire_rail_frozen

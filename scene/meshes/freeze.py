@@ -2,8 +2,10 @@
 
 from bpy.types import Context, Object
 
+from ...geometry.travel import travel_paths
+from ..frozen import mark_frozen
 from ..rails import ROLES, Role, child_of
-from ..state import forget
+from ..state import forget, state_of
 from .children import own_child, release
 from .following import follow_collections
 
@@ -22,6 +24,9 @@ def freeze(context: Context, rail: Object) -> None:
             # Left disabled, it would no longer be kept in place.
             child.hide_viewport = child.hide_select = False
             child.hide_set(True)
+    if tubes is not None:
+        model = state_of(rail).model
+        mark_frozen(rail, frozen, travel_paths(model) if model else ())
     rail.wire_rail.format_version = 0
     forget([rail.session_uid])
     if tubes is not None and tubes.name in context.view_layer.objects:

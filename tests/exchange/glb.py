@@ -42,8 +42,9 @@ class Glb:
         )
 
     def origin(self, node):
-        """Where a node stands in the scene. Exported nodes are only ever translated."""
-        assert not {"rotation", "scale", "matrix"} & node.keys()
+        """Where a node stands in the scene. Only a marker is ever turned, and none is scaled."""
+        assert not {"scale", "matrix"} & node.keys()
+        assert "rotation" not in node or not {"mesh", "children", "extensions"} & node.keys()
         nodes = self.document["nodes"]
         parents = [other for other in nodes if nodes.index(node) in other.get("children", ())]
         return z_up(node.get("translation", (0, 0, 0))) + sum(map(self.origin, parents))

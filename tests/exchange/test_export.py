@@ -52,7 +52,7 @@ def test_physics_values_are_in_the_file_and_beside_it(tmp_path):
     glb = Glb(export(tmp_path / "out.glb", "GODOT"))
     beside = json.loads((tmp_path / "out.physics.json").read_text())
     assert glb.nodes["Ramp_Collider-colonly"]["extras"] == DEFAULT_PHYSICS
-    assert beside == {"colliders": {"Ramp_Collider-colonly": DEFAULT_PHYSICS}}
+    assert beside["colliders"] == {"Ramp_Collider-colonly": DEFAULT_PHYSICS}
 
 
 def test_a_shared_physics_material_is_what_is_exported(tmp_path):
@@ -206,3 +206,27 @@ def test_a_track_keeps_its_materials_and_has_no_ball_markers(tmp_path):
     [collider] = glb.colliders()
     expected = world_triangles(piece.wire_rail.collider_object)
     assert_same_surface(collider.vertices[collider.triangles], expected)
+
+
+@pytest.mark.parametrize("first_in_format_1", [False, True])
+def test_namesakes_in_two_formats_keep_each_others_physics(tmp_path, first_in_format_1):
+    settings, sidecar = straight().wire_rail, tmp_path / "slope.physics.json"
+    export(tmp_path / "slope.glb", "GLTF")
+    if first_in_format_1:
+        sidecar.write_text(json.dumps({"colliders": {"Ramp_Collider": DEFAULT_PHYSICS}}))
+    for settings.friction, name, target in (
+        (0.25, "slope.obj", "VPX"),
+        (0.5, "slope.fbx", "UNITY"),
+    ):
+        export(tmp_path / name, target)
+
+    def frictions(entry):
+        return {name: values["friction"] for name, values in entry["colliders"].items()}
+
+    beside = json.loads(sidecar.read_text())
+    assert frictions(beside) == {"Ramp_Collider": 0.5}
+    assert {name: frictions(entry) for name, entry in beside["files"].items()} == {
+        "slope.glb": {"Ramp_Collider": 0.15},
+        "slope.obj": {"slope_collider.obj": 0.25},
+        "slope.fbx": {"Ramp_Collider": 0.5},
+    }

@@ -1,0 +1,133 @@
+"""A rail as an engine gets it, whatever the format: in the target's axes and units, in place."""
+
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+
+import numpy as np
+from bpy.types import Context, Depsgraph, Object
+from bpy_extras.io_utils import axis_conversion
+from mathutils import Matrix
+
+from ..geometry.numeric.vectors import Floats, Ints
+from ..geometry.travel import TravelPath, travel_paths
+from ..properties.physics import Physics
+from ..properties.units import metres_per_blender_unit
+from ..scene.frozen import frozen_parts, frozen_paths, is_frozen
+from ..scene.physics import effective_physics
+from ..scene.rails import ROLES, Role
+from ..scene.space import mesh_to_world, world_matrix
+from ..scene.state import state_of
+from .targets import Target
+
+
+@dataclass(frozen=True, eq=False)
+class Collider:
+    """Triangles that share their physics values, and face the side that the ball hits."""
+
+    role: Role
+    physics: Physics
+    positions: Floats  # (n, 3)
+    triangles: Ints  # (m, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Asset:
+    """One rail of an export. All lengths are in file units."""
+
+    rail: Object  # Its curve or, once frozen, its tubes.
+    name: str
+    tubes: Object
+    matrix: Matrix  # From the tubes' mesh to the file.
+    unit: float  # The length of a rail unit.
+    colliders: tuple[Collider, ...]
+    paths: tuple[TravelPath, ...]
+
+    @property
+    def ball_diameter(self) -> float:
+        """0 for a track, which carries no ball."""
+        settings = self.rail.wire_rail
+        return settings.ball_diameter * self.unit if settings.kind == "WIRE" else 0.0
+
+    def collider_name(self, collider: Collider) -> str:
+        """Ramp_Collider or Ramp_Impact."""
+        return f"{self.name}_{collider.role.title()}"
+
+    def markers(self) -> Iterator[tuple[str, TravelPath, int]]:
+        """The name of each place where the ball enters or leaves, with its path and its point."""
+        for path in self.paths:
+            if self.ball_diameter and not path.closed:
+                yield self.path_name(path, "Entry"), path, 0
+                yield self.path_name(path, "Exit"), path, -1
+
+    def path_name(self, path: TravelPath, word: str = "Path") -> str:
+        """Ramp_Path, and Ramp_Path2 for a second route."""
+        return f"{self.name}_{word}{path.number if path.number > 1 else ''}"
+
+
+def read_asset(
+    context: Context, depsgraph: Depsgraph, rail: Object, name: str, target: Target
+) -> Asset:
+    """A live rail must be current, and a frozen one's parts evaluated in `depsgraph`."""
+    to_file = _file_space(context, target, rail.wire_rail.unit_length)
+    from_units = Matrix.Scale(rail.wire_rail.unit_length, 4)
+    meshes: dict[Role, tuple[Floats, Ints, Matrix]]
+    if is_frozen(rail):
+        parts = frozen_parts(rail)
+        tubes, guide = rail, parts.get("collider", rail)
+        matrix, guide_matrix = (to_file @ world_matrix(obj) for obj in (tubes, guide))
+        meshes = {
+            role: (*_triangles_of(part.evaluated_get(depsgraph)), to_file @ world_matrix(part))
+            for role, part in parts.items()
+            if role != "render"
+        }
+        paths = frozen_paths(guide)
+    else:
+        state, tubes = state_of(rail), rail.wire_rail.render_object
+        matrix = guide_matrix = to_file @ mesh_to_world(rail)
+        meshes = {
+            role: (mesh.positions, mesh.topology.triangles, matrix @ from_units)
+            for role in ROLES[1:]
+            if (mesh := getattr(state, role).mesh).vertex_count
+        }
+        paths = list(travel_paths(state.model)) if state.model else []
+
+    colliders = tuple(
+        _placed(Collider(role, _as_typed(effective_physics(rail, role)), points, triangles), place)
+        for role, (points, triangles, place) in meshes.items()
+        if len(triangles)
+    )
+    placing = np.array(guide_matrix @ from_units, float)
+    unit = abs(float(np.linalg.det(placing[:3, :3]))) ** (1 / 3)
+    placed_paths = tuple(path.transformed(placing) for path in paths)
+    return Asset(rail, name, tubes, matrix, unit, colliders, placed_paths)
+
+
+def _file_space(context: Context, target: Target, unit_length: float) -> Matrix:
+    if target.rail_unit is None:
+        metres = metres_per_blender_unit(context.scene)
+    else:
+        metres = target.rail_unit / unit_length
+    axes = axis_conversion(to_forward=target.forward, to_up=target.up).to_4x4()
+    return axes @ Matrix.Scale(metres / target.file_unit, 4)
+
+
+def _triangles_of(evaluated: Object) -> tuple[Floats, Ints]:
+    mesh = evaluated.to_mesh()
+    positions = np.empty((len(mesh.vertices), 3), np.float32)
+    triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+    mesh.vertices.foreach_get("co", positions.ravel())
+    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    evaluated.to_mesh_clear()
+    return positions, triangles
+
+
+def _placed(collider: Collider, matrix: Matrix) -> Collider:
+    rows = np.array(matrix, float)[:3]
+    positions = collider.positions @ rows[:, :3].T + rows[:, 3]
+    triangles = collider.triangles[:, ::-1] if matrix.is_negative else collider.triangles
+    return Collider(collider.role, collider.physics, positions, triangles)
+
+
+def _as_typed(physics: Physics) -> Physics:
+    """Blender stores 0.3 as 0.30000001192092896."""
+    return Physics(*(round(value, 6) for value in astuple(physics)))
