@@ -30,6 +30,8 @@ class Length(NamedTuple):
 
 
 class Bundle:
+    """All the wires of one route: its layouts placed along it, as strands, less any trims."""
+
     def __init__(
         self, route: Route, spec: RailSpec, trims: Trims = (), cache: Cache | None = None
     ) -> None:
@@ -48,7 +50,7 @@ class Bundle:
         # (distance, index) in order of distance, for all but those before the route's start.
         self.layout_order = sorted((at, n) for n, at in enumerate(self.layout_distances) if at >= 0)
 
-        # An open route still glides toward a layout past its end, so shortening it bends nothing.
+        # An open route still moves toward a layout past its end, so shortening it bends nothing.
         order = self.layout_order
         if route.closed:  # With a lap before and after, the seam is a boundary like any other.
             order = [
@@ -59,11 +61,13 @@ class Bundle:
         layouts = tuple(spec.layouts[n] for _, n in order)
         # Strands that do not depend on the route's length stay cached through a drag.
         horizon = length if length in self.boundaries and not route.closed else inf
-        self.strands = strands_of(layouts, self.boundaries, horizon, spec.wire_diameter)
+        self.strands = self.cache.get(
+            strands_of, layouts, self.boundaries, horizon, spec.wire_diameter, self.cache
+        )
 
     @cached_property
     def lengths(self) -> tuple[Length, ...]:
-        """In order of wire, then of distance."""
+        """The wires that are built, in order of wire, then of distance."""
         route, lengths = self.route, []
         for strand in self.strands:
             if not route.closed:
@@ -90,14 +94,14 @@ class Bundle:
 
     @cached_property
     def marks(self) -> Floats:
-        """Distances inside the route where a span or a wire starts or ends, or a glide turns."""
+        """Distances inside the route where a span or a wire starts or ends, or an offset turns."""
         length = self.route.length
         ends = {at % length for each in self.lengths for at in (each.start, each.end)}
         marks = np.array([at for at in (*ends, *self.boundaries) if 0 < at < length])
-        glides = [strand.distances for strand in self.strands if len(strand.distances) > 1]
-        if not glides:
+        moving = [strand.distances for strand in self.strands if len(strand.distances) > 1]
+        if not moving:
             return marks
-        marks = np.concatenate([marks, *glides])
+        marks = np.concatenate([marks, *moving])
         return marks[(marks > 0) & (marks < length)]
 
     @cached_property
@@ -107,6 +111,7 @@ class Bundle:
 
     @cached_property
     def steepest_transition(self) -> float:
+        """The most that any wire moves across the section for a unit of route."""
         return max((strand.steepest for strand in self.strands), default=0.0)
 
     @property
@@ -116,6 +121,7 @@ class Bundle:
 
     @property
     def problems(self) -> tuple[Problem, ...]:
+        """A warning for each layout that lies off the route."""
         return tuple(
             Problem(
                 Level.WARNING,
@@ -127,7 +133,7 @@ class Bundle:
         )
 
     def offsets(self, distances: ArrayLike) -> Floats:
-        """(wires, n, 2). Where a wire is off, the offset that its layout gives it."""
+        """Each wire's offset, (wires, n, 2). Where one is off, that which its layout gives it."""
         along = self.route.within(distances)
         starts, order = zip(*self.layout_order, strict=True)
         laid = [[complex(*wire.offset) for wire in self.spec.layouts[n].wires] for n in order]

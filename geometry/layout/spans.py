@@ -8,14 +8,16 @@ from .bundle import Bundle
 
 
 class Span(NamedTuple):
+    """The stretch from one layout to the next."""
+
     start: float
     end: float  # Past the route's end, if the next layout lies there.
     layout: int  # Index into the rail's layouts.
-    target: int | None  # The layout that the wires glide to; None after the last.
+    target: int | None  # The layout that the wires move to; None after the last.
 
 
 def spans_of(bundle: Bundle) -> list[Span]:
-    """In order along the route. A layout that lies off the route starts none."""
+    """The spans in order along the route. A layout that lies off the route starts none."""
     length, closed = bundle.route.length, bundle.route.closed
     starts = bundle.layout_order
     ends: list[tuple[float, int | None]] = [(at, n) for at, n in starts[1:]]
@@ -30,10 +32,12 @@ def spans_of(bundle: Bundle) -> list[Span]:
 
 
 def span_of(bundle: Bundle, layout: int) -> Span | None:
+    """The span that a layout starts, if it lies on the route."""
     return next((span for span in spans_of(bundle) if span.layout == layout), None)
 
 
 def span_at(bundle: Bundle, distance: float) -> Span:
+    """The span that holds a distance."""
     return [span for span in spans_of(bundle) if span.start <= distance][-1]
 
 

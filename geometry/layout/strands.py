@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from math import inf
 
 import numpy as np
 
+from ..cache import Cache
 from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Complexes, Floats
 from ..spec import Layout, Wire
@@ -16,7 +17,9 @@ from .transitions import transition
 
 @dataclass(frozen=True, eq=False)
 class Strand:
-    wire: int
+    """One wire for as long as its layouts keep it unbroken."""
+
+    wire: int  # Index into a layout's wires.
     start: float
     end: float  # Infinite after the last layout.
     distances: Floats  # The offset is linear between these, and holds beyond them.
@@ -24,6 +27,7 @@ class Strand:
 
     @cached_property
     def reach(self) -> float:
+        """The furthest that the wire lies from the route."""
         return float(np.abs(self.offsets).max())
 
     @cached_property
@@ -32,23 +36,27 @@ class Strand:
         return float((np.abs(np.diff(self.offsets)) / np.diff(self.distances)).max(initial=0))
 
     def at(self, distances: Floats) -> Complexes:
+        """The offset at each distance."""
         if len(self.offsets) == 1:
             return self.offsets.repeat(len(distances))
         return np.interp(distances, self.distances, self.offsets)
 
 
 def offsets_of(strands: Sequence[Strand], distances: Floats) -> Complexes:
-    """(strands, n), or (strands, 1) if none of them moves."""
+    """Offsets (strands, n), or (strands, 1) if none of them moves."""
     if any(len(strand.offsets) > 1 for strand in strands):
         return np.array([strand.at(distances) for strand in strands])
     return np.array([strand.offsets for strand in strands])
 
 
-@lru_cache(maxsize=16)
 def strands_of(
-    layouts: tuple[Layout, ...], distances: tuple[float, ...], horizon: float, diameter: float
+    layouts: tuple[Layout, ...],
+    distances: tuple[float, ...],
+    horizon: float,
+    diameter: float,
+    cache: Cache,
 ) -> tuple[Strand, ...]:
-    """Layouts come in order of distance. A wire that reaches the `horizon` ends there."""
+    """The strands of layouts in order of distance. One that reaches the `horizon` ends there."""
     strands = []
     for index in range(len(layouts[0].wires)):
         wires = [layout.wires[index] for layout in layouts]
@@ -62,14 +70,20 @@ def strands_of(
             is_last = number == len(wires) - 1
             if is_last or not (wire.continuous and wires[number + 1].active):
                 end = inf if is_last else distances[number + 1]
-                strands.append(_strand(index, chain, end, min(end, horizon), diameter))
+                strands.append(_strand(index, chain, end, min(end, horizon), diameter, cache))
                 chain = []
     return tuple(strands)
 
 
 def _strand(
-    index: int, chain: list[tuple[float, Wire]], end: float, horizon: float, diameter: float
+    index: int,
+    chain: list[tuple[float, Wire]],
+    end: float,
+    horizon: float,
+    diameter: float,
+    cache: Cache,
 ) -> Strand:
+    """From a `chain` of the wire's settings at each layout's distance."""
     start = chain[0][0]
     moves = []
     for (here, wire), (there, target) in pairwise(chain):
@@ -78,8 +92,8 @@ def _strand(
             continue
         first, last = (here + (there - here) * t for t in sorted((wire.move_start, wire.move_end)))
         free_ends = (first - start < SAME_PLACE, abs(horizon - last) < SAME_PLACE)
-        along, progress = transition(
-            round(last - first, 6), abs(shift), wire.easing, diameter, free_ends
+        along, progress = cache.get(
+            transition, round(last - first, 6), abs(shift), wire.easing, diameter, free_ends
         )
         moves.append((first + along, progress * shift))
 
@@ -90,6 +104,6 @@ def _strand(
     for along, shifts in moves:
         low, high = distances.searchsorted((along[0] - 1e-6, along[-1] + 1e-6))
         made = np.interp(distances[low:high], along, shifts)
-        made[0], made[-1] = 0, shifts[-1]
+        made[0], made[-1] = 0, shifts[-1]  # Exactly, though the distances were rounded.
         changes[low + 1 : high] += made[1:] - made[:-1]
     return Strand(index, start, end, distances, changes.cumsum())

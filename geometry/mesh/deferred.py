@@ -9,6 +9,8 @@ from ..numeric.vectors import Floats
 
 
 class Deferred(Protocol):
+    """Coordinates that can be written straight into their place in a larger array."""
+
     def write(self, out: Floats, scale: float, /) -> None:
         """Fills `out`, which is contiguous float32, with the rows times `scale`."""
 

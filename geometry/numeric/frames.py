@@ -9,16 +9,14 @@ ORIGIN, RIGHT, UP, FORWARD = range(4)
 
 
 class Frames:
-    """Each origin and unit axis is (n, 3), and a view of one table, so a product can take all."""
-
-    __slots__ = ("table",)
+    """An origin and three unit axes at each of n places. Each is an (n, 3) view of one table."""
 
     def __init__(self, table: Floats) -> None:
         self.table = table  # (4, 3, n)
 
     @classmethod
     def facing(cls, origins: Floats, forwards: Floats, dtype: type = float) -> "Frames":
-        """Right and up are left for `upright` to fill in."""
+        """Frames whose right and up are still to be set, by a function of `upright`."""
         table: Floats = np.empty((4, 3, len(origins)), dtype)
         table[ORIGIN], table[FORWARD] = origins.T, forwards.T
         return cls(table)
@@ -55,26 +53,25 @@ class Frames:
         return self.table[:FORWARD].reshape(9, -1)
 
     def only(self, rows: Ints | slice) -> "Frames":
-        return Frames(
-            self.table[..., rows] if isinstance(rows, slice) else columns(self.table, rows)
-        )
+        """The chosen frames."""
+        table = self.table
+        return Frames(table[..., rows] if isinstance(rows, slice) else columns(table, rows))
 
     def within(self, points: Floats) -> Floats:
         """(n, 3): each point as its frame sees it: to the right, ahead and above."""
-        offsets = points.T - self.table[ORIGIN]
-        return np.einsum("ain,in->an", self.axes.transpose(1, 2, 0), offsets).T
+        return np.einsum("nai,ni->na", self.axes, points - self.origin)
 
     def place(self, offsets: ArrayLike) -> Floats:
-        """(2,), (n, 2) or (paths, n, 2) in the section gives (n, 3) or (paths, n, 3).
+        """Points at offsets (X, Z): (2,) or (n, 2) gives (n, 3); (paths, n, 2), (paths, n, 3).
 
-        An offset that is the same in every frame may be given once, which is far quicker.
+        An offset that is the same in every frame may be given once, with n = 1, which is quicker.
         """
         offsets = np.asarray(offsets, float)
         paths = offsets if offsets.ndim == 3 else offsets.reshape(1, -1, 2)
+        origin, right, up = self.table[:FORWARD, :, None]  # (3, 1, n), and points (3, paths, n).
         if paths.shape[1] == 1:
             points = paths[:, 0] @ self.across.swapaxes(0, 1)
         else:
-            points = self.table[RIGHT, :, None] * paths[..., 0]
-            points += self.table[UP, :, None] * paths[..., 1]
-        points += self.table[ORIGIN, :, None]
+            points = right * paths[..., 0] + up * paths[..., 1]
+        points += origin
         return points.transpose(1, 2, 0) if offsets.ndim == 3 else points[:, 0].T

@@ -5,21 +5,26 @@ import numpy as np
 from .tolerances import SAME_STATION
 from .vectors import Bools, Floats, running_total
 
-SUDDEN_CHANGE = 2.0
-SPARE_BITS = 5  # Counts round up to this many significant bits after the first.
+SUDDEN_CHANGE = 2.0  # One step's need for samples, per unit of length, over its neighbour's.
+STEADY_BITS = 6  # A round count has this many significant bits, so rounding up adds at most 3%.
 
 
-def spare_for(count: int, bits: int = SPARE_BITS) -> int:
-    """How many more make a round count, which small changes in the need leave as it is."""
-    return -count % (1 << max(count.bit_length() - 1 - bits, 0))
+def steadied(counts: Floats, weights: Floats, bits: int = STEADY_BITS) -> Floats:
+    """Whole `counts`, raised in proportion to `weights` until their total is a round number.
+
+    A drag then seldom changes it, and a mesh that keeps its topology is far quicker to write.
+    """
+    total = int(counts.sum())
+    spare = -total % (1 << max(total.bit_length() - bits, 0))
+    shares = running_total(weights + 1e-6)
+    given = np.rint(shares * (spare / shares[-1]))
+    return counts + (given[1:] - given[:-1])
 
 
 def merge_stations(stations: Floats, more: Floats) -> Floats:
-    merged = np.concatenate([stations, more])
-    merged.sort()
-    distinct = np.ones(len(merged), bool)
-    np.greater(merged[1:] - merged[:-1], SAME_STATION / 2, out=distinct[1:])
-    return merged[distinct]
+    """Both sets in order, with one station for any that differ only by rounding."""
+    merged = np.sort(np.concatenate([stations, more]))
+    return merged[np.append(True, np.diff(merged) > SAME_STATION / 2)]
 
 
 def chords_needed(turns: Floats, lengths: Floats, max_turn: float, max_sag: float) -> Floats:
@@ -33,50 +38,55 @@ def chords_needed(turns: Floats, lengths: Floats, max_turn: float, max_sag: floa
 def sudden_changes(needs: Floats, lengths: Floats, kinks: Floats | float = 0.0) -> Bools:
     """(n,): stations that must be samples, as even spacing would cut across what happens there.
 
-    `needs` (n - 1,) says how many samples each step deserves, and `kinks` (n - 2,) are radians
-    over the distance that a chord may stray.
+    `needs` (n - 1,) says how many samples each step deserves. `kinks` (n - 2,) are radians over
+    the distance that a chord may stray: one of length L cuts a kink by up to L × radians / 4.
     """
     density = needs / lengths
     sparser, denser = np.minimum(density[1:], density[:-1]), np.maximum(density[1:], density[:-1])
-    anchors = np.empty(len(needs) + 1, bool)
-    anchors[0] = anchors[-1] = True
-    np.logical_or(denser > SUDDEN_CHANGE * sparser, kinks > 4.0 * sparser, out=anchors[1:-1])
+    anchors = np.ones(len(needs) + 1, bool)
+    anchors[1:-1] = (denser > SUDDEN_CHANGE * sparser) | (kinks > 4 * sparser)
     return anchors
 
 
 class Spread:
-    """Inverts the running total of the need, between anchors that are always samples."""
+    """Samples along a path, with an equal share of the need between each two.
+
+    `needs` (n - 1,) are fractions of a sample for each step, and the stations where `anchors` (n,)
+    is true are always samples. From one anchor to the next, the need is rounded up.
+    """
 
     def __init__(self, needs: Floats, anchors: Bools) -> None:
-        self._total = running_total(needs + 1e-9)
-        self._marks = self._total[anchors]
-        counts = np.maximum(np.ceil(self._marks[1:] - self._marks[:-1] - 1e-3), 1.0)
-        self._numbers = running_total(counts)  # Of the samples at the anchors.
+        self._total = running_total(needs + 1e-9)  # It must rise, to be inverted.
+        self._at_anchors = self._total[anchors]
+        between_anchors = self._at_anchors[1:] - self._at_anchors[:-1]
+        self._counts = np.maximum(np.ceil(between_anchors - 1e-3), 1.0)
 
     @property
     def count(self) -> int:
-        """One less than the samples."""
-        return int(self._numbers.item(-1))
+        """How many intervals there are: one less than the samples."""
+        return int(self._counts.sum())
 
     def steady(self) -> None:
-        """Adds up to 3% to a long path, so that a drag seldom changes its count of samples.
-
-        A mesh that keeps its topology is several times quicker to write.
-        """
-        if spare := spare_for(self.count):
-            # Stretches one sample long, such as straights, stay so.
-            weights = self._numbers - np.arange(float(len(self._numbers))) * (1 - 1e-6)
-            self._numbers += np.rint(weights * (spare / weights.item(-1)))
+        """Rounds the count up, as `steadied` does. A straight that is one interval stays one."""
+        self._counts = steadied(self._counts, self._counts - 1)
 
     def halve(self) -> None:
         """Adds a sample between each two."""
-        self._numbers *= 2
+        self._counts = 2 * self._counts
 
     def sample(self, values: Floats) -> Floats:
         """Takes a value for each station, such as its distance, and gives one for each sample."""
-        targets = np.interp(np.arange(self.count + 1.0), self._numbers, self._marks)
-        return np.interp(targets, self._total, values)
+        anchor_numbers = running_total(self._counts)
+        totals = np.interp(np.arange(anchor_numbers[-1] + 1), anchor_numbers, self._at_anchors)
+        return np.interp(totals, self._total, values)
 
     def indices(self) -> Floats:
         """The samples as fractional stations."""
         return self.sample(np.arange(len(self._total), dtype=float))
+
+
+def spare_for(count: int, bits: int) -> int:
+    return -count % (1 << max(count.bit_length() - 1 - bits, 0))
+
+
+SPARE_BITS = 5

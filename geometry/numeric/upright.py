@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .frames import FORWARD, RIGHT, UP, Frames
+from .frames import RIGHT, Frames
 from .tolerances import TINY
 from .vectors import (
     X_AXIS,
@@ -13,7 +13,6 @@ from .vectors import (
     cross,
     running_total,
     runs,
-    take,
     unit,
 )
 
@@ -22,69 +21,71 @@ LEVEL_UP = np.cos(np.radians(60))  # The least Z of an upright frame that is not
 EASE_LENGTH = 300.0  # Units of route for each radian of easing back to level.
 MAX_LOOP_TWIST = 0.4  # Per radian of turn. A bend that needs more is no loop.
 
-# From the cosines between two frames' axes: the bend's two parts, the twist's sine and cosine.
-_TURNING = np.array([
-    [0, 0, 0, 1], [0, 0, -1, 0], [0.5, 0, 0, 0],
-    [0, 0, 1, 0], [0, 0, 0, 1], [0, 0.5, 0, 0],
-    [-0.5, 0, 0, 0], [0, -0.5, 0, 0], [0, 0, 0, 0],
-])  # fmt: skip
-
 
 def is_steep(tangents: Floats) -> Bools:
+    """Whether each direction is too near the vertical for "level" to be a steady guide."""
     return np.abs(tangents[:, 2]) > STEEP
 
 
 def make_level(frames: Frames) -> None:
-    """Gives the frames rights that are horizontal, and their ups. A vertical one has none."""
-    table = frames.table
-    x, y, z = table[FORWARD, 0], table[FORWARD, 1], table[FORWARD, 2]
-    level = np.sqrt(x * x + y * y, out=table[UP, 2])
-    shrink = np.reciprocal(level + TINY)
-    right_x = np.multiply(y, shrink, out=table[RIGHT, 0])
-    right_y = np.multiply(-x, shrink, out=table[RIGHT, 1])
-    table[RIGHT, 2] = 0
-    np.multiply(right_y, z, out=table[UP, 0])
-    np.multiply(right_x, -z, out=table[UP, 1])
+    """Sets right to forward × Z, and up to right × forward. A vertical frame has neither."""
+    x, y, z = frames.forward.T
+    run = np.sqrt(x * x + y * y) + TINY
+    right_x, right_y = y / run, -x / run
+    right, up = frames.across
+    right[0], right[1], right[2] = right_x, right_y, 0
+    up[0], up[1], up[2] = right_y * z, -right_x * z, run
 
 
 def make_plain(frames: Frames) -> Bools | None:
-    """Level axes, but nearest to +X on steep frames. Gives which those are, if any."""
+    """Sets level axes, but a right nearest to +X on steep frames. Gives which those are, if any."""
     make_level(frames)
     steep = is_steep(frames.forward)
-    if not np.count_nonzero(steep):
+    if not steep.any():
         return None
-    (rows,) = steep.nonzero()
-    forwards = take(frames.forward, rows)
-    frames.right[rows] = rights = unit(X_AXIS - forwards * forwards[:, :1])
-    frames.up[rows] = cross(rights, forwards)
+    forwards = frames.forward[steep]
+    frames.right[steep] = rights = unit(X_AXIS - forwards * forwards[:, :1])
+    frames.up[steep] = cross(rights, forwards)
     return steep
 
 
 def turning(frames: Frames) -> tuple[Complexes, Floats]:
     """From each frame to the next: radians bent toward X + iZ, and twisted counter-clockwise."""
     axes = frames.table[RIGHT:]
-    cosines = np.einsum("ain,bin->abn", axes[..., :-1], axes[..., 1:])
-    parts = cosines.reshape(9, -1).T.dot(_TURNING)
-    return parts.view(complex)[:, 0].copy(), np.arctan2(parts[:, 2], parts[:, 3])
+    cosines = _cosines(axes[..., :-1], axes[..., 1:])
+    # Forward's change along right and along up, averaged between the two frames' views of it.
+    toward_x, toward_z = (cosines[:2, 2] - cosines[2, :2]) / 2
+    return toward_x + 1j * toward_z, _twist(cosines)
 
 
 def twists(across: Floats) -> Floats:
-    """How far each pair of axes has rolled, counter-clockwise, since the one before."""
+    """How far each pair of axes has twisted, counter-clockwise, since the one before."""
     return twist_between(across[..., :-1], across[..., 1:])
 
 
 def twist_between(across: Floats, later: Floats) -> Floats:
-    """Both are rights and ups, (2, 3, n)."""
-    cosines = np.einsum("ain,bin->abn", across, later)
+    """The counter-clockwise twist between two sets of rights and ups, each (2, 3, n)."""
+    return _twist(_cosines(across, later))
+
+
+def _cosines(axes: Floats, later: Floats) -> Floats:
+    """[a, b] is the cosine between axis a and later axis b, in the order right, up, forward."""
+    cosines: Floats = np.einsum("ain,bin->abn", axes, later)
+    return cosines
+
+
+def _twist(cosines: Floats) -> Floats:
     return np.arctan2(cosines[1, 0] - cosines[0, 1], cosines[0, 0] + cosines[1, 1])
 
 
 def rolled(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]:
+    """Rights and ups, turned counter-clockwise in their own plane."""
     cosines, sines = np.cos(angles)[:, None], np.sin(angles)[:, None]
     return rights * cosines + ups * sines, ups * cosines - rights * sines
 
 
 def rotate_about_forward(frames: Frames, angles: Floats) -> None:
+    """Banks the frames counter-clockwise."""
     frames.right[:], frames.up[:] = rolled(frames.right, frames.up, angles)
 
 
@@ -127,7 +128,8 @@ def _banks(plain: Frames, distances: Floats, closed: bool) -> Floats:
             break
         must_close = closed and limit == len(banks)
         period = 2 * np.pi if must_close else np.pi
-        level = np.round(carried[stop] / period) * period
+        # Exactly on its side, as on a grid of knots, it leans a hair toward upright.
+        level = np.round((carried[stop] - 1e-6 * np.sin(carried[stop])) / period) * period
 
         if np.cos(level - banks[start - 1]) < 0:  # It turns over.
             first, last = _vertical_bend(plain.forward, start, stop)

@@ -20,34 +20,35 @@ X_AXIS = np.array([1.0, 0, 0])
 
 
 def dot(a: Floats, b: Floats) -> Floats:
+    """The dot product of each pair of rows."""
     product: Floats = np.einsum("...i,...i->...", a, b)
     return product
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """The two must have as many axes as each other, or one must be a single vector."""
+    """As `np.cross`, which is slow to call. The two have as many axes, or one is one vector."""
     ax, ay, az = a.T
     bx, by, bz = b.T
     return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]).T
 
 
 def norm(vectors: Floats) -> Floats:
+    """The length of each row."""
     return np.sqrt(dot(vectors, vectors))
 
 
 def unit(vectors: Floats) -> Floats:
-    """Zero vectors stay zero."""
+    """Each row scaled to length 1. Zero vectors stay zero."""
     return vectors / (norm(vectors) + TINY)[..., None]
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:
-    """Of unit vectors; exact for small angles too."""
-    halves = np.arcsin(np.minimum(norm(a - b) * 0.5, 1.0))
-    return halves + halves
+    """Radians between unit vectors, from |a - b| = 2 sin(angle / 2), which suits small ones."""
+    return 2 * np.arcsin(np.minimum(norm(a - b) / 2, 1.0))
 
 
 def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
-    """`rows @ matrix` in pieces that BLAS leaves on one thread; its others stall a busy machine."""
+    """`rows @ matrix` in parts that BLAS leaves on one thread; its others stall a busy machine."""
     out = out.reshape(len(rows), matrix.shape[1])
     step = max(250_000 // matrix.size, 1)
     for start in range(0, len(rows), step):
@@ -60,6 +61,7 @@ def columns(table: NDArray[Any], indices: Ints) -> NDArray[Any]:
 
 
 def take(vectors: Floats, rows: Ints) -> Floats:
+    """`vectors[rows]`, still laid out column by column."""
     return columns(vectors.T, rows).T
 
 
@@ -88,9 +90,7 @@ def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
 
 def runs(flags: Bools) -> tuple[Ints, Ints]:
     """Where each run of true flags starts, and where it stops (exclusive)."""
-    padded = np.zeros(len(flags) + 2, bool)
-    padded[1:-1] = flags
-    (edges,) = (padded[1:] != padded[:-1]).nonzero()
+    (edges,) = np.diff(flags, prepend=False, append=False).nonzero()
     return edges[::2], edges[1::2]
 
 

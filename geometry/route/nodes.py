@@ -8,10 +8,10 @@ from ..numeric.upright import is_steep
 from ..numeric.vectors import (
     X_AXIS,
     Bools,
+    Complexes,
     Floats,
     angle_between,
     between,
-    columns,
     cross,
     dot,
     norm,
@@ -26,9 +26,12 @@ SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
 ROUNDING = 1e-6  # So that the last bit decides nothing at a right angle or a reversal.
 REFINEMENTS = 4  # What still turns too much after these is a cusp.
 STEEP_SPACING = 12.0  # A steep route eases back to level, along its straights too.
+MOST_STEEP_STEPS = 20_000
 
 
 class Nodes(NamedTuple):
+    """The places where a route stores its frame. A closed route's last repeats its first."""
+
     points: Floats  # (n, 3)
     tangents: Floats  # (n, 3)
     tilts: Floats  # (n,)
@@ -36,65 +39,68 @@ class Nodes(NamedTuple):
 
 
 def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
-    legs = legs_of(cubics)
+    """Samples the cubics, more finely wherever a step turns too far."""
+    legs = legs_of(cubics.control)
     samples = first_samples(legs, cubics.straight)
     for refinement in range(REFINEMENTS + 1):
-        values = samples.evaluate(legs)
-        tangents = values[4:7].T
-        turns = angle_between(tangents[1:], tangents[:-1])
-        pieces = turns / MAX_NODE_TURN
-        if refinement == 0 and np.count_nonzero(is_steep(tangents)):
-            lengths = norm(np.diff(values[:3]).T)
-            pieces = np.maximum(pieces, lengths / max(STEEP_SPACING, lengths.sum() / 20_000))
-        pieces *= samples.inside
-        if np.max(pieces) <= 1 or refinement == REFINEMENTS:
+        points, tangents = samples.evaluate(legs)
+        turns, inside = angle_between(tangents[1:], tangents[:-1]), samples.inside
+        parts = turns / MAX_NODE_TURN
+        if refinement == 0 and is_steep(tangents).any():
+            lengths = norm(np.diff(points[:, :3], axis=0))
+            spacing = max(STEEP_SPACING, lengths.sum() / MOST_STEEP_STEPS)
+            parts = np.maximum(parts, lengths / spacing)
+        parts *= inside
+        if parts.max() <= 1 or refinement == REFINEMENTS:
             break
-        samples = samples.subdivided(pieces)
+        samples = samples.subdivided(parts)
 
-    # A smooth knot needs only its second sample.
-    inside = samples.inside
-    if closed:
+    if closed:  # One more step, across the seam.
         turns = np.append(turns, angle_between(tangents[-1], tangents[0]))
         inside = np.append(inside, False)
-    (kept,) = (inside | (turns > SMALLEST_CORNER)).nonzero()
-    values = columns(values, np.concatenate([kept, (0 if closed else len(turns),)]))
-    values[7, -1] = samples.places[-1]
-    nodes = Nodes(values[:3].T, values[4:7].T, values[3], values[7])
-    if np.max(turns) > MAX_NODE_TURN:
-        return _fan_out(nodes, turns[kept] > MAX_NODE_TURN)
-    return nodes
+    # A step across a smooth knot goes nowhere, so it is left out.
+    (steps,) = (inside | (turns > SMALLEST_CORNER)).nonzero()
+    kept = np.append(steps, 0 if closed else len(turns))
+    points, places = take(points, kept), (samples.segments + samples.along)[kept]
+    places[-1] = len(cubics.control)
+    nodes = Nodes(points[:, :3], take(tangents, kept), points[:, 3], places)
+    return _fan_out(nodes, turns[steps] > MAX_NODE_TURN) if turns.max() > MAX_NODE_TURN else nodes
 
 
 def _fan_out(nodes: Nodes, corners: Bools) -> Nodes:
+    """Cuts the steps that are `corners` into small turns."""
     before, after = nodes.tangents[:-1][corners], nodes.tangents[1:][corners]
-    headings = np.angle((after[:, 0] + 1j * after[:, 1]) * (before[:, 0] - 1j * before[:, 1]))
-    headings[np.abs(headings) > np.pi - ROUNDING] = np.pi  # A route that reverses turns left.
+    (heading, slope), (new_heading, new_slope) = _bearings(before), _bearings(after)
+    veers, climbs = np.angle(new_heading / heading), new_slope - slope
+    veers[np.abs(veers) > np.pi - ROUNDING] = np.pi  # A route that reverses turns left.
     turns = angle_between(before, after)
-    # Turning by heading and slope keeps a sloping hairpin from swinging through the vertical.
     level = ~(is_steep(before) | is_steep(after))
-    climbs = np.arcsin(after[:, 2].clip(-1, 1)) - np.arcsin(before[:, 2].clip(-1, 1))
-    pieces = np.ones(len(corners), int)
-    swings = np.where(level, np.hypot(headings, climbs), turns)
-    pieces[corners] = np.ceil(swings / USUAL_NODE_TURN - ROUNDING)
+    parts = np.ones(len(corners), int)
+    swings = np.where(level, np.hypot(veers, climbs), turns)
+    parts[corners] = np.ceil(swings / USUAL_NODE_TURN - ROUNDING)
 
-    indices = subdivide(pieces)
+    indices = subdivide(parts)
     sources = indices.astype(int)
-    tangents = take(nodes.tangents, sources)
     added = indices > sources
-    share = (indices - sources)[added]
-    corner = (corners.cumsum() - 1)[sources[added]]
-    start = before[corner]
+    share, corner = (indices - sources)[added], (corners.cumsum() - 1)[sources[added]]
 
-    slope = np.arcsin(start[:, 2].clip(-1, 1)) + share * climbs[corner]
-    plan = np.cos(slope) * np.exp(
-        1j * (np.arctan2(start[:, 1], start[:, 0]) + share * headings[corner])
-    )
-    by_heading = np.column_stack([plan.real, plan.imag, np.sin(slope)])
+    # Turning by heading and slope keeps a sloping hairpin from swinging through the vertical.
+    slopes = slope[corner] + share * climbs[corner]
+    plan = np.cos(slopes) * heading[corner] * np.exp(1j * share * veers[corner])
+    by_heading = np.column_stack([plan.real, plan.imag, np.sin(slopes)])
+    # A steep corner has no heading to speak of, and turns in its own plane.
     toward = after - before * dot(before, after)[:, None]
-    reverses = norm(toward) < 1e-6
+    reverses = norm(toward) < ROUNDING
     toward[reverses] = cross(before[reverses], X_AXIS)
     swing = (share * turns[corner])[:, None]
-    by_swing = start * np.cos(swing) + unit(toward)[corner] * np.sin(swing)
-    tangents[added] = np.where(level[corner, None], by_heading, by_swing)
-    points = take(nodes.points, sources)
+    in_plane = before[corner] * np.cos(swing) + unit(toward)[corner] * np.sin(swing)
+
+    points, tangents = take(nodes.points, sources), take(nodes.tangents, sources)
+    tangents[added] = np.where(level[corner, None], by_heading, in_plane)
     return Nodes(points, tangents, between(nodes.tilts, indices), between(nodes.places, indices))
+
+
+def _bearings(tangents: Floats) -> tuple[Complexes, Floats]:
+    """Each direction seen from above, as a unit X + iY, and its slope in radians."""
+    x, y, z = tangents.T
+    return np.exp(1j * np.arctan2(y, x)), np.arcsin(z.clip(-1, 1))

@@ -10,10 +10,14 @@ from .route import Route
 
 
 def strides(
-    spans: Floats, bends: Complexes, twists: Floats, offsets: Complexes, shifts: Complexes
+    lengths: Floats, bends: Complexes, twists: Floats, offsets: Complexes, shifts: Complexes
 ) -> tuple[Floats, Complexes]:
-    """How far an offset path gets along the route, backwards in a fold, and how far across it."""
-    return spans - (bends * offsets.conj()).real, shifts + twists * 1j * offsets
+    """How far an offset path advances in each step, backwards in a fold, and how far it slides.
+
+    It loses the bend times its offset toward the inside. It slides across the section as its
+    offset shifts, and as the twist carries it round the route.
+    """
+    return lengths - (bends * offsets.conj()).real, shifts + twists * 1j * offsets
 
 
 class OffsetPaths:
@@ -48,28 +52,29 @@ class OffsetPaths:
 
     @property
     def advances(self) -> Floats:
+        """How far each step goes along the frame's forward."""
         return self._strides[0]
 
     @property
     def slides(self) -> Complexes:
+        """How far each step goes across the frame."""
         return self._strides[1]
 
     @cached_property
     def lengths(self) -> Floats:
+        """Each step's own length."""
         return np.sqrt(self.advances**2 + self.slides.real**2 + self.slides.imag**2) + TINY
 
     @cached_property
     def headings(self) -> tuple[Floats, Complexes]:
         """Each step's unit direction in its frame: the forward part, and the part across."""
-        shrink = 1 / self.lengths
-        return self.advances * shrink, self.slides * shrink
+        return self.advances / self.lengths, self.slides / self.lengths
 
     @cached_property
     def kinks(self) -> Floats:
         """(n - 2,): about how many radians a path turns on the spot, between two steps."""
         forward, across = self.headings
-        sideways = across[1:] - across[:-1]
-        kinks = np.sqrt((forward[1:] - forward[:-1]) ** 2 + sideways.real**2 + sideways.imag**2)
+        kinks = np.hypot(np.diff(forward), np.abs(np.diff(across)))
         return kinks * ~(self.gaps[1:] | self.gaps[:-1])
 
     def locate(self, indices: Floats, steps: Ints) -> tuple[Floats, Floats, Floats]:

@@ -1,17 +1,16 @@
 """The route: a frame at every distance along a spline."""
 
 from functools import cached_property
-from math import nextafter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numeric.frames import FORWARD, ORIGIN, Frames
+from ..numeric.frames import Frames
 from ..numeric.sampling import merge_stations
-from ..numeric.tolerances import SAME_STATION, TINY
+from ..numeric.tolerances import SAME_STATION
 from ..numeric.upright import LEVEL_UP, make_level, make_upright, rotate_about_forward, turning
-from ..numeric.vectors import Bools, Complexes, Floats, columns, cross, norm, running_total, unit
+from ..numeric.vectors import Complexes, Floats, columns, cross, norm, running_total, unit
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .spline import Spline
@@ -19,9 +18,6 @@ from .spline import Spline
 # A sharp corner is a bend this tight, so that each frame has its own distance.
 SHARP_RADIUS = 1e-3
 LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
-
-# From a step's start, its chord, its first velocity and the change in that.
-_HERMITE = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, 3, -3, -1], [0, -2, 2, 1]], float)
 
 
 class NoLengthError(ValueError):
@@ -32,14 +28,17 @@ class Steps(NamedTuple):
     """Stations (n + 1,), and what the route does from each to the next (n,)."""
 
     stations: Floats
-    spans: Floats
+    spans: Floats  # Lengths along the route.
     bends: Complexes  # Radians toward X + iZ.
     twists: Floats  # Radians counter-clockwise.
     skews: Floats  # Radians per unit of length by which the chord strays from an even bend's.
 
 
 class Route:
-    """Holds nodes a few degrees apart, and follows the spline between them with cubics."""
+    """The curve that a rail follows, with a frame at every distance.
+
+    It stores frames at nodes a few degrees apart, and follows the spline between them with cubics.
+    """
 
     def __init__(self, spline: Spline) -> None:
         self._cubics = to_cubics(spline)
@@ -48,33 +47,31 @@ class Route:
         self.closed = spline.closed
         points, tangents, tilts, self._places = to_nodes(self._cubics, spline.closed)
 
-        frames = Frames.facing(points, tangents)
-        ends = frames.table[::FORWARD]  # The points and the tangents.
-        changes = ends[..., 1:] - ends[..., :-1]
-        sizes = norm(changes.swapaxes(1, 2))
-        turns = sizes[1]
-        excess = turns * turns / 24  # Of an arc over its chord.
-        arcs = sizes[0] + sizes[0] * excess
+        chords, swings = points[1:] - points[:-1], tangents[1:] - tangents[:-1]
+        turns = norm(swings)
+        excess = turns * turns / 24  # An arc is longer than its chord by this share of it.
+        arcs = norm(chords) * (1 + excess)
         lengths = np.maximum(arcs, SHARP_RADIUS * turns + 1e-7)
         self.node_distances: Floats = running_total(lengths)
-        self.length: float = self.node_distances.item(-1)
-        # A hair short at the end, so that the last node belongs to the last step.
-        self._indices = np.arange(len(points), dtype=float)
-        self._indices[-1] = nextafter(len(lengths), 0)
-
-        self._is_level = make_upright(frames, self.node_distances, self.closed)
-        if np.count_nonzero(tilts):
-            rotate_about_forward(frames, -tilts)  # Blender's positive tilt lowers the right side.
-            self._is_level = False
-        self._table = _step_cubics(frames, changes, lengths, arcs < lengths)
-        if not self._is_level:
-            self._table = np.concatenate([self._table, _up_hints(tangents, frames.up)])
-
-        bulges = norm(self._table[3].T) * 0.5
-        skews = np.maximum(bulges / lengths - excess - excess, 0.0) / lengths
-        self._steps = Steps(self.node_distances, lengths, *turning(frames), skews)
+        self.length = float(self.node_distances[-1])
         self._curvatures = turns / lengths
-        self.tightest_curvature = np.max(self._curvatures)
+        self.tightest_curvature = self._curvatures.max()
+
+        frames = Frames.facing(points, tangents)
+        is_level = make_upright(frames, self.node_distances, self.closed)
+        if tilts.any():
+            rotate_about_forward(frames, -tilts)  # Blender's positive tilt lowers the right side.
+            is_level = False
+        self._up_hints = None if is_level else _up_hints(tangents, frames.up)
+
+        # Hermite's cubic for each step, in powers of the share of it. Its cubic term is twice
+        # the gap between the chord and the mean tangent. A corner goes nowhere, and has none.
+        leaving, change = tangents[:-1].T * lengths, swings.T * lengths
+        cubic = (2 * (leaving - chords.T) + change) * (arcs >= lengths)
+        self._powers = np.array([points[:-1].T, leaving, (change - 3 * cubic) / 2, cubic])
+        # An even bend has a gap too, of turn² / 12 of its length. The rest is skew.
+        skews = np.maximum(norm(cubic.T) / (2 * lengths) - 2 * excess, 0.0) / lengths
+        self._steps = Steps(self.node_distances, lengths, *turning(frames), skews)
 
     @cached_property
     def _turned(self) -> tuple[Complexes, Floats]:
@@ -92,31 +89,22 @@ class Route:
         return float(self.node_distances[longest : longest + 2].mean())
 
     def frames(self, distances: ArrayLike) -> Frames:
-        """Distances wrap round a closed route, and stop at the ends of an open one."""
+        """The frame at each distance, which wraps round a closed route or stops at an end."""
         along = np.array(distances, ndmin=1)
-        if self.closed:
-            along = along % self.length
-        along = np.interp(along, self.node_distances, self._indices)
-        intervals = along.astype(int)
-        along -= intervals
-        # Horner's rule, in place: the first row becomes the origin and the last the way forward.
-        table = columns(self._table, intervals)
-        c0, c1, c2, c3 = table[0], table[1], table[2], table[FORWARD]
-        c3 *= along
-        c2 += c3
-        c3 += c2
-        table[2:4] *= along
-        c1 += c2
-        c3 += c1
-        c1 *= along
-        c0 += c1
-        c3 /= norm(c3.T) + TINY
-        frames = Frames(table[:4])
-        if self._is_level:
+        nodes = np.arange(len(self.node_distances))
+        place = np.interp(along % self.length if self.closed else along, self.node_distances, nodes)
+        step = np.minimum(place.astype(int), len(nodes) - 2)
+        t = place - step
+        constant, linear, square, cubic = columns(self._powers, step)
+        origins = constant + t * (linear + t * (square + t * cubic))
+        forwards = unit((linear + (2 * t) * (square + (1.5 * t) * cubic)).T)
+        frames = Frames.facing(origins.T, forwards)
+        if self._up_hints is None:
             make_level(frames)
         else:
-            frames.right[:] = unit(cross(c3.T, (table[4] + along * table[5]).T))
-            frames.up[:] = cross(frames.right, c3.T)
+            hints = columns(self._up_hints, step) * (1 - t) + columns(self._up_hints, step + 1) * t
+            frames.right[:] = unit(cross(forwards, hints.T))
+            frames.up[:] = cross(frames.right, forwards)
         return frames
 
     def stations(self, start: float, end: float) -> Floats:
@@ -128,19 +116,19 @@ class Route:
         first, stop = nodes.searchsorted((start + 1e-8, end - 1e-8))
         return np.concatenate([(start,), nodes[first:stop], (end,)])
 
-    def stations_with(self, marks: Floats, start: float, end: float) -> Floats:
-        """The stations, and those of the sorted `marks` that lie among them."""
-        among = marks[slice(*marks.searchsorted((start, end)))]
+    def stations_with(self, breakpoints: Floats, start: float, end: float) -> Floats:
+        """The stations, and those of the sorted `breakpoints` that lie among them."""
+        among = breakpoints[slice(*breakpoints.searchsorted((start, end)))]
         return merge_stations(self.stations(start, end), among)
 
-    def steps(self, marks: Floats) -> Steps:
-        """From node to node, stopping at the `marks` too."""
-        if not len(marks):
+    def steps(self, breakpoints: Floats) -> Steps:
+        """From node to node, stopping at the `breakpoints` too."""
+        if not len(breakpoints):
             return self._steps
-        stations = merge_stations(self.node_distances, marks)
-        spans, bends, twisted = (t[1:] - t[:-1] for t in (stations, *self.turned(stations)))
+        stations = merge_stations(self.node_distances, breakpoints)
+        lengths, bends, twists = map(np.diff, (stations, *self.turned(stations)))
         nodes = self.node_distances[1:-1].searchsorted(stations[:-1] + SAME_STATION)
-        return Steps(stations, spans, bends, twisted, self._steps.skews[nodes])
+        return Steps(stations, lengths, bends, twists, self._steps.skews[nodes])
 
     def tighter_than(self, radius: float) -> tuple[float, float] | None:
         """The stretch that holds every bend so tight."""
@@ -178,22 +166,11 @@ class Route:
         return bent, twisted
 
 
-def _step_cubics(frames: Frames, changes: Floats, lengths: Floats, corners: Bools) -> Floats:
-    """(4, 3, steps): the powers' coefficients in cubics that meet the nodes and their tangents."""
-    terms = np.empty((4, 3, len(lengths)))
-    terms[0], terms[1] = frames.table[ORIGIN, :, :-1], changes[0]
-    np.multiply(frames.table[FORWARD, :, :-1], lengths, out=terms[2])
-    np.multiply(changes[1], lengths, out=terms[3])
-    if np.count_nonzero(corners):  # They have no bulge.
-        np.copyto(terms[1], terms[2] + terms[3] / 2, where=corners)
-    return _HERMITE.dot(terms.reshape(4, -1)).reshape(terms.shape)
+def _up_hints(tangents: Floats, ups: Floats) -> Floats:
+    """(3, nodes): a vector in the plane of forward and up, to interpolate in place of up itself.
 
-
-def _up_hints(tangents: Floats, ups: Floats) -> list[Floats]:
-    """A vector in the plane of forward and up, (3, steps), and its change over each step.
-
-    Wherever the route is level it is +Z itself, which keeps the frames level between nodes too.
+    A level frame has Z = up × up.z + forward × climb, with up.z² = 1 - climb². So its hint is
+    along Z, which keeps the frames level between nodes too.
     """
     climbs = tangents[:, 2]
-    hints = ups.T + tangents.T * (climbs * ups[:, 2] / np.maximum(1 - climbs**2, LEVEL_UP**2))
-    return [hints[:, :-1], hints[:, 1:] - hints[:, :-1]]
+    return ups.T + tangents.T * (climbs * ups[:, 2] / np.maximum(1 - climbs**2, LEVEL_UP**2))
