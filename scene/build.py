@@ -5,12 +5,13 @@ A handler has only the depsgraph that called it. These make Blender evaluate wha
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 
 import bpy
 from bpy.types import Object, Scene, ViewLayer
 
-from .inputs.evaluation import evaluating, out_of_edit_mode
+from ..geometry.problems import Level, Problem
+from .inputs.evaluation import evaluating
 from .inputs.splines import is_deformed
 from .rails import ROLES, Role
 from .refresh import can_read, keep_inputs_evaluated, rebuild, refresh, watched_by
@@ -26,25 +27,23 @@ def make_current(rail: Object, *, force: Iterable[Role] = ()) -> RailState:
     return state
 
 
-def make_all_current(rails: Sequence[Object], curves: Mapping[Object, Object] = {}) -> None:
-    """Builds the rails, each in its own scene. `curves` has copies to read routes from."""
+def make_all_current(rails: Sequence[Object]) -> None:
+    """Builds the rails, each in its own scene."""
     for rail in rails:
         state_of(rail).touched.update(ROLES)  # Blender reports no edits of hidden meshes.
     depsgraph = bpy.context.evaluated_depsgraph_get()
     passed_over = []
     for rail in rails:
         keep_inputs_evaluated(rail, depsgraph)
-        if rail not in curves and can_read(rail, depsgraph):
+        if can_read(rail, depsgraph):
             rebuild(rail, depsgraph)
         else:
             passed_over.append(rail)
     for scene, group in _by_scene(passed_over).items():
-        inputs = {each for rail in group for each in (curves.get(rail, rail), *watched_by(rail))}
-        layer = _layer_of(scene)
-        with evaluating(scene, inputs):
-            layer.update()
+        inputs = {each for rail in group for each in (rail, *watched_by(rail))}
+        with evaluating(_layer_of(scene), inputs) as depsgraph:
             for rail in group:
-                rebuild(rail, layer.depsgraph, curve=curves.get(rail))
+                rebuild(rail, depsgraph)
     bpy.context.view_layer.update()  # Places new objects, and evaluates the meshes.
 
 
@@ -52,19 +51,35 @@ def make_all_current(rails: Sequence[Object], curves: Mapping[Object, Object] = 
 def held_current(rails: Sequence[Object]) -> Iterator[None]:
     """Builds the rails as Object Mode has them, and keeps the handlers off them meanwhile."""
     states = [state_of(rail) for rail in rails]
+    toggles = bpy.context.mode == "EDIT_CURVE" and any(map(_lacks_its_deformers, rails))
     try:
         for state in states:
             state.is_held = True
-        with ExitStack() as copies:
-            edited = (rail for rail in rails if rail.data.is_editmode and is_deformed(rail))
-            curves = {rail: copies.enter_context(out_of_edit_mode(rail)) for rail in edited}
-            make_all_current(rails, curves)
+        # Flushing the edits with `update_from_editmode` instead would cost the hooks their knots.
+        with _in_object_mode() if toggles else nullcontext():
+            make_all_current(rails)
+            for rail in filter(_lacks_its_deformers, rails):
+                cause = "The curve is in Edit Mode in another scene, where it has no hooks."
+                state_of(rail).input_problems += (Problem(Level.ERROR, cause, "Leave Edit Mode."),)
         yield
     finally:
         for state in states:
             state.is_held = False
-    for rail in curves:
-        refresh(rail, bpy.context.evaluated_depsgraph_get())
+        for rail in filter(_lacks_its_deformers, rails):
+            rail.update_tag()
+
+
+def _lacks_its_deformers(rail: Object) -> bool:
+    return rail.data.is_editmode and is_deformed(rail)
+
+
+@contextmanager
+def _in_object_mode() -> Iterator[None]:
+    bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        bpy.ops.object.mode_set(mode="EDIT")
 
 
 def _by_scene(rails: Iterable[Object]) -> dict[Scene, list[Object]]:

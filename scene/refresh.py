@@ -61,17 +61,16 @@ def rebuild(
     *,
     defer_collider: bool = False,
     route_only: bool = False,
-    curve: Object | None = None,
 ) -> None:
-    """Builds and writes what has changed. The route is read from `curve`, if one is given."""
+    """Builds and writes what has changed. The depsgraph must have evaluated its inputs."""
     state, settings = state_of(rail), rail.wire_rail
     if settings.format_version > FORMAT_VERSION:
         cause = "This rail was saved by a later release of Wire Rail, so it is left as it is."
         state.input_problems = (Problem(Level.ERROR, cause, "Update the add-on."),)
         return
-    source = rail.evaluated_get(depsgraph) if rail.animation_data and curve is None else rail
+    source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
     refusals = _attempt(
-        partial(_read_inputs, rail, source, curve or rail, depsgraph, route_only)
+        partial(_read_inputs, rail, source, depsgraph, route_only)
     ).problems
     if refusals and (state.model is not None or not state.parts):
         state.spec = state.model = None
@@ -81,7 +80,7 @@ def rebuild(
         if role in state.outdated:
             _build(state, role, wanted=role == "render" or settings.use_collider)
     _update_children(rail, source, state)
-    state.input_problems = refusals + modifier_problems(rail, curve or rail)
+    state.input_problems = refusals + modifier_problems(rail)
 
 
 def watched_by(rail: Object) -> set[Object]:
@@ -118,7 +117,7 @@ def keep_inputs_evaluated(rail: Object, depsgraph: Depsgraph) -> None:
 
 
 def _read_inputs(
-    rail: Object, source: Object, curve: Object, depsgraph: Depsgraph, route_only: bool
+    rail: Object, source: Object, depsgraph: Depsgraph, route_only: bool
 ) -> Part:
     """Gives the rail a new model if its route or its settings have changed."""
     state, settings = state_of(rail), source.wire_rail
@@ -128,7 +127,7 @@ def _read_inputs(
             check_scale(source)
         if (found := kind.read_spec(source, depsgraph)) != spec:
             check_finite(spec := found)
-    splines, changed = read_route(source, depsgraph, curve), spec is not state.spec
+    splines, changed = read_route(source, depsgraph), spec is not state.spec
     if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
         state.model = kind.model(splines, spec, state.cache)
         state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider

@@ -5,11 +5,11 @@ a copy with no hooks, no modifiers and a stale matrix. It does evaluate whatever
 depends on, even through a muted constraint.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import bpy
-from bpy.types import Depsgraph, LayerCollection, Object, Scene
+from bpy.types import Action, Depsgraph, LayerCollection, Object, ViewLayer
 
 _NAME = "Wire Rail Evaluation"
 
@@ -56,39 +56,30 @@ def _holds(branch: LayerCollection, obj: Object, switch: str) -> bool:
 
 def depend_on(obj: Object, target: Object, name: str) -> None:
     """Has Blender evaluate `target`, shape included, wherever it evaluates `obj`."""
-    constraint = obj.constraints.new("SHRINKWRAP")
+    constraint = obj.constraints.new("SHRINKWRAP" if target.type == "MESH" else "FOLLOW_PATH")
     constraint.name, constraint.target = name, target
     constraint.mute, constraint.show_expanded = True, False
 
 
 @contextmanager
-def evaluating(scene: Scene, objects: Iterable[Object]) -> Iterator[None]:
-    """Meanwhile the scene's depsgraphs evaluate `objects`, wherever those are."""
+def evaluating(layer: ViewLayer, objects: Collection[Object]) -> Iterator[Depsgraph]:
+    """The layer's depsgraph, with `objects` evaluated in it at its frame, wherever they are."""
+    known = _actions_in(layer) if layer.depsgraph else set()
     holder = bpy.data.objects.new(_NAME, None)
     try:
-        scene.collection.objects.link(holder)
+        layer.id_data.collection.objects.link(holder)
         for obj in objects:
-            if obj.type == "MESH":
-                depend_on(holder, obj, _NAME)
-            else:
-                # Only a mesh can be shrunk on to, and only a curve followed.
-                constraint = holder.constraints.new("FOLLOW_PATH")
-                constraint.target, constraint.mute = obj, True
-        yield
+            depend_on(holder, obj, _NAME)
+        # What joins a depsgraph keeps its stored values until the frame changes.
+        hidden = (obj for obj in objects if not obj.visible_get(view_layer=layer))
+        for joined in (*(_actions_in(layer) - known), *hidden):
+            joined.update_tag(refresh={"TIME"})
+        layer.update()
+        yield layer.depsgraph
     finally:
         bpy.data.objects.remove(holder)
 
 
-@contextmanager
-def out_of_edit_mode(curve: Object) -> Iterator[Object]:
-    """A copy of a curve in Edit Mode, as it will be when that ends: with hooks and shape keys."""
-    for user in bpy.data.objects:
-        if user.mode == "EDIT" and user.data == curve.data:
-            user.update_from_editmode()
-    copy = curve.copy()
-    copy.property_unset("wire_rail")
-    copy.data = curve.data.copy()
-    try:
-        yield copy
-    finally:
-        bpy.data.batch_remove([copy, copy.data])
+def _actions_in(layer: ViewLayer) -> set[Action]:
+    layer.update()  # Until then its depsgraph may list data that has been freed.
+    return {each.original for each in layer.depsgraph.ids if isinstance(each, Action)}

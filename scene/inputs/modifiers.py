@@ -19,14 +19,14 @@ _MOVERS = (_DEFORMERS - {"SMOOTH"}) | {
 }
 
 
-def modifier_problems(rail: Object, curve: Object) -> tuple[Problem, ...]:
-    """Those of the rail and its tubes. `curve` is what the route was read from."""
-    return (*_in_edit_mode(curve), *_on_route(rail), *_on_tubes(rail))
+def modifier_problems(rail: Object) -> tuple[Problem, ...]:
+    """Those of the rail's curve and of its tubes."""
+    return (*_in_edit_mode(rail), *_on_route(rail), *_on_tubes(rail))
 
 
-def _in_edit_mode(curve: Object) -> Iterator[Problem]:
-    deformers = any(each.type in _DEFORMERS for each in _enabled(curve))
-    if curve.data.is_editmode and (deformers or curve.data.shape_keys):
+def _in_edit_mode(rail: Object) -> Iterator[Problem]:
+    deformers = (each.type in _DEFORMERS for each in _enabled(rail))
+    if rail.data.is_editmode and (rail.data.shape_keys or any(deformers)):
         cause = "Edit Mode shows the route without its hooks, modifiers and mix of shape keys."
         yield Problem(Level.NOTE, cause, "Exports and saved files have them.")
 

@@ -24,17 +24,15 @@ def is_deformed(curve: Object) -> bool:
     return bool(curve.modifiers or curve.data.shape_keys or curve.data.animation_data)
 
 
-def read_route(
-    rail: Object, depsgraph: Depsgraph, curve: Object | None = None
-) -> tuple[Spline, ...]:
-    """The splines of the rail, or of its copy `curve`, in rail units.
+def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
+    """The rail's splines in rail units.
 
     They come after hooks, shape keys and animation, except in Edit Mode, where Blender has none.
     """
-    curve, scale = curve or rail, np.array(curve_to_rail(rail)[:])
-    if curve.data.is_editmode or not is_deformed(curve):
-        return read_splines(curve.data.original, scale)
-    evaluated = curve.evaluated_get(depsgraph)
+    scale = np.array(curve_to_rail(rail)[:])
+    if rail.data.is_editmode or not is_deformed(rail):
+        return read_splines(rail.data.original, scale)
+    evaluated = rail.evaluated_get(depsgraph)
     try:
         return read_splines(evaluated.to_curve(depsgraph, apply_modifiers=True), scale)
     finally:
