@@ -1,5 +1,7 @@
 """Blender's own exporters give a rail's tubes, and draw no collider."""
 
+from operator import attrgetter
+
 import bpy
 import pytest
 
@@ -37,3 +39,15 @@ def test_gltf_gives_a_selected_rail_its_tubes(drawn):
 def test_gltf_takes_a_collider_that_the_artist_has_brought_out(drawn, rail):
     collider(rail).hide_viewport = False
     assert drawn() == {"Rail_Render", "Rail_Collider", "Rail.001_Render"}
+
+
+@pytest.mark.parametrize(
+    ("exporter", "name", "options"),
+    [("export_scene.fbx", "a.fbx", {"use_visible": True}), ("wm.obj_export", "a.obj", {})],
+)
+def test_other_exporters_draw_no_collider_by_the_manuals_steps(
+    rail, tmp_path, exporter, name, options
+):
+    attrgetter(exporter)(bpy.ops)(filepath=str(tmp_path / name), **options)
+    written = (tmp_path / name).read_bytes()
+    assert (b"Rail_Render" in written, b"Rail_Collider" in written) == (True, False)
