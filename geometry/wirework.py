@@ -7,7 +7,7 @@ from functools import cached_property
 from .cache import Cache
 from .channel.channel import Channel
 from .channel.grids import Grid, stitch
-from .fixtures.clearance import Balls, balls_along
+from .fixtures.clearance import Balls, ball_path, sorted_balls
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
 from .fixtures.spec import Fitting, Support, SupportShape
@@ -15,6 +15,7 @@ from .fixtures.splice import splice
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, join
 from .mesh.tubes import build_tubes
+from .numeric.vectors import Floats
 from .problems import by_route
 from .route.route import Route
 from .spec import RailSpec
@@ -35,7 +36,7 @@ class WiredRoute:
     """One route's wires and fittings. The collider has every fitting, and the tubes those shown."""
 
     def __init__(self, route: Route, spec: RailSpec, cache: Cache) -> None:
-        self._ends = Ends(route, spec)
+        self._ends = Ends(route, spec, cache)
         self.bundle = Bundle(route, spec, self._ends.trims(), cache)
 
     @cached_property
@@ -53,6 +54,14 @@ class WiredRoute:
     @cached_property
     def _fittings(self) -> list[Fitted]:
         return [Fitted(pair, self.channel) for pair in self._ends.pairs]
+
+    @cached_property
+    def _bars(self) -> list[tuple[Mesh, Mesh]]:
+        return [fitted.bars() for fitted in self._fittings]
+
+    @cached_property
+    def ball_path(self) -> tuple[Floats, Floats]:
+        return ball_path(self.channel)
 
     @property
     def visible_fittings(self) -> list[Fitted]:
@@ -75,11 +84,11 @@ class WiredRoute:
         for fitted in self._fittings:
             grids = fitted.with_floor(grids)
         channel = stitch(grids, closed=self.bundle.route.closed)
-        return join([channel, *(fitted.collider for fitted in self._fittings)])
+        return join([channel, *(bars for bars, _ in self._bars)])
 
     @cached_property
     def impact(self) -> Mesh:
-        return join([fitted.impact for fitted in self._fittings])
+        return join([impact for _, impact in self._bars])
 
 
 class Wirework:
@@ -90,7 +99,7 @@ class Wirework:
 
     @cached_property
     def balls(self) -> Balls:
-        return balls_along([each.channel for each in self.routes])
+        return sorted_balls([each.ball_path for each in self.routes])
 
     @cached_property
     def collider(self) -> Part:
