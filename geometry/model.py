@@ -14,7 +14,7 @@ Spec = TypeVar("Spec")
 
 
 class Model(ABC, Generic[Spec]):
-    """Each member is built when first read, and may raise `RefusedError`."""
+    """The meshes of one curve and its settings. Each is built when first read, or is refused."""
 
     def __init__(self, splines: tuple[Spline, ...], spec: Spec, cache: Cache | None = None) -> None:
         """Given the `cache` of the rail's last model, it builds only what has changed."""
@@ -33,6 +33,7 @@ class Model(ABC, Generic[Spec]):
 
     @property
     def skipped(self) -> tuple[Problem, ...]:
+        """A note for each spline that has no route."""
         return tuple(
             Problem(Level.NOTE, f"Spline {number} has no length, so it is skipped.")
             for number, route in enumerate(self.spline_routes, start=1)
@@ -41,11 +42,13 @@ class Model(ABC, Generic[Spec]):
 
     @cached_property
     @abstractmethod
-    def render(self) -> Part: ...
+    def render(self) -> Part:
+        """What is seen. Like the colliders, it raises `RefusedError` past a limit."""
 
     @cached_property
     @abstractmethod
-    def collider(self) -> Part: ...
+    def collider(self) -> Part:
+        """What an engine collides with."""
 
     @cached_property
     def impact(self) -> Part:

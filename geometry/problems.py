@@ -6,6 +6,8 @@ from enum import IntEnum
 
 
 class Level(IntEnum):
+    """How grave a problem is."""
+
     NOTE = 0
     WARNING = 1
     ERROR = 2
@@ -13,6 +15,8 @@ class Level(IntEnum):
 
 @dataclass(frozen=True)
 class Problem:
+    """Something that a build found: what is wrong, what to do about it, and where."""
+
     level: Level
     cause: str
     fix: str = ""

@@ -17,6 +17,8 @@ _ATTEMPTS = 12  # Moving an end changes the route's length, and so perhaps the s
 
 
 class RouteEnd(NamedTuple):
+    """One end of one of a model's routes."""
+
     route: int
     is_start: bool
 
@@ -40,16 +42,19 @@ class Pose(NamedTuple):
 
 
 def open_ends(model: RailModel) -> list[RouteEnd]:
+    """Both ends of every route that is not closed."""
     routes = (index for index, route in enumerate(model.routes) if not route.closed)
     return [RouteEnd(index, is_start) for index in routes for is_start in (True, False)]
 
 
 def end_frame(model: RailModel, end: RouteEnd) -> Frames:
+    """The route's frame at that end."""
     route = model.routes[end.route]
     return route.frames(0.0 if end.is_start else route.length)
 
 
 def pose_of(model: RailModel, end: RouteEnd) -> Pose:
+    """How the ball leaves that end. It is refused if the ball has no seat there."""
     distance = 0.0 if end.is_start else model.routes[end.route].length
     seat = model.channels[end.route].seats(np.array([distance])).centre
     if not np.isfinite(seat).all():
@@ -84,10 +89,10 @@ def _carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
     """Moves the knots that decide the end as one rigid body."""
     vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)
     if spline.kind == "BEZIER":
-        inner, (knot, neighbour) = (2, (0, 1)) if is_start else (1, (-1, -2))
-        if norm(vectors[inner, knot] - vectors[0, knot]) < TOLERANCE:  # It could not aim the end.
-            reach = norm(vectors[0, neighbour] - vectors[0, knot]) / 3
-            vectors[inner, knots] -= now.outward * reach
+        points, lefts, rights = vectors
+        inner, knot, neighbour = (rights, 0, 1) if is_start else (lefts, -1, -2)
+        if norm(inner[knot] - points[knot]) < TOLERANCE:  # Such a handle could not aim the end.
+            inner[knots] -= now.outward * norm(points[neighbour] - points[knot]) / 3
     vectors[:, knots] = (vectors[:, knots] - now.centre) @ now.axes.T @ wanted.axes + wanted.centre
     return with_knot_vectors(spline, vectors)
 

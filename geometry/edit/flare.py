@@ -27,7 +27,7 @@ def flared(layout: Layout, spec: RailSpec, widening: float) -> Layout:
         if index not in section.pair:
             spoke += rect(widening, phase(spoke))
         elif active.sum() == 2:
-            angle = phase(spoke * 1j)
+            angle = phase(spoke * 1j)  # From straight down.
             room = max(WIDEST_SEAT - abs(angle), 0.0)
             spoke *= rect(1, copysign(min(widening / abs(spoke), room), angle))
         else:

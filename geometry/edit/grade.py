@@ -26,15 +26,16 @@ def graded(spline: Spline, first: int, last: int) -> Spline:
     if spline.kind == "NURBS":
         return _graded_nurbs(spline, slice(first, last + 1), along)
 
-    heights, smooth = vectors[0, :, 2], in_line(vectors)
+    (heights, *handle_heights), smooth = vectors[..., 2], in_line(vectors)
     slope = (heights[last] - heights[first]) / (along[-1] - along[0])
     heights[first : last + 1] = heights[first] + slope * (along - along[0])
     if spline.kind == "BEZIER":
         # The handles just outside the stretch tilt too, unless their knot is a corner.
         lefts = slice(first + int(not smooth[first]), last + 1)
         rights = slice(first, last + int(smooth[last]))
-        vectors[1, lefts, 2] = (heights - slope * norm(plan[1] - plan[0]))[lefts]
-        vectors[2, rights, 2] = (heights + slope * norm(plan[2] - plan[0]))[rights]
+        (left_heights, right_heights), (behind, ahead) = handle_heights, norm(plan[1:] - plan[0])
+        left_heights[lefts] = (heights - slope * behind)[lefts]
+        right_heights[rights] = (heights + slope * ahead)[rights]
     return with_knot_vectors(spline, vectors)
 
 

@@ -17,6 +17,7 @@ def knot_vectors(spline: Spline) -> Floats:
 
 
 def with_knot_vectors(spline: Spline, vectors: Floats) -> Spline:
+    """The spline with these `knot_vectors`."""
     if len(vectors) == 1:
         return replace(spline, points=vectors[0])
     return replace(spline, points=vectors[0], handles_left=vectors[1], handles_right=vectors[2])

@@ -5,15 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..mesh.arrays import EMPTY, Mesh, join
-from ..numeric.vectors import Floats
+from ..cache import Cache
+from ..mesh.arrays import EMPTY, Mesh
+from ..numeric.vectors import Bools, Floats
 from ..problems import Level, Problem
 from ..route.route import Route
 from .blocks import blocks
 from .limits import BendLimits, limits_of, reach_of
-from .prisms import swept
+from .prisms import LEFT, RIGHT, swept
 from .ribbon import Ribbon
-from .slabs import Slab, lanes_of, stepped_apart
+from .slabs import Slab, lanes_of, slabs_of, stepped_apart
 from .spaced import Boxes, most_boxes, space_out
 from .spec import TrackSpec
 from .squaring import Squaring
@@ -21,60 +22,63 @@ from .stations import MAX_TURNS, Rows, centre_path, spread_rows
 from .tight import NO_STRETCHES, joined, tight_stretches
 from .underpass import Underpasses
 
-_SIDES = (slice(0, 4, 3), slice(1, 3))  # Of a row's corners: bottom and top, left and right.
+
+class _CrossSection:
+    """What a bed knows without the shape of its route, and so keeps through a drag."""
+
+    def __init__(
+        self, spec: TrackSpec, is_first: bool, may_be_tight: bool, crossed: frozenset[Slab]
+    ) -> None:
+        given = slabs_of(spec, is_first)
+        self.slabs = stepped_apart(given, spec, may_be_tight, crossed)
+        self.lanes = {
+            slab: lanes_of(slab, spec.lane_overlap) if spec.style == "BLOCKS" else (slab,)
+            for slab in self.slabs
+        }
+        tight_lanes = (lane for lanes in self.lanes.values() for lane in lanes if may_be_tight)
+        self.limits = {lane: limits_of(spec, given, lane) for lane in tight_lanes}
 
 
 class Bed:
-    """Nothing large is allocated until after `vertex_count` has been read."""
+    """One route's strips. Nothing large is allocated until after `vertex_count` has been read."""
 
     def __init__(
-        self, route: Route, number: int, spec: TrackSpec, crossed: frozenset[Slab]
+        self, route: Route, is_first: bool, spec: TrackSpec, crossed: frozenset[Slab], cache: Cache
     ) -> None:
-        self.route, self._spec = route, spec
-        self._is_first = number == 0
-        self._may_be_tight = route.tightest_curvature * reach_of(spec) >= 1
-        self.slabs = stepped_apart(spec, self._is_first, self._may_be_tight, crossed)
+        """`crossed` are the slabs of the earlier routes that this one runs over."""
+        self._route, self._style, self._reach = route, spec.style, reach_of(spec)
+        self._may_be_tight = bool(route.tightest_curvature * self._reach >= 1)
+        section = cache.get(_CrossSection, spec, is_first, self._may_be_tight, crossed)
+        self.slabs, self._lanes, self._limits = section.slabs, section.lanes, section.limits
         self._centre = centre_path(route)
         widest = max((slab.width for slab in self.slabs), default=0.0)
         self._spread = spread_rows(self._centre, spec.style, widest)
         self._cramped: list[tuple[Slab, Floats]] = []
 
-    @property
+    @cached_property
     def vertex_count(self) -> float:
-        per_lane = self._spread.count * (8 if self._spec.style == "BLOCKS" else 4)
+        """About the most that it can take."""
+        per_lane = self._spread.count * (8 if self._style == "BLOCKS" else 4)
         return sum(
-            8 * most_boxes(self._centre, slab)
-            if slab.strip.spaced
-            else per_lane * len(self._lanes(slab))
-            for slab in self.slabs
+            8 * most_boxes(self._centre, slab) if slab.strip.spaced else per_lane * len(lanes)
+            for slab, lanes in self._lanes.items()
         )
 
-    def boxes(self, slab: Slab) -> Boxes:
-        """Those of a spaced strip."""
-        found = [squaring.stretches for _, squaring in self._squared_sides(slab)]
-        boxes = space_out(self._centre, slab, joined(found) if found else NO_STRETCHES)
-        return self._underpasses.lower_boxes(boxes) if self._underpasses else boxes
+    @cached_property
+    def meshes(self) -> list[tuple[int, Mesh]]:
+        """Each slab's slot, and its prisms or blocks. A spaced slab has only its pads here."""
+        return [(slab.slot, self._mesh(slab)) for slab in self.slabs]
 
-    def continuous(self, slab: Slab) -> Mesh:
-        """The slab's prisms or blocks. Of a spaced one, just the stretches too tight for boxes."""
-        closed, is_squared = self.route.closed, bool(self._squared_sides(slab))
-        if slab.strip.spaced and not is_squared:
-            return EMPTY
-        if self._spec.style == "BLOCKS" and not slab.strip.spaced:
-            lanes = [self._ribbon(lane) for lane in self._lanes(slab)]
-            return join(blocks(slab, lanes, self._rows.straight, closed))
-        if is_squared or slab.end_inset:
-            ribbon = self._ribbon(slab)
-            return ribbon.prisms(ribbon.squared | (not slab.strip.spaced), closed)
-        axes = self._rows.axes
-        return swept(slab, axes[:, :-1] if closed else axes, self._rows.lengths(slab), closed)
+    @cached_property
+    def boxes(self) -> dict[int, Boxes]:
+        """Those of each spaced slab, by its slot."""
+        return {slab.slot: self._boxes(slab) for slab in self.slabs if slab.strip.spaced}
 
     def problems(self) -> Iterator[Problem]:
-        """Call once the meshes are built. Each problem is placed where it first occurs."""
+        """Call after reading `meshes`. Each problem is placed where it first occurs."""
         squared = [
             (lane, stretch)
-            for slab in (self.slabs if self._stretches else ())
-            for lane in self._lanes(slab)
+            for lane in self._limits
             for _, squaring in self._squared_sides(lane)
             for stretch in squaring.stretches[np.abs(squaring.bends.real) > MAX_TURNS["SMOOTH"]][:1]
         ]
@@ -84,24 +88,38 @@ class Bed:
         ):
             if found:
                 names = ", ".join(dict.fromkeys(lane.strip.name for lane, _ in found))
-                first = self.route.stretch(*min(tuple(stretch) for _, stretch in found))
+                first = self._route.stretch(*min(tuple(stretch) for _, stretch in found))
                 yield Problem(level, cause.format(names), fix, first)
 
-    def _lanes(self, slab: Slab) -> tuple[Slab, ...]:
-        return lanes_of(slab, self._spec.lane_overlap) if self._spec.style == "BLOCKS" else (slab,)
+    def _boxes(self, slab: Slab) -> Boxes:
+        found = [squaring.stretches for _, squaring in self._squared_sides(slab)]
+        boxes = space_out(self._centre, slab, joined(found) if found else NO_STRETCHES)
+        return self._underpasses.lower_boxes(boxes) if self._underpasses else boxes
+
+    def _mesh(self, slab: Slab) -> Mesh:
+        closed, is_squared = self._route.closed, bool(self._squared_sides(slab))
+        if slab.strip.spaced:
+            return self._ribbon(slab).prisms(closed, only_pads=True) if is_squared else EMPTY
+        if self._style == "BLOCKS":
+            lanes = [self._ribbon(lane) for lane in self._lanes[slab]]
+            mesh, left_out = blocks(slab, lanes, self._rows.straight, closed, self._may_be_tight)
+            self._note_cramped(slab, left_out)
+            return mesh
+        if is_squared or slab.end_inset:
+            return self._ribbon(slab).prisms(closed)
+        axes = self._rows.axes
+        return swept(
+            slab.profile, axes[:, :-1] if closed else axes, self._rows.lengths(slab), closed
+        )
 
     @cached_property
     def _stretches(self) -> dict[BendLimits, Floats]:
-        if not self._may_be_tight:
-            return {}
-        lanes = (lane for slab in self.slabs for lane in self._lanes(slab))
-        limits = {each for lane in lanes for each in limits_of(self._spec, self._is_first, lane)}
-        return tight_stretches(self._centre, limits)
+        limits = {each for sides in self._limits.values() for each in sides}
+        return tight_stretches(self._centre, limits) if limits else {}
 
     @cached_property
     def _rows(self) -> Rows:
-        stretches = list(self._stretches.values())
-        rows = Rows(self._centre, self._spread, stretches, reach_of(self._spec))
+        rows = Rows(self._centre, self._spread, list(self._stretches.values()), self._reach)
         if self._underpasses:
             rows.frames = self._underpasses.lower_rows(rows.frames, rows.distances)
         return rows
@@ -116,9 +134,9 @@ class Bed:
         return {limits: each for limits, each in found.items() if len(each.stretches)}
 
     def _squared_sides(self, lane: Slab) -> list[tuple[slice, Squaring]]:
-        if not self._stretches:
+        if lane not in self._limits:
             return []
-        sides = zip(_SIDES, limits_of(self._spec, self._is_first, lane), strict=True)
+        sides = zip((LEFT, RIGHT), self._limits[lane], strict=True)
         return [(side, self._squarings[each]) for side, each in sides if each in self._squarings]
 
     def _ribbon(self, lane: Slab) -> Ribbon:
@@ -126,13 +144,15 @@ class Bed:
         squared = np.zeros(len(corners) - 1, bool)
         for side, squaring in self._squared_sides(lane):
             pinched = squaring.apply(corners[:, side].swapaxes(0, 1), lane.outline[side])
-            squaring.mark(squared)
+            squared[squaring.bands] = True
             # A route that is one tight bend just ends at its centre, and runs into nothing.
             cramped = squaring.stretches[pinched & ~(squaring.at_start & squaring.at_end)]
             self._cramped += [(lane, stretch) for stretch in cramped[:1]]
         ribbon = Ribbon(lane, corners, squared)
-        if self._may_be_tight and self._spec.style == "BLOCKS" and not lane.strip.spaced:
-            ribbon.drop_inside_out()
-        for band in ribbon.inverted.nonzero()[0][:1]:
-            self._cramped.append((lane, self._rows.distances[band : band + 2]))
+        self._note_cramped(lane, ribbon.inverted)
         return ribbon
+
+    def _note_cramped(self, slab: Slab, bands: Bools) -> None:
+        if bands.any():
+            first = bands.argmax()
+            self._cramped.append((slab, self._rows.distances[first : first + 2]))

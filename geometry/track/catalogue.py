@@ -16,6 +16,8 @@ _QUARTER_HANDLE = 4 / 3 * np.tan(np.pi / 8) * RADIUS
 
 
 class Piece(NamedTuple):
+    """All that a new track needs to be one piece of the catalogue."""
+
     splines: tuple[Spline, ...]
     strips: tuple[Strip, ...]
 
@@ -48,10 +50,12 @@ _SHAPES = {
 
 
 def in_catalogue(preset: str, shape: str) -> bool:
+    """Whether there is such a piece: only the railway has switches."""
     return preset == "RAILWAY" or len(_SHAPES[shape]) == 1
 
 
 def piece(preset: str, shape: str) -> Piece:
+    """The piece of this shape. A straight crossing brings a street from each side."""
     if not in_catalogue(preset, shape):
         raise RefusedError("A switch is railway only. Choose the Railway preset.")
     if (preset, shape) != ("CROSSING", "STRAIGHT"):

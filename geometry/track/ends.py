@@ -13,13 +13,15 @@ _SAMPLES = 65
 
 
 class TrackEnd(NamedTuple):
+    """An open end of a track, in the track's own space."""
+
     name: str  # AHEAD and BEHIND on the first spline; LEFT or RIGHT for one that leaves it.
     matrix: Floats  # (4, 4): +Y points out of the track, and +Z up.
     strips: frozenset[str]  # The names of those that end here.
 
 
 def ends_of(routes: Sequence[Route], spec: TrackSpec) -> tuple[TrackEnd, ...]:
-    """In the order in which Add Piece tries them. Later splines branch off the first."""
+    """The ends, in the order in which Add Piece tries them. Later splines are branches."""
     if not routes:
         return ()
     main = routes[0]

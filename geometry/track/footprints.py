@@ -13,12 +13,13 @@ from .slabs import Slab, slabs_of
 from .spec import TrackSpec
 
 MOST_SAMPLES = 20_000
+# A grid cell's X, Y and Z, packed in one number. Those of a column of cells are consecutive.
 _CELL_KEYS = np.array([1 << 42, 1 << 21, 1])
 _COLUMNS = np.array([(x, y, 0) for x in (-1, 0, 1) for y in (-1, 0, 1)]) @ _CELL_KEYS
 
 
 class Footprints(NamedTuple):
-    """Boxes in space."""
+    """Boxes in space, each of which holds a short length of track."""
 
     centres: Floats  # (n, 3)
     axes: Floats  # (n, 3, 3): right, forward and up
@@ -96,6 +97,7 @@ def _near_pairs(these: Floats, those: Floats, reach: float) -> tuple[Ints, Ints]
     )
     order = other_cells.argsort()
     wanted = (cells[:, None] + _COLUMNS).ravel()
+    # In each of the nine columns: from the cell below, to just past the one above.
     firsts, stops = (other_cells[order].searchsorted(wanted + up) for up in (-1, 2))
     check_vertex_budget((stops - firsts).sum(), "the amount of track in one place")
     search, step = ragged_range(stops - firsts)

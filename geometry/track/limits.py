@@ -4,25 +4,23 @@ A narrow or raised strip is squared off whole, with the raised strips that it to
 judged lane by lane, so its outer edge stays round under the strips that still are.
 """
 
-from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from .slabs import BULGE, LANE_WIDTH, Slab, bulge_reach, slabs_of
+from .slabs import BULGE, LANE_WIDTH, Slab, bulge_reach
 from .spec import TrackSpec
 
 EDGE_ROOM = 0.15  # An edge this near a bend's centre counts as reaching it.
-WIDEST_JOINT = 0.05
+WIDEST_JOINT = 0.05  # Strips that are closer than this touch.
 
 
 class BendLimits(NamedTuple):
-    """A bend is too tight where its centre comes nearer the route than any of these."""
+    """Offsets from the route. A bend is too tight where its centre is nearer than any of them."""
 
     centres: frozenset[float]  # To the right, or if negative to the left.
     edges: frozenset[complex]  # Offset paths that would fold, as X + iZ.
 
 
-@lru_cache(maxsize=64)
 def reach_of(spec: TrackSpec) -> float:
     """No bend with a larger radius is too tight for anything."""
     corners = (
@@ -32,10 +30,10 @@ def reach_of(spec: TrackSpec) -> float:
     return max(map(abs, corners), default=0.0) + max(spec.min_sweep_radius, 2 * EDGE_ROOM)
 
 
-@lru_cache(maxsize=512)
-def limits_of(spec: TrackSpec, first_spline: bool, lane: Slab) -> tuple[BendLimits, BendLimits]:
-    """For the left side and the right."""
-    slabs = slabs_of(spec, first_spline)
+def limits_of(
+    spec: TrackSpec, slabs: tuple[Slab, ...], lane: Slab
+) -> tuple[BendLimits, BendLimits]:
+    """The limits of a lane's left side and its right, among the `slabs` as they were given."""
     whole = next(slab for slab in slabs if slab.slot == lane.slot)
     left, right = (_side(spec, slabs, whole, lane, side) for side in (-1, 1))
     return left, right

@@ -18,6 +18,8 @@ from .spec import TrackSpec, check_strip_count
 
 
 class TrackModel(Model[TrackSpec]):
+    """A track: a bed of strips along each route, where later routes give way to earlier ones."""
+
     @cached_property
     def ends(self) -> tuple[TrackEnd, ...]:
         return ends_of(self.routes, self.spec)
@@ -63,17 +65,16 @@ class TrackModel(Model[TrackSpec]):
         vertices = 0.0
         for number, (route, crossed) in enumerate(zip(self.routes, self._crossed, strict=True)):
             in_the_way: frozenset[Slab] = frozenset().union(*(beds[n].slabs for n in crossed))
-            beds.append(Bed(route, number, spec, in_the_way))
+            beds.append(self.cache.get(Bed, route, number == 0, spec, in_the_way, self.cache))
             vertices += beds[-1].vertex_count
             check_vertex_budget(vertices, "the route's length, or raise Spacing or Unit Size")
 
-        meshes = [(slab.slot, each.continuous(slab)) for each in beds for slab in each.slabs]
-        meshes += self._spaced(beds)
+        meshes = [*(each for bed in beds for each in bed.meshes), *self._spaced(beds)]
         return meshes, by_route(bed.problems() for bed in beds)
 
     def _spaced(self, beds: list[Bed]) -> Iterator[tuple[int, Mesh]]:
         """A branch leaves out the sleepers that would lie on those of the track that it leaves."""
-        laid = [{s.slot: each.boxes(s) for s in each.slabs if s.strip.spaced} for each in beds]
+        laid = [bed.boxes for bed in beds]
         for own, crossed in zip(laid, self._crossed, strict=True):
             for slot, boxes in own.items():
                 if others := [laid[n][slot].footprints for n in crossed if slot in laid[n]]:

@@ -1,14 +1,16 @@
 """Rows of four corners as watertight prisms, crisp along their length and at their caps."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from ..mesh.arrays import EMPTY, Mesh, shared_while_in_use
 from ..mesh.sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
-from ..numeric.vectors import Floats, norm, take
-from .slabs import Slab
+from ..numeric.vectors import Floats, cross, dot, norm
+
+BOTTOM_LEFT, BOTTOM_RIGHT, TOP_RIGHT, TOP_LEFT = range(4)  # A row's corners.
+BOTTOM, TOP = slice(0, 2), slice(2, 4)
+LEFT, RIGHT = slice(0, 4, 3), slice(1, 3)  # Each side's bottom corner, then its top one.
 
 # Opposite faces start at opposite corners, so that they split along the same diagonal and a thin
 # strip that twists never cuts through itself.
@@ -43,41 +45,54 @@ def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
     )
 
 
-@lru_cache(maxsize=256)
-def _profile(slab: Slab) -> Profile:
-    profile = Profile.of(slab.outline)
-    outline = slab.outline - slab.outline.mean(axis=0)
-    caps = np.array([outline, outline[::-1] * (-1, 1)]) / profile.perimeter + 0.5
+def prism_profile(outline: Floats) -> Profile:
+    """The sweep's profile for a (4, 2) outline, with the UVs of a prism's faces."""
+    profile, centred = Profile.of(outline), outline - outline.mean(axis=0)
+    caps = np.array([centred, centred[::-1] * (-1, 1)]) / profile.perimeter + 0.5
     unwrapping = profile.unwrapping.reshape(3, 16, 2)[:, _CORNER_ORDER].reshape(3, -1)
     return replace(profile, unwrapping=unwrapping, cap_uvs=caps.reshape(2, -1).astype(np.float32))
 
 
-def swept(slab: Slab, axes: Floats, lengths: Floats, closed: bool) -> Mesh:
+def swept(profile: Profile, axes: Floats, lengths: Floats, closed: bool) -> Mesh:
     """One prism, from the sweep's `axes` (9, rows)."""
-    topology = _prism_skin((axes.shape[1],), (closed,))
-    return sweep(topology, _profile(slab), axes, lengths)
+    return sweep(_prism_skin((axes.shape[1],), (closed,)), profile, axes, lengths)
 
 
-def framed_boxes(slab: Slab, axes: Floats, lengths: Floats) -> Mesh:
-    """`axes` is (12, boxes): the sweep's at each box's middle, then the way to its end."""
+def framed_boxes(profile: Profile, axes: Floats, lengths: Floats) -> Mesh:
+    """Boxes from `axes` (12, boxes): the sweep's at each one's middle, then the way to its end."""
     if not len(lengths):
         return EMPTY
-    topology, profile = _box_skin(len(lengths)), _profile(slab)
-    placing = np.block([[profile.placing] * 2, [-profile.placing[:3], profile.placing[:3]]])
-    positions = Swept(axes, len(lengths), placing)
+    # A box is two rows: the profile less that way, and the profile plus it.
+    shift = profile.placing[:3]
+    placing = np.block([[profile.placing, profile.placing], [-shift, shift]])
+    topology, positions = _box_skin(len(lengths)), Swept(axes, len(lengths), placing)
     return Mesh(positions, topology, Unwrapped(topology, profile, lengths.repeat(2)))
 
 
-def boxes(slab: Slab, corners: Floats) -> Mesh:
-    """From (boxes, 2, 4, 3)."""
+def boxes(profile: Profile, corners: Floats) -> Mesh:
+    """Boxes from their corners, (boxes, 2, 4, 3)."""
     if not len(corners):
         return EMPTY
-    return _unwrapped(slab, corners.reshape(-1, 4, 3), _box_skin(len(corners)))
+    return _unwrapped(profile, corners.reshape(-1, 4, 3), _box_skin(len(corners)))
 
 
-def prisms(slab: Slab, corners: Floats, counts: tuple[int, ...], closed: bool) -> Mesh:
-    """From (rows, 4, 3), so many to each prism."""
-    return _unwrapped(slab, corners, _prism_skin(counts, (closed,) * len(counts)))
+def prisms(profile: Profile, corners: Floats, counts: tuple[int, ...], closed: bool) -> Mesh:
+    """Prisms from their corners, (rows, 4, 3), with so many rows in each."""
+    return _unwrapped(profile, corners, _prism_skin(counts, (closed,) * len(counts)))
+
+
+def volumes(corners: Floats) -> Floats:
+    """Of boxes, (boxes, 2, 4, 3), as their faces are split; negative for one that is inside out.
+
+    A box is six tetrahedra round its long diagonal, each with two of the six other corners.
+    """
+    near, far = (corners - corners[:, :1, :1]).transpose(1, 2, 0, 3)
+    diagonal = far[TOP_RIGHT]
+    around = np.array([
+        far[BOTTOM_RIGHT], far[BOTTOM_LEFT], far[TOP_LEFT],
+        near[TOP_LEFT], near[TOP_RIGHT], near[BOTTOM_RIGHT],
+    ])  # fmt: skip
+    return dot(diagonal, cross(around, np.roll(around, -1, axis=0)).sum(axis=0)) / 6
 
 
 @shared_while_in_use
@@ -85,7 +100,6 @@ def _box_skin(count: int) -> Skin:
     return _prism_skin((2,) * count, (False,) * count)
 
 
-def _unwrapped(slab: Slab, corners: Floats, topology: Skin) -> Mesh:
-    lengths = norm(take(corners, np.arange(1, len(corners) + 1)) - corners).mean(axis=1)
-    uvs = Unwrapped(topology, _profile(slab), lengths)
-    return Mesh(corners, topology, uvs)
+def _unwrapped(profile: Profile, corners: Floats, topology: Skin) -> Mesh:
+    lengths = norm(np.roll(corners, -1, axis=0) - corners).mean(axis=1)
+    return Mesh(corners, topology, Unwrapped(topology, profile, lengths))

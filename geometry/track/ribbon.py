@@ -5,7 +5,7 @@ import numpy as np
 from ..mesh.arrays import EMPTY, Mesh
 from ..mesh.weld import welded
 from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
-from .prisms import prisms
+from .prisms import BOTTOM, LEFT, RIGHT, TOP, prisms
 from .slabs import Slab
 
 SHORTEST_EDGE = 0.002  # Corners closer than this along an edge are one.
@@ -13,6 +13,8 @@ _NO_AREA = 1e-6
 
 
 class Ribbon:
+    """The corners of a slab in every row. A band is the part from one row to the next."""
+
     def __init__(self, slab: Slab, corners: Floats, squared: Bools) -> None:
         self.slab, self.corners = slab, corners  # (rows, 4, 3)
         self.squared = squared  # (bands,), like the flags below
@@ -26,31 +28,23 @@ class Ribbon:
     def _check(self, bands: Ints) -> None:
         """A band is sound if one diagonal or the other cuts its faces into upright triangles."""
         rows = take(self.corners, np.array([bands, bands + 1]))  # (bands, ends, 4, 3)
-        ribs = rows[:, :, 1:3] - rows[:, :, ::3]  # Left to right, at the bottom and the top.
-        ups = unit((rows[:, :, 2:] - rows[:, :, :2]).sum(axis=(1, 2)))
+        ribs = rows[:, :, RIGHT] - rows[:, :, LEFT]  # (bands, ends, bottom and top, 3)
+        ups = unit((rows[:, :, TOP] - rows[:, :, BOTTOM]).sum(axis=(1, 2)))
+        moving = take(self.lengths, bands) > SHORTEST_EDGE
+        edges = (take(self.edges, bands) * moving[..., None])[:, None]
+        # A rib and an edge make a triangle, whose area from above is (up × rib) · edge / 2.
         ahead = cross(ups[:, None, None], ribs)
-        edges = (take(self.edges, bands) * (take(self.lengths, bands) > SHORTEST_EDGE)[..., None])[
-            :, None
-        ]
-        left, right = dot(ahead, edges[:, :, ::3]), dot(ahead, edges[:, :, 1:3])
-        worst = np.minimum(left, right[:, ::-1]).max(axis=1).min(axis=1)
+        left, right = dot(ahead, edges[:, :, LEFT]), dot(ahead, edges[:, :, RIGHT])
+        # A diagonal pairs one rib's left triangle with the other rib's right.
+        worst = np.minimum(left, np.flip(right, axis=1)).max(axis=1).min(axis=1)
         has_area = (left + right).sum(axis=(1, 2)) > _NO_AREA
         has_width = norm(ribs).min(axis=(1, 2)) > 2 * SHORTEST_EDGE
         self.inverted[bands] = has_width & (worst < -SHORTEST_EDGE * self.slab.width)
         self.sound[bands] = has_width & (has_area | ~self.moves[bands]) & ~self.inverted[bands]
 
-    def drop_inside_out(self) -> None:
-        """Marks swept bands that run backwards, as one may where a tight bend also twists."""
-        rows = self.corners[1:] + self.corners[:-1]
-        rights = rows[:, 1] + rows[:, 2] - rows[:, 0] - rows[:, 3]
-        ups = rows[:, 2] + rows[:, 3] - rows[:, 0] - rows[:, 1]
-        backwards = (dot(cross(ups, rights), self.edges.sum(axis=1)) < 0) & ~self.squared
-        self.inverted |= backwards & self.moves
-        self.moves &= ~backwards
-
-    def prisms(self, wanted: Bools, closed: bool) -> Mesh:
-        """One for each run of sound bands among the `wanted`."""
-        starts, stops = runs(wanted & self.sound)
+    def prisms(self, closed: bool, *, only_pads: bool = False) -> Mesh:
+        """One for each run of sound bands that has any length. A pad is a run of squared ones."""
+        starts, stops = runs(self.sound & self.squared if only_pads else self.sound)
         moved = np.append(0, self.moves.cumsum())
         starts, stops = (ends[moved[stops] > moved[starts]] for ends in (starts, stops))
         if not len(starts):
@@ -59,7 +53,7 @@ class Ribbon:
         closed &= bool(counts[0] == len(self.corners))
         line, step = ragged_range(counts)
         rows = starts[line] + step
-        mesh = prisms(self.slab, take(self.corners, rows), tuple(counts.tolist()), closed)
+        mesh = prisms(self.slab.profile, take(self.corners, rows), tuple(counts.tolist()), closed)
 
         # Each corner that has not moved on from the row before is welded to it.
         fresh = (take(self.lengths, rows - 1) > SHORTEST_EDGE) | (step == 0)[:, None]

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import ceil
 
 import numpy as np
 
+from ..cache import read_only
+from ..mesh.sweep import Profile
 from ..numeric.vectors import Floats
+from .prisms import prism_profile
 from .spec import Strip, TrackSpec
 
 STEP = 0.01  # Parts two faces that would otherwise flicker.
@@ -49,7 +52,11 @@ class Slab:
     def outline(self) -> Floats:
         """(4, 2), counter-clockwise from the bottom left."""
         left, right, bottom, top = self.left, self.right, self.bottom, self.top
-        return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+        return read_only(np.array([(left, bottom), (right, bottom), (right, top), (left, top)]))
+
+    @cached_property
+    def profile(self) -> Profile:
+        return read_only(prism_profile(self.outline))
 
     def gap_beside(self, other: "Slab") -> float:
         """Negative where they overlap in plan."""
@@ -69,14 +76,15 @@ def slabs_of(spec: TrackSpec, first_spline: bool) -> tuple[Slab, ...]:
 
 
 def lane_count(slab: Slab) -> int:
-    """Odd, so that every other lane is hidden between two."""
+    """How many lanes Blocks splits it in: odd, so that every other lane is hidden between two."""
     if slab.strip.spaced or slab.width <= WIDEST_SINGLE_LANE:
         return 1
-    return min(ceil(slab.width / LANE_WIDTH - _ROUNDING) | 1, MAX_LANES)
+    count = ceil(slab.width / LANE_WIDTH - _ROUNDING)
+    return min(count if count % 2 else count + 1, MAX_LANES)
 
 
 def lanes_of(slab: Slab, overlap: float) -> tuple[Slab, ...]:
-    """Lanes overlap each other and never the strip's edges, so a curve widens no band."""
+    """The slab in lanes, which overlap each other and never its edges, so no curve widens it."""
     count = lane_count(slab)
     overlap = min(overlap, slab.width / (2 * count - 1))  # Only neighbours may overlap.
     pitch = (slab.width - overlap) / count
@@ -96,17 +104,17 @@ def bulge_reach(spec: TrackSpec) -> float:
     return BULGE * (spec.min_sweep_radius + 2 * LANE_WIDTH)
 
 
-@lru_cache(maxsize=64)
 def stepped_apart(
-    spec: TrackSpec, first_spline: bool, squared: bool, crossed: frozenset[Slab]
+    slabs: Iterable[Slab], spec: TrackSpec, squared: bool, crossed: frozenset[Slab]
 ) -> tuple[Slab, ...]:
-    """`squared` says that corners may be squared off; `crossed` are other routes' in the way."""
+    """The slabs, each inset until it shares no plane with another, nor with those `crossed`.
+
+    `squared` says that corners may be squared off, and so reach over their neighbours.
+    """
     reach = bulge_reach(spec) if squared else 0.0
     placed: list[Slab] = []
     # The outermost strips are the ones that show, so the others give way to them.
-    for given in sorted(
-        slabs_of(spec, first_spline), key=lambda slab: -max(-slab.left, slab.right)
-    ):
+    for given in sorted(slabs, key=lambda slab: -max(-slab.left, slab.right)):
         slab = replace(given, levels=_levels(given, spec, squared))
         near = [other for other in placed if slab.gap_beside(other) < reach]
         inside = [other for other in near if slab.gap_beside(other) < 0]

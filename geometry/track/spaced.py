@@ -19,6 +19,8 @@ SHORTEST = 0.3  # Of its length; a box that a bend squeezes more is left out.
 
 
 class Boxes(NamedTuple):
+    """The boxes of one spaced slab, each centred on a frame."""
+
     slab: Slab
     distances: Floats
     frames: Frames
@@ -35,23 +37,26 @@ class Boxes(NamedTuple):
     def mesh(self) -> Mesh:
         table = self.frames.table.astype(np.float32)
         table[FORWARD] *= self.half_lengths
-        return framed_boxes(self.slab, table.reshape(12, -1), 2 * self.half_lengths)
+        return framed_boxes(self.slab.profile, table.reshape(12, -1), 2 * self.half_lengths)
 
 
 def _advances(centre: OffsetPaths, slab: Slab) -> Floats:
+    """How far the slab's middle gets in each step: the route's length, less bend · offset."""
     return np.maximum(centre.route_lengths - (centre.bends * slab.middle.conjugate()).real, 0)
 
 
 def most_boxes(centre: OffsetPaths, slab: Slab) -> float:
+    """How many boxes there would be if no bend thinned them out."""
     return float(_advances(centre, slab).sum()) / slab.strip.spacing + 1
 
 
 def space_out(centre: OffsetPaths, slab: Slab, solid: Floats) -> Boxes:
-    """The `solid` stretches get no boxes. Each run between them starts and ends with half a gap."""
+    """Lays boxes between the `solid` stretches. Each run starts and ends with half a gap."""
     strip = slab.strip
     if len(solid):
         centre = path_along(centre.route, merge_stations(centre.distances, solid.ravel()))
     stations = centre.distances
+    # A step is free if an even number of the stretches' ends come before its middle.
     free = solid.ravel().searchsorted(stations[:-1] + centre.route_lengths / 2) % 2 == 0
     # Boxes close up on the inside of a bend, and thin out rather than run into each other.
     advances = _advances(centre, slab) * free
@@ -63,8 +68,8 @@ def space_out(centre: OffsetPaths, slab: Slab, solid: Floats) -> Boxes:
     spread.steady()
     spread.halve()  # A sample at the middle of each box, and one between each two.
     indices = spread.indices()
-    rooms = np.diff(between(running_total(rooms), indices))
-    halves = np.minimum(np.minimum(rooms[::2], rooms[1::2]) - 2 * STEP, strip.length / 2)
+    behind, ahead = np.diff(between(running_total(rooms), indices)).reshape(-1, 2).T
+    halves = np.minimum(np.minimum(behind, ahead) - 2 * STEP, strip.length / 2)
     kept = halves > SHORTEST * min(strip.length, strip.spacing) / 2
     halves = np.maximum(halves - slab.end_inset, halves / 2)
     distances = between(stations, indices[1::2][kept])

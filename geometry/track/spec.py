@@ -14,6 +14,7 @@ THINNEST = 0.01
 
 
 def check_strip_count(count: int) -> None:
+    """Refuses a track with too many strips."""
     if count > MAX_STRIPS:
         raise RefusedError(f"A track can have {MAX_STRIPS} Strips at most. Remove some.")
 
@@ -43,6 +44,8 @@ class Strip:
 
 @dataclass(frozen=True)
 class TrackSpec:
+    """A track's settings."""
+
     strips: tuple[Strip, ...] = ()
     style: Style = "SMOOTH"
     lane_overlap: float = 0.3

@@ -12,6 +12,7 @@ from ..route.route import Route
 from .limits import BendLimits
 
 LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.
+SHARPEST_CORNER = 2.6  # Radians. A sharper one backs off no further.
 NO_STRETCHES: Floats = np.empty((0, 2))
 
 
@@ -38,7 +39,7 @@ def tight_stretches(
 
 
 def joined(stretches: Sequence[Floats]) -> Floats:
-    """Those that overlap become one. Two that only touch, as in an S-bend, stay two."""
+    """Merges the stretches that overlap. Two that only touch, as in an S-bend, stay two."""
     starts, ends = np.sort(np.concatenate(stretches), axis=0).T
     apart = starts[1:] >= ends[:-1]
     return np.column_stack([starts[np.append(True, apart)], ends[np.append(apart, True)]])
@@ -55,7 +56,10 @@ def _beside(centre: OffsetPaths, offsets: Sequence[complex]) -> OffsetPaths:
 
 
 def _too_near(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
-    """A path runs backwards just where the bend's centre lies between it and the route."""
+    """Where a bend's centre lies between the route and each offset, whose path then runs back.
+
+    These are the cores of folds. They are not widened, since no face lies at these offsets.
+    """
     return {
         offset: centre.distances[np.column_stack(runs(_beside(centre, [offset]).advances < 0))]
         for offset in offsets
@@ -63,6 +67,7 @@ def _too_near(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, 
 
 
 def _folded(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
+    """The folds of each offset's path, with room for a crease."""
     if not offsets:
         return {}
     paths = _beside(centre, offsets)
@@ -72,8 +77,10 @@ def _folded(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Fl
     owners = folds.first.astype(int) // len(centre.distances)
     # On a slope the two sides of a crease pass at different heights, and need room to meet.
     ramps = 2 * norm(folds.exit - folds.entry)
-    # Where they never cross, back off as from a sharp corner.
-    slants = np.where(folds.turn < HALF_TURN, np.tan(folds.turn.clip(0, 2.6) / 2), 1)
+    # Where they never cross, back off as from a sharp corner: by offset × tan(turn / 2).
+    slants = np.where(
+        folds.turn < HALF_TURN, np.tan(np.minimum(folds.turn, SHARPEST_CORNER) / 2), 1
+    )
     room = LEAD_IN + np.where(folds.mended, ramps, np.abs(offsets)[owners] * slants)
     stretches = between(paths.distances, np.column_stack([folds.first, folds.last]))
     stretches += room[:, None] * (-1, 1)

@@ -17,7 +17,7 @@ LOOP = np.radians(185)  # Track that meets itself after turning less is just a t
 
 
 class Underpasses:
-    """False if the route has none."""
+    """The stretches in which a route lies under its earlier self. False if it has none."""
 
     def __init__(self, centre: OffsetPaths, slabs: Sequence[Slab]) -> None:
         self._centre, self._slabs = centre, slabs

@@ -250,7 +250,8 @@ def random_track(seed):
     return TrackModel(splines, TrackSpec(strips, STYLES[seed % 2], overlap, radius))
 
 
-INSIDE_OUT_ONCE = (1665, 1961)  # Blocks on a bend that is both tight and twisted.
+# Blocks on a bend that is both tight and twisted, and on a twist at the very end.
+INSIDE_OUT_ONCE = (1665, 1961, 619, 1969)
 
 
 @pytest.mark.parametrize("seed", [*range(40), *INSIDE_OUT_ONCE])
@@ -261,3 +262,11 @@ def test_any_strips_on_any_route_are_solid_or_say_why_not(seed):
         assert np.isfinite(mesh.positions).all()
         if len(mesh.positions):
             assert_solid(mesh, outward=not warned)
+
+
+@every_style
+def test_an_inset_end_passes_no_row_where_a_twist_crowds_them(style):
+    twisted = poly((0, 0, 0), (0, 0.3, 0), tilts=(0, 0.8))
+    mesh = built(twisted, *[Strip(width=4.6)] * 4, style=style).render.mesh
+    assert_solid(mesh)
+    assert_unfolded(mesh)
