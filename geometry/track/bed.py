@@ -47,8 +47,8 @@ class Bed:
     ) -> None:
         """`crossed` are the slabs of the earlier routes that this one runs over."""
         self._route, self._style, self._reach = route, spec.style, reach_of(spec)
-        self._may_be_tight = bool(route.tightest_curvature * self._reach >= 1)
-        section = cache.get(_CrossSection, spec, is_first, self._may_be_tight, crossed)
+        may_be_tight = bool(route.tightest_curvature * self._reach >= 1)
+        section = cache.get(_CrossSection, spec, is_first, may_be_tight, crossed)
         self.slabs, self._lanes, self._limits = section.slabs, section.lanes, section.limits
         self._centre = centre_path(route)
         widest = max((slab.width for slab in self.slabs), default=0.0)
@@ -102,7 +102,7 @@ class Bed:
             return self._ribbon(slab).prisms(closed, only_pads=True) if is_squared else EMPTY
         if self._style == "BLOCKS":
             lanes = [self._ribbon(lane) for lane in self._lanes[slab]]
-            mesh, left_out = blocks(slab, lanes, self._rows.straight, closed, self._may_be_tight)
+            mesh, left_out = blocks(slab, lanes, self._rows.straight, closed)
             self._note_cramped(slab, left_out)
             return mesh
         if is_squared or slab.end_inset:

@@ -18,9 +18,9 @@ DEEPEST_OVERLAP = 0.45  # Of the next box, so that only neighbours overlap.
 
 
 def blocks(
-    slab: Slab, lanes: Sequence[Ribbon], straight: Bools, closed: bool, may_be_tight: bool
+    slab: Slab, lanes: Sequence[Ribbon], straight: Bools, closed: bool
 ) -> tuple[Mesh, Bools]:
-    """The mesh, and the bands in which a box is left out because a bend turns it inside out.
+    """The mesh, and the bands in which a box is left out because it would be inside out.
 
     A `straight` band needs no lanes, and a squared stretch is one pad with no steps.
     """
@@ -29,7 +29,7 @@ def blocks(
 
     def add_boxes(owner: Slab, corners: Floats, bands: Ints, levels: Ints) -> None:
         corners = _inset(corners, levels, slab)
-        if may_be_tight and (inside_out := volumes(corners) <= 0).any():
+        if (inside_out := volumes(corners) <= 0).any():
             left_out[bands[inside_out]] = True
             corners = corners[~inside_out]
         meshes.append(boxes(owner.profile, corners))

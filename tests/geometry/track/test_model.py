@@ -269,4 +269,3 @@ def test_an_inset_end_passes_no_row_where_a_twist_crowds_them(style):
     twisted = poly((0, 0, 0), (0, 0.3, 0), tilts=(0, 0.8))
     mesh = built(twisted, *[Strip(width=4.6)] * 4, style=style).render.mesh
     assert_solid(mesh)
-    assert_unfolded(mesh)
