@@ -38,10 +38,10 @@ class Nodes(NamedTuple):
     places: Floats  # (n,): how many segments along
 
 
-def to_nodes(cubics: Cubics, closed: bool) -> Nodes:
+def to_nodes(cubics: Cubics, straight: Bools, closed: bool) -> Nodes:
     """Samples the cubics, more finely wherever a step turns too far."""
     legs = legs_of(cubics.control)
-    samples = first_samples(legs, cubics.straight)
+    samples = first_samples(legs, straight)
     for refinement in range(REFINEMENTS + 1):
         points, tangents = samples.evaluate(legs)
         turns, inside = angle_between(tangents[1:], tangents[:-1]), samples.inside

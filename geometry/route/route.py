@@ -14,6 +14,7 @@ from ..numeric.vectors import Complexes, Floats, columns, cross, norm, running_t
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .spline import Spline
+from .tidy import tidied
 
 # A sharp corner is a bend this tight, so that each frame has its own distance.
 SHARP_RADIUS = 1e-3
@@ -41,11 +42,11 @@ class Route:
     """
 
     def __init__(self, spline: Spline) -> None:
-        self._cubics = to_cubics(spline)
+        self._cubics, straight = tidied(to_cubics(spline), spline.closed)
         if not len(self._cubics.control):
             raise NoLengthError("The spline has no length.")
         self.closed = spline.closed
-        points, tangents, tilts, self._places = to_nodes(self._cubics, spline.closed)
+        points, tangents, tilts, self._places = to_nodes(self._cubics, straight, spline.closed)
 
         chords, swings = points[1:] - points[:-1], tangents[1:] - tangents[:-1]
         turns = norm(swings)
