@@ -12,7 +12,7 @@ from ..route.offset_paths import OffsetPaths
 from .footprints import Footprints
 from .prisms import framed_boxes
 from .slabs import STEP, Slab
-from .stations import path_along
+from .stations import advances, path_along
 
 BOX_GAP = 5 * STEP  # The least between a box and those of other track.
 SHORTEST = 0.3  # Of its length; a box that a bend squeezes more is left out.
@@ -40,14 +40,9 @@ class Boxes(NamedTuple):
         return framed_boxes(self.slab.profile, table.reshape(12, -1), 2 * self.half_lengths)
 
 
-def _advances(centre: OffsetPaths, slab: Slab) -> Floats:
-    """How far the slab's middle gets in each step: the route's length, less bend · offset."""
-    return np.maximum(centre.route_lengths - (centre.bends * slab.middle.conjugate()).real, 0)
-
-
 def most_boxes(centre: OffsetPaths, slab: Slab) -> float:
     """How many boxes there would be if no bend thinned them out."""
-    return float(_advances(centre, slab).sum()) / slab.strip.spacing + 1
+    return float(advances(centre, slab.middle).clip(0).sum()) / slab.strip.spacing + 1
 
 
 def space_out(centre: OffsetPaths, slab: Slab, solid: Floats) -> Boxes:
@@ -59,10 +54,10 @@ def space_out(centre: OffsetPaths, slab: Slab, solid: Floats) -> Boxes:
     # A step is free if an even number of the stretches' ends come before its middle.
     free = solid.ravel().searchsorted(stations[:-1] + centre.route_lengths / 2) % 2 == 0
     # Boxes close up on the inside of a bend, and thin out rather than run into each other.
-    advances = _advances(centre, slab) * free
+    lengths = advances(centre, slab.middle).clip(0) * free
     squeezes = np.abs(centre.bends.real) * slab.width + np.abs(centre.bends.imag) * slab.height
-    rooms = np.maximum(advances - squeezes / 2, 0)
-    needs = np.minimum(advances / strip.spacing, rooms / min(strip.length, strip.spacing))
+    rooms = np.maximum(lengths - squeezes / 2, 0)
+    needs = np.minimum(lengths / strip.spacing, rooms / min(strip.length, strip.spacing))
 
     spread = Spread(needs, np.concatenate([[True], free[1:] != free[:-1], [True]]))
     spread.steady()

@@ -1,5 +1,6 @@
 """The places along a route at which all its strips have a row."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -27,9 +28,16 @@ def centre_path(route: Route) -> OffsetPaths:
     return path_along(route, route.stations(route.seam, route.seam + route.length))
 
 
-def path_along(route: Route, stations: Floats) -> OffsetPaths:
-    """The route itself, as a path with no offset."""
-    return OffsetPaths.side_by_side(route, stations, np.zeros((1, len(stations)), complex))
+def path_along(route: Route, stations: Floats, offsets: Sequence[complex] = (0j,)) -> OffsetPaths:
+    """A path at each of some fixed offsets, or else the route itself."""
+    return OffsetPaths.side_by_side(
+        route, stations, np.outer(offsets, np.ones_like(stations, complex))
+    )
+
+
+def advances(centre: OffsetPaths, offset: complex) -> Floats:
+    """How far a path at this offset gets in each step: the route's length, less bend · offset."""
+    return centre.route_lengths - (centre.bends * offset.conjugate()).real
 
 
 def spread_rows(centre: OffsetPaths, style: Style, widest: float) -> Spread:

@@ -10,6 +10,7 @@ from ..route.folds import HALF_TURN, U_TURN, find_folds
 from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
 from .limits import BendLimits
+from .stations import advances, path_along
 
 LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.
 SHARPEST_CORNER = 2.6  # Radians. A sharper one backs off no further.
@@ -26,7 +27,11 @@ def tight_stretches(
     check_vertex_budget(
         len(centre.distances) * len(edges), "the number of strips or of tight bends"
     )
-    too_near, folded = _too_near(centre, centres), _folded(centre, edges)
+    # No face lies at a limit on the bend's centre, so only the core of its fold counts.
+    too_near = {
+        x: centre.distances[np.column_stack(runs(advances(centre, x) < 0))] for x in centres
+    }
+    folded = _folded(centre, edges) if edges else {}
     found = {}
     for each in limits:
         stretches = [
@@ -50,27 +55,9 @@ def _within_reach(route: Route, offsets: Collection[complex]) -> list[complex]:
     return sorted(reached, key=lambda offset: (offset.real, offset.imag))
 
 
-def _beside(centre: OffsetPaths, offsets: Sequence[complex]) -> OffsetPaths:
-    columns = np.array(offsets, complex)[:, None].repeat(len(centre.distances), axis=1)
-    return OffsetPaths.side_by_side(centre.route, centre.distances, columns)
-
-
-def _too_near(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
-    """Where a bend's centre lies between the route and each offset, whose path then runs back.
-
-    These are the cores of folds. They are not widened, since no face lies at these offsets.
-    """
-    return {
-        offset: centre.distances[np.column_stack(runs(_beside(centre, [offset]).advances < 0))]
-        for offset in offsets
-    }
-
-
 def _folded(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
     """The folds of each offset's path, with room for a crease."""
-    if not offsets:
-        return {}
-    paths = _beside(centre, offsets)
+    paths = path_along(centre.route, centre.distances, offsets)
     folds = find_folds(paths)
     if folds is None:
         return {}
