@@ -4,7 +4,7 @@ A handler has only the depsgraph that called it. These make Blender evaluate wha
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
 import bpy
@@ -14,7 +14,7 @@ from ..geometry.problems import Level, Problem
 from .inputs.evaluation import evaluating
 from .inputs.splines import is_deformed
 from .rails import ROLES, Role
-from .refresh import can_read, keep_inputs_evaluated, rebuild, refresh, watched_by
+from .refresh import can_read, keep_inputs_evaluated, rebuild, watched_by
 from .state import RailState, state_of
 
 

@@ -69,9 +69,7 @@ def rebuild(
         state.input_problems = (Problem(Level.ERROR, cause, "Update the add-on."),)
         return
     source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
-    refusals = _attempt(
-        partial(_read_inputs, rail, source, depsgraph, route_only)
-    ).problems
+    refusals = _attempt(partial(_read_inputs, rail, source, depsgraph, route_only)).problems
     if refusals and (state.model is not None or not state.parts):
         state.spec = state.model = None
         state.outdated.update(ROLES)
@@ -116,9 +114,7 @@ def keep_inputs_evaluated(rail: Object, depsgraph: Depsgraph) -> None:
             depsgraph.update()
 
 
-def _read_inputs(
-    rail: Object, source: Object, depsgraph: Depsgraph, route_only: bool
-) -> Part:
+def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only: bool) -> Part:
     """Gives the rail a new model if its route or its settings have changed."""
     state, settings = state_of(rail), source.wire_rail
     kind, spec = KINDS[settings.kind], state.spec

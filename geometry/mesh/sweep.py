@@ -1,109 +1,85 @@
-"""The one sweep: a closed profile, carried along rings, as watertight quads with UVs."""
+"""The one sweep: a closed profile, carried along rows, as watertight quads with UVs."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from ..cache import read_only
 from ..numeric.polylines import links_of
 from ..numeric.vectors import Floats, Ints, multiply_into, running_total
 from .arrays import Mesh, Topology, shared_while_in_use
 
-_SIDE, _NEXT, _STILL = range(3)  # How an index moves from one side of a ring to the next.
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Skin(Topology):
-    """Vertices run ring by ring, then cap centres; faces run band by band, then cap fans."""
+    """The topology of a sweep.
 
-    bands: Ints  # The ring at which each band of quads starts.
+    Vertices run row by row, then the caps' centres. Faces run band by band, then the caps' fans.
+    """
+
+    bands: Ints  # The row at which each band of quads starts.
     band_firsts: Ints  # The first band of each band's own line.
     cap_rings: Ints  # All the starts, then all the ends.
     ring_count: int
-    lines: Ints  # The line of each ring, then of each cap.
+    lines: Ints  # The line of each row, then of each cap.
 
 
 @shared_while_in_use
 def skin(
-    counts: tuple[int, ...], closed: tuple[bool, ...], sides: int, crisp_rings: int | None
+    counts: tuple[int, ...], closed: tuple[bool, ...], sides: int, crisp_rows: int | None
 ) -> Skin:
-    """For lines of `counts` rings, smooth but for `crisp_rings` at each cap, or flat if None."""
+    """For lines of `counts` rows, smooth but for `crisp_rows` at each cap, or flat if None."""
     links = links_of(counts, closed)
-    rings = np.arange(len(links.line))
-    bands = rings[links.following != rings]
-    starts, ends = links.firsts[links.open], links.lasts[links.open]
-    cap_rings = links.caps.points
-    ring_vertices, band_count, caps = len(rings) * sides, len(bands), len(cap_rings)
+    (bands,) = (links.following != np.arange(sum(counts))).nonzero()
+    cap_rows, _, inward = links.caps
 
-    # Edges run round each ring, then along each band, then from each cap's rim to its centre.
-    near, far, rim = bands * sides, links.following[bands] * sides, cap_rings * sides
-    along = ring_vertices + np.arange(band_count) * sides
-    spoke = ring_vertices + (band_count + np.arange(caps)) * sides
-    centre = ring_vertices + np.arange(caps)
-    start, end = slice(len(starts)), slice(len(starts), None)
+    # Edges run round each row, then along each band, then from each cap's rim to its centre.
+    # One that runs round a row has the number of its first vertex. All are in tables of (n, sides).
+    edges = np.arange((sum(counts) + len(bands) + len(cap_rows)) * sides, dtype=np.int32)
+    rows, along, spokes = np.split(edges.reshape(-1, sides), np.cumsum([sum(counts), len(bands)]))
+    near, far, rims = rows[bands], rows[links.following[bands]], rows[cap_rows]
+    centres = (rows.size + np.arange(len(rims), dtype=np.int32))[:, None].repeat(sides, axis=1)
+    start, end = inward > 0, inward < 0
 
-    quads = band_count * sides
-    edge_verts = _round_rings(
-        sides,
-        ((rings * sides, rings * sides), (_SIDE, _NEXT)),
-        ((near, far), (_SIDE, _SIDE)),
-        ((rim, centre), (_SIDE, _STILL)),
-    )
+    def onward(table: Ints) -> Ints:
+        """The same for the next side."""
+        return np.roll(table, -1, axis=1)
+
+    def interleaved(*kinds: tuple[Ints, ...]) -> Ints:
+        """Each kind of face or edge has a table for each of its corners."""
+        return np.concatenate([np.stack(tables, axis=-1).ravel() for tables in kinds])
+
     sharp_edges = None
-    if crisp_rings is not None:
-        sharp_edges = np.zeros(len(edge_verts) // 2, bool)
-        for inward in range(crisp_rings):
-            sharp_edges.reshape(-1, sides)[np.concatenate([starts + inward, ends - inward])] = True
-    return Skin(
-        vertex_count=ring_vertices + caps,
-        face_starts=np.concatenate([
-            np.arange(0, 4 * quads, 4, dtype=np.int32),
-            np.arange(4 * quads, 4 * quads + 3 * caps * sides, 3, dtype=np.int32),
-        ]),
-        corner_verts=_round_rings(
-            sides,
-            ((near, far, far, near), (_SIDE, _SIDE, _NEXT, _NEXT)),
-            ((rim[start], rim[start], centre[start]), (_SIDE, _NEXT, _STILL)),
-            ((rim[end], rim[end], centre[end]), (_NEXT, _SIDE, _STILL)),
+    if crisp_rows is not None:
+        sharp_edges = np.zeros(len(edges), bool)
+        sharp_edges[rows[cap_rows + inward * np.arange(crisp_rows)[:, None]]] = True
+    quad_corners, fan_corners = 4 * along.size, 3 * spokes.size
+    topology = Skin(
+        vertex_count=rows.size + len(rims),
+        face_starts=np.append(
+            np.arange(0, quad_corners, 4, dtype=np.int32),
+            np.arange(quad_corners, quad_corners + fan_corners, 3, dtype=np.int32),
         ),
-        corner_edges=_round_rings(
-            sides,
-            ((along, far, along, near), (_SIDE, _SIDE, _NEXT, _SIDE)),
-            ((rim[start], spoke[start], spoke[start]), (_SIDE, _NEXT, _SIDE)),
-            ((rim[end], spoke[end], spoke[end]), (_SIDE, _SIDE, _NEXT)),
+        corner_verts=interleaved(
+            (near, far, onward(far), onward(near)),
+            (rims[start], onward(rims[start]), centres[start]),
+            (onward(rims[end]), rims[end], centres[end]),
         ),
-        edge_verts=edge_verts.reshape(-1, 2),
+        corner_edges=interleaved(
+            (along, far, onward(along), near),
+            (rims[start], onward(spokes[start]), spokes[start]),
+            (rims[end], spokes[end], onward(spokes[end])),
+        ),
+        edge_verts=interleaved((rows, onward(rows)), (near, far), (rims, centres)).reshape(-1, 2),
         sharp_edges=sharp_edges,
         bands=bands,
         band_firsts=bands.searchsorted(links.firsts)[links.line[bands]],
-        cap_rings=cap_rings,
-        ring_count=len(rings),
-        lines=np.concatenate([links.line, links.line[cap_rings]]),
-    )  # fmt: skip
-
-
-def _round_rings(sides: int, *blocks: tuple[tuple[Ints, ...], tuple[int, ...]]) -> Ints:
-    """Each block's columns of first indices, repeated for every side and stepped round with it.
-
-    A product is by far the quickest way, and single precision is exact within the vertex limit.
-    """
-    total = sum(len(columns) * len(columns[0]) for columns, _ in blocks) * sides
-    indices, start = np.empty(total, np.float32), 0
-    for columns, steps in blocks:
-        firsts = np.ones((len(columns) + 1, len(columns[0])), np.float32)
-        firsts[:-1] = columns
-        block = indices[start : start + len(columns[0]) * len(columns) * sides]
-        multiply_into(block, firsts.T, _pattern(sides, steps))
-        start += len(block)
-    return indices.astype(np.int32)
-
-
-@lru_cache(maxsize=128)
-def _pattern(sides: int, steps: tuple[int, ...]) -> Floats:
-    side = np.arange(sides)
-    added = np.array([side, (side + 1) % sides, 0 * side])[list(steps)].T.ravel()
-    return np.vstack([np.tile(np.eye(len(steps)), sides), added]).astype(np.float32)
+        cap_rings=cap_rows,
+        ring_count=len(rows),
+        lines=np.concatenate([links.line, links.line[cap_rows]]),
+    )
+    return read_only(topology)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +88,7 @@ class Profile:
 
     sides: int
     perimeter: float
-    placing: Floats  # (9, sides * 3): from a ring's centre, X and Z axes to its vertices
+    placing: Floats  # (9, sides * 3): from a row's centre, X and Z axes to its vertices
     unwrapping: Floats  # (3, sides * 8): from a band's two V values, and 1, to its corners' UVs
     cap_uvs: Floats  # (2, sides * 6): of a start and of an end
 
@@ -123,12 +99,14 @@ class Profile:
         around = running_total(np.hypot(*(following - outline).T))
         perimeter = float(around[-1])
         unwrapping = np.zeros((3, sides, 4, 2), np.float32)
+        # A quad's corners 0 and 3 lie on its near row, and 0 and 1 on its own side.
         unwrapping[0, :, (0, 3), 1] = unwrapping[1, :, 1:3, 1] = 1
         # U falls as the outline runs on, so that a texture reads unmirrored from outside.
         unwrapping[2, :, :2, 0] = 1 - around[:-1, None] / perimeter
         unwrapping[2, :, 2:, 0] = 1 - around[1:, None] / perimeter
         start = np.stack([outline, following, 0 * outline], axis=1)
         caps = np.array([start, start[:, (1, 0, 2)] * (-1, 1)]) / perimeter + 0.5
+        # A vertex is centre + x × X axis + z × Z axis, for each of the three coordinates.
         placing = np.kron(np.vstack([np.ones(sides), outline.T]), np.eye(3))
         return cls(
             sides,
@@ -139,14 +117,18 @@ class Profile:
         )
 
 
-@lru_cache(maxsize=32)
+def _unit_circle(sides: int) -> Profile:
+    angles = np.arange(sides) * (2 * np.pi / sides)
+    return read_only(Profile.of(np.column_stack([np.cos(angles), np.sin(angles)])))
+
+
+_UNIT_CIRCLES = {sides: _unit_circle(sides) for sides in range(6, 17)}  # All that Tube Sides takes.
+
+
 def circle(radius: float, sides: int) -> Profile:
-    if radius == 1:
-        angles = np.arange(sides) * (2 * np.pi / sides)
-        return Profile.of(np.column_stack([np.cos(angles), np.sin(angles)]))
-    unit = circle(1.0, sides)
-    placing = unit.placing.copy()
-    placing[3:] *= radius
+    """A regular polygon, with its corners at `radius`."""
+    unit = _UNIT_CIRCLES.get(sides) or _unit_circle(sides)
+    placing = np.concatenate([unit.placing[:3], unit.placing[3:] * radius], dtype=np.float32)
     return replace(unit, perimeter=unit.perimeter * radius, placing=placing)
 
 
@@ -159,9 +141,9 @@ class Swept(NamedTuple):
 
     def write(self, out: Floats, scale: float) -> None:
         rings, count = self.rings, self.ring_count
-        ring_vertices = count * self.placing.shape[1] // 3
-        multiply_into(out[:ring_vertices], rings[:, :count].T, self.placing * scale)
-        np.multiply(rings[:3, count:].T, scale, out=out[ring_vertices:])
+        row_vertices = count * self.placing.shape[1] // 3
+        multiply_into(out[:row_vertices], rings[:, :count].T, self.placing * scale)
+        np.multiply(rings[:3, count:].T, scale, out=out[row_vertices:])
 
 
 class Unwrapped(NamedTuple):
@@ -169,7 +151,7 @@ class Unwrapped(NamedTuple):
 
     topology: Skin
     profile: Profile
-    lengths: Floats  # From each ring to the next.
+    lengths: Floats  # From each row to the next.
 
     def write(self, out: Floats, _scale: float) -> None:
         topology, profile, lengths = self
@@ -184,6 +166,6 @@ class Unwrapped(NamedTuple):
 
 
 def sweep(topology: Skin, profile: Profile, rings: Floats, lengths: Floats) -> Mesh:
-    """`rings` is as `Swept` has them, and `lengths` run on from each."""
+    """The profile at each of the `rings`, given as to `Swept`. `lengths` run on from each."""
     positions = Swept(rings, topology.ring_count, profile.placing)
     return Mesh(positions, topology, Unwrapped(topology, profile, lengths))

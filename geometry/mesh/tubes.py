@@ -1,88 +1,74 @@
 """Centre lines as round tubes with chamfered caps."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from ..numeric.frames import FORWARD, Frames
-from ..numeric.polylines import Polylines, links_of
+from ..numeric.frames import Frames
+from ..numeric.polylines import Polylines
 from ..numeric.upright import make_plain, rotate_about_forward, twist_between, twists
-from ..numeric.vectors import Floats, Ints, columns, running_total
+from ..numeric.vectors import angle_between, columns, running_total
 from .arrays import EMPTY, Mesh, check_vertex_budget
 from .sweep import circle, skin, sweep
+from .sweepable import sweepable
 
 POINTED = 0.98  # A bevel of this share of the radius leaves no flat worth a face.
 SMALLEST_BEVEL = 0.005
+MAX_TURN = np.radians(20)  # A sharper corner would pinch the tube.
 
 
 def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.0) -> Mesh:
+    """One watertight tube for each line, made `sweepable` first. Bevels lie within its length."""
     if not lines.counts:
         return EMPTY
     check_vertex_budget(len(lines.points) * sides, "Tube Sides")
     radius = diameter / 2
     pointed = bevel >= POINTED * radius
     bevel = radius if pointed else bevel * (bevel >= SMALLEST_BEVEL * radius)
-    lines = _clear_of_ends(lines, 1.05 * bevel)
     chamfered = bool(bevel) and not pointed
-    plan = _plan(lines.counts, lines.closed, chamfered)
-    frames = _untwisted_frames(lines)
-    rings, chord_lengths = columns(frames.rings, plan.points), lines.chords[0]
-    lengths = chord_lengths[plan.points]
+    lines = _square_ended(sweepable(lines, radius, MAX_TURN, bevel), radius, bevel)
+    frames, chord_lengths = _untwisted_frames(lines), lines.chords[0]
 
-    # The end rings draw back by the bevel, which is cut inside the wire's length.
-    caps = lines.links.caps
-    cuts = np.minimum(bevel, chord_lengths[caps.chords] * plan.room)
-    rings[:3, plan.shoulders] += columns(frames.table[FORWARD], caps.points) * (cuts * caps.inward)
-    np.subtract.at(lengths, plan.cut_bands, cuts)
-    topology = skin(plan.counts, lines.closed, sides, 1 + chamfered)
-    if chamfered:
-        rings[3:, topology.cap_rings] *= 1 - cuts / radius
-        lengths[plan.chamfers] = cuts * 2**0.5
-    return sweep(topology, circle(radius, sides), rings, lengths)
-
-
-class _Plan(NamedTuple):
-    """How rings follow from points. Each array but `points` has a row for each cap."""
-
-    counts: tuple[int, ...]  # Of rings.
-    points: Ints  # For each ring, then each cap.
-    shoulders: Ints  # The last ring of full size.
-    cut_bands: Ints  # The band that the bevel shortens.
-    chamfers: Ints  # The band between the shoulder and the cap, if there is one.
-    room: Floats  # The share of its chord that a bevel may take.
-
-
-@lru_cache(maxsize=16)
-def _plan(counts: tuple[int, ...], closed: tuple[bool, ...], chamfered: bool) -> _Plan:
-    tips, chords, inward = links_of(counts, closed).caps
-    repeats = np.ones(sum(counts), int)
+    # A chamfered end has two rows: the shoulder, of full size, and the rim of the cap.
+    tips, tip_chords, inward = lines.links.caps
+    counts = np.array(lines.counts) + 2 * chamfered * lines.links.open
+    topology = skin(tuple(counts.tolist()), lines.closed, sides, 1 + chamfered)
+    repeats = np.ones(len(lines.points), int)
     repeats[tips] += chamfered
-    is_end = inward < 0
-    shoulders = repeats.cumsum()[tips] - 1 - chamfered * is_end
-    return _Plan(
-        tuple(n + 2 * (chamfered and not each) for n, each in zip(counts, closed, strict=True)),
-        np.concatenate([np.arange(len(repeats)).repeat(repeats), tips]),
-        shoulders,
-        shoulders - is_end,
-        shoulders - ~is_end,
-        0.96 / np.bincount(chords)[chords],  # Both ends of a line may cut into one chord.
-    )
+    sources = np.append(np.arange(len(repeats)).repeat(repeats), tips)  # Rows, then caps' centres.
+    rows, lengths = columns(frames.rings, sources), chord_lengths[sources]
+    rims = topology.cap_rings
+    shoulders = rims + inward * chamfered
+
+    # Both bevels of a line with just one chord have to fit in it.
+    alone = np.bincount(tip_chords)[tip_chords] > 1
+    cuts = np.minimum(bevel, np.where(alone, 0.48 * chord_lengths[tip_chords], bevel))
+    rows[:3, shoulders] += frames.forward[tips].T * (cuts * inward)
+    # A band's length is stored at the first of its two rows.
+    np.subtract.at(lengths, np.minimum(shoulders, shoulders + inward), cuts)
+    if chamfered:
+        rows[3:, rims] *= 1 - cuts / radius
+        lengths[np.minimum(rims, shoulders)] = cuts * 2**0.5
+    return sweep(topology, circle(radius, sides), rows, lengths)
 
 
-def _clear_of_ends(lines: Polylines, margin: float) -> Polylines:
-    links, lengths = lines.links, lines.chords[0]
-    if not np.count_nonzero(lengths[links.caps.chords] < margin):
+def _square_ended(lines: Polylines, radius: float, bevel: float) -> Polylines:
+    """An end with no room to face its true direction is cut square to its chord instead."""
+    if lines.end_directions is None:
         return lines
-    along = running_total(lengths)[:-1]
-    to_ends = np.minimum(
-        along - along[links.firsts][links.line], along[links.lasts][links.line] - along
-    )
-    return lines.without((to_ends < margin) & links.open[links.line])
+    links, (lengths, _, leaving) = lines.links, lines.chords
+    chords = links.end_chords
+    leans = lines.leans[chords] + lines.leans[links.following[chords]]
+    room = (lengths[chords] - radius * leans) / 2 - bevel  # The other end may want half.
+    tilts = angle_between(lines.end_directions, leaving[chords])
+    fits = tilts <= np.minimum(np.arctan(room / (radius + bevel)), MAX_TURN / 2)
+    if fits.all():
+        return lines
+    return replace(lines, end_directions=np.where(fits[..., None], lines.ends, leaving[chords]))
 
 
 def _untwisted_frames(lines: Polylines) -> Frames:
-    """Rings that hardly twist keep a tube's full girth. Each line starts level."""
+    """Rows that hardly twist keep a tube's full girth. Each line starts level."""
     frames = Frames.facing(lines.points, lines.tangents(), np.float32)
     if make_plain(frames) is None:
         return frames

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from .tolerances import TINY
 from .vectors import Bools, Floats, Ints, dot, norm, ragged_range, runs, take, unit
 
-SHORTEST_PIECE = 1.0
+SHORTEST_REMNANT = 1.0  # What a break leaves of a line is dropped unless it is longer.
 
 
 class Caps(NamedTuple):
@@ -35,8 +35,8 @@ class Links(NamedTuple):
     end_chords: Ints  # (lines, 2): the points at which the first chord and the last begin
 
 
-@lru_cache(maxsize=16)
 def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
+    """The links of lines that have so many points each."""
     sizes, is_open = np.array(counts, int), ~np.array(closed, bool)
     lasts = sizes.cumsum() - 1
     firsts = lasts - sizes + 1
@@ -53,7 +53,7 @@ def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
 
 @dataclass(frozen=True, eq=False)
 class Polylines:
-    """Each has two points or more. A closed line does not repeat its first."""
+    """Lines end to end in one array. Each has two points or more; a closed one repeats none."""
 
     points: Floats  # (points, 3)
     counts: tuple[int, ...]
@@ -61,13 +61,17 @@ class Polylines:
     end_directions: Floats | None = None  # (lines, 2, 3): the true ones; by default the chords'
 
     @classmethod
-    def alike(cls, points: Floats, *, closed: bool = False) -> "Polylines":
-        """From (lines, points, 3)."""
+    def alike(
+        cls, points: Floats, *, closed: bool = False, end_directions: Floats | None = None
+    ) -> "Polylines":
+        """Lines of equal counts, from (lines, points, 3)."""
         lines, count, _ = points.shape
-        return cls(points.reshape(-1, 3), (count,) * lines, (closed,) * lines)
+        by_column = points.transpose(2, 0, 1).reshape(3, -1).T
+        return cls(by_column, (count,) * lines, (closed,) * lines, end_directions)
 
     @classmethod
     def join(cls, parts: Sequence["Polylines"]) -> "Polylines":
+        """All the lines of the parts, in order."""
         if len(parts) == 1:
             return parts[0]
         return cls(
@@ -77,8 +81,17 @@ class Polylines:
             np.concatenate([part.ends for part in parts]),
         )
 
+    def split(self) -> list["Polylines"]:
+        """Each line by itself."""
+        lines = np.split(self.points, self.links.firsts[1:])
+        return [
+            Polylines(points, (len(points),), (closed,), ends[None])
+            for points, closed, ends in zip(lines, self.closed, self.ends, strict=True)
+        ]
+
     @cached_property
     def links(self) -> Links:
+        """Which point comes before and after which."""
         return links_of(self.counts, self.closed)
 
     @cached_property
@@ -94,6 +107,18 @@ class Polylines:
         """The length of the shortest chord."""
         return np.min(self.chords[0][self.links.leaving])
 
+    @cached_property
+    def leans(self) -> Floats:
+        """At each point, tan(turn / 2): how far from it an arc of radius 1 would start."""
+        _, arriving, leaving = self.chords
+        cosines = dot(arriving, leaving).clip(-1 + 1e-9, 1)
+        return np.sqrt((1 - cosines) / (1 + cosines))
+
+    @cached_property
+    def sharpest(self) -> float:
+        """The greatest of the leans."""
+        return float(self.leans.max())
+
     @property
     def ends(self) -> Floats:
         """(lines, 2, 3): the direction of travel at each start and end."""
@@ -102,6 +127,7 @@ class Polylines:
         return self.chords[2][self.links.end_chords]
 
     def tangents(self) -> Floats:
+        """At each point, the direction halfway between its two chords, or that of its end."""
         _, arriving, leaving = self.chords
         tangents = unit(arriving + leaving)
         if self.end_directions is not None:
@@ -111,70 +137,61 @@ class Polylines:
 
     def without(self, dropped: Bools) -> "Polylines":
         """Drops points, but never a line's first, nor an open line's last."""
-        dropped[self.links.firsts] = dropped[self.links.lasts[self.links.open]] = False
-        return self.only(~dropped)
+        kept = ~dropped
+        kept[self.links.firsts] = kept[self.links.caps.points] = True
+        return self.only(kept)
 
     def only(self, kept: Bools) -> "Polylines":
-        (rows,) = kept.nonzero()
-        if len(rows) == len(kept):
-            return self
-        return self.with_points(take(self.points, rows), self.links.line[rows])
+        """The same lines, through just these points."""
+        (indices,) = kept.nonzero()
+        return self if kept.all() else self._through(take(self.points, indices), indices)
 
-    def broken(self, chords: Ints) -> tuple["Polylines", list[int]]:
-        """Takes out the chords that leave these points. Also gives each new line's old number."""
-        links = self.links
-        whole = links.following != np.arange(len(self.points))
-        whole[chords] = False
-        pieces = []
-        for number, (first, last) in enumerate(zip(links.firsts, links.lasts, strict=True)):
-            rows = np.arange(first, last + 1)
-            if whole[rows].all():
-                pieces.append((number, rows, True))
-                continue
-            if self.closed[number]:  # Start after a break, so that no piece spans the seam.
-                rows = np.roll(rows, -1 - whole[rows].argmin())
-            for start, stop in zip(*runs(whole[rows]), strict=True):
-                if self.chords[0][rows[start:stop]].sum() > SHORTEST_PIECE:
-                    pieces.append((number, rows[start : stop + 1], False))
-        parts = []
-        for number, rows, closed in pieces:
-            part = Polylines(take(self.points, rows), (len(rows),), (closed,))
-            kept = (rows[0] == links.firsts[number], rows[-1] == links.lasts[number])
-            ends = np.where(
-                np.array(kept)[:, None] & links.open[number], self.ends[number], part.ends
-            )
-            parts.append(replace(part, end_directions=ends))
-        return Polylines.join(parts or [NO_POLYLINES]), [number for number, _, _ in pieces]
+    def subdivided(self, parts: Ints) -> "Polylines":
+        """With the chord from each point cut into so many equal parts."""
+        source, step = ragged_range(parts)
+        starts, ends = take(self.points, source), take(self.points, self.links.following[source])
+        return self._through(starts + (ends - starts) * (step / parts[source])[:, None], source)
+
+    def broken(self, gaps: Bools) -> "Polylines":
+        """What is left of a single line, without the chords that leave these points."""
+        (closed,), (count,) = self.closed, self.counts
+        # A closed line is read from just after a gap, so that no remnant spans its seam.
+        order = np.roll(np.arange(count), -1 - gaps.argmax() if closed else 0)
+        remnants = [NO_POLYLINES]
+        for start, stop in zip(*runs(~gaps[order[:-1]]), strict=True):
+            remnant = Polylines(self.points[order[start : stop + 1]], (stop + 1 - start,), (False,))
+            if remnant.chords[0].sum() > SHORTEST_REMNANT:
+                is_old_end = np.array([[start == 0], [stop == count - 1]]) & (not closed)
+                ends = np.where(is_old_end, self.ends, remnant.ends)
+                remnants.append(replace(remnant, end_directions=ends))
+        return Polylines.join(remnants)
 
     def rounded(self, radius: float, step: float, room: float = 0.98) -> "Polylines":
         """Corners that turn more than `step` become arcs, on at most `room` of each chord."""
-        lengths, arriving, leaving = self.chords
-        cosines = dot(arriving, leaving)
-        sharp = cosines < np.cos(step) - 1e-9
-        if not np.count_nonzero(sharp):
+        sharp = self.leans > np.tan(step / 2) + 1e-9
+        if not sharp.any():
             return self
-        links, turns = self.links, np.zeros(len(sharp))
-        turns[sharp] = np.arccos(np.maximum(cosines[sharp], -1 + 1e-9))
-        reach = radius * np.tan(turns / 2)
-        fits = np.minimum(room * lengths / (reach + reach[links.following] + TINY), 1)
-        reach *= np.minimum(fits, fits[links.arriving])
-
-        pieces = np.ceil(turns / step - 1e-6).astype(int)
-        source, piece = ragged_range(pieces + 1)
-        points = take(self.points, source)
-        (on_arc,) = sharp[source].nonzero()
+        links, (lengths, arriving, leaving) = self.links, self.chords
+        leans = self.leans * sharp
+        # Where a chord is too short for the arcs at its ends, both shrink alike.
+        radii = np.minimum(room * lengths / (leans + leans[links.following] + TINY), radius)
+        radii = np.minimum(radii, radii[links.arriving])
+        turns = 2 * np.arctan(leans)
+        parts = np.ceil(turns / step - 1e-6).astype(int)
+        source, part = ragged_range(parts + 1)
+        points, on_arc = take(self.points, source), sharp[source]
         corner = source[on_arc]
-        turn, lead, ahead = turns[corner], reach[corner], take(arriving, corner).T
-        aside = unit((take(leaving, corner).T - ahead * cosines[corner]).T).T
-        swing, radii = piece[on_arc] * turn / pieces[corner], lead / np.tan(turn / 2)
-        arcs = ahead * (radii * np.sin(swing) - lead) + aside * (radii - radii * np.cos(swing))
-        points[on_arc] += arcs.T
-        return self.with_points(points, links.line[source])
+        ahead, onward = arriving[corner], leaving[corner]
+        aside = unit(onward - ahead * dot(ahead, onward)[:, None])
+        swing = (part[on_arc] * turns[corner] / parts[corner])[:, None]
+        unit_arcs = ahead * (np.sin(swing) - leans[corner, None]) + aside * (1 - np.cos(swing))
+        points[on_arc] += radii[corner, None] * unit_arcs
+        return self._through(points, source)
 
-    def with_points(self, points: Floats, line: Ints) -> "Polylines":
-        return Polylines(
-            points, tuple(np.bincount(line).tolist()), self.closed, self.end_directions
-        )
+    def _through(self, points: Floats, sources: Ints) -> "Polylines":
+        """The same lines through new points, each on the line of the old one that is its source."""
+        counts = tuple(np.bincount(self.links.line[sources]).tolist())
+        return Polylines(points, counts, self.closed, self.end_directions)
 
 
 NO_POLYLINES = Polylines(np.empty((0, 3)), (), (), np.empty((0, 2, 3)))

@@ -17,7 +17,7 @@ def steadied(counts: Floats, weights: Floats, bits: int = STEADY_BITS) -> Floats
     total = int(counts.sum())
     spare = -total % (1 << max(total.bit_length() - bits, 0))
     shares = running_total(weights + 1e-6)
-    given = np.rint(shares * (spare / shares[-1]))
+    given = np.floor(shares * (spare / shares[-1]) + 0.499)  # A symmetric path would tie at 0.5.
     return counts + (given[1:] - given[:-1])
 
 
@@ -83,10 +83,3 @@ class Spread:
     def indices(self) -> Floats:
         """The samples as fractional stations."""
         return self.sample(np.arange(len(self._total), dtype=float))
-
-
-def spare_for(count: int, bits: int) -> int:
-    return -count % (1 << max(count.bit_length() - 1 - bits, 0))
-
-
-SPARE_BITS = 5

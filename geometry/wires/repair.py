@@ -1,65 +1,89 @@
-"""Plain bends that stand in for the wires wherever they would fold."""
+"""Cuts the folds out of wires. A plain bend takes each one's place, or else the wire breaks off."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ..layout.bundle import Bundle
-from ..numeric.vectors import Floats, Ints, between
-from ..problems import Level, Problem
+from ..numeric.polylines import Polylines
+from ..numeric.tolerances import SAME_STATION
+from ..numeric.vectors import Bools, Floats, between, ragged_range
 from ..route.folds import Folds, find_folds
 from ..route.offset_paths import OffsetPaths
+from .stations import AIMED_TURN
 
 
-class Mends(NamedTuple):
-    """A row for each fold in a bundle's wires."""
+class Cuts(NamedTuple):
+    """The folds in one wire."""
 
     folds: Folds
-    owners: Ints  # Into the bundle's lengths.
-    stretches: Floats  # (folds, 2); on a closed route they may lie in a neighbouring lap
+    stretches: Floats  # (folds, 2). Round a closed route they may lie in a neighbouring lap.
 
-    def problems(self, bundle: Bundle) -> tuple[Problem, ...]:
-        broken = ~self.folds.mended | self.folds.swallowed
-        return tuple(
-            Problem(
-                Level.WARNING,
-                f"Wire {bundle.lengths[owner].strand.wire + 1} breaks off at a tight bend.",
-                "Widen the bend.",
-                bundle.route.stretch(start, end),
-            )
-            for owner, (start, end) in zip(self.owners[broken], self.stretches[broken], strict=True)
-        )
+    @property
+    def breaks(self) -> Floats:
+        """The stretches where the wire goes missing, and is not merely shortened at an end."""
+        return self.stretches[~self.folds.mended | self.folds.swallowed]
 
 
-def find_mends(bundle: Bundle, first: float, last: float) -> Mends | None:
-    """Looks for folds about the stretch from `first` to `last`."""
+def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
+    """The folds about the stretch from `first` to `last`, by index into the bundle's lengths."""
     route, diameter = bundle.route, bundle.spec.wire_diameter
     low, high = route.surroundings(first, last, bundle.reach + diameter)
-    distances, offsets, owners = [], [], []
-    for owner, (strand, start, end, closed) in enumerate(bundle.lengths):
-        if closed:
-            start, end = low, high  # noqa: PLW2901
-        elif not route.closed:
-            start, end = max(start, low), min(end, high)  # noqa: PLW2901
+    distances, offsets, wires = [], [], []
+    for index, wire in enumerate(bundle.lengths):
+        start, end = (low, high) if wire.closed else (wire.start, wire.end)
+        if not route.closed:
+            start, end = max(start, low), min(end, high)
         if start < end:
-            distances.append(route.stations_with(strand.distances, start, end))
-            offsets.append(strand.at(distances[-1]))
-            owners.append(np.full(len(distances[-1]), owner))
-    if not owners:
-        return None
-    whose = np.concatenate(owners)
-    paths = OffsetPaths(
-        route, np.concatenate(distances), np.concatenate(offsets), whose[1:] != whose[:-1]
-    )
+            distances.append(route.stations_with(wire.strand.distances, start, end))
+            offsets.append(wire.strand.at(distances[-1]))
+            wires.append(np.full(len(distances[-1]), index))
+    if not wires:
+        return {}
+    owners = np.concatenate(wires)
+    gaps = owners[1:] != owners[:-1]
+    paths = OffsetPaths(route, np.concatenate(distances), np.concatenate(offsets), gaps)
     folds = find_folds(paths, diameter)
     if folds is None:
-        return None
-    stretches = between(paths.distances, np.array([folds.first, folds.last])).T
-    mends = Mends(folds, whose[folds.first.astype(int)], stretches)
-    if not route.closed:
-        return mends
+        return {}
+
+    owners = owners[folds.first.astype(int)]
+    stretches = between(paths.distances, np.column_stack([folds.first, folds.last]))
     # Round a closed wire the search laps itself, and so meets some folds twice.
-    endless = np.array([length.closed for length in bundle.lengths])[mends.owners]
     starts, ends = stretches.T
-    kept = ~endless | ((starts < route.length) & np.where(folds.mended, starts >= 0, ends > 0))
-    return Mends(folds.only(kept), mends.owners[kept], stretches[kept]) if kept.any() else None
+    in_this_lap = (starts < route.length) & np.where(folds.mended, starts >= 0, ends > 0)
+    cuts = {}
+    for index, wire in enumerate(bundle.lengths):
+        if (own := (owners == index) & (in_this_lap | (not wire.closed))).any():
+            cuts[index] = Cuts(folds.only(own), stretches[own])
+    return cuts
+
+
+def repaired(line: Polylines, distances: Floats, cuts: Cuts, lap: float) -> Polylines:
+    """What is left of one line, whose points lie at `distances` on a route of length `lap`."""
+    folds, (starts, ends) = cuts.folds, cuts.stretches.T
+    laps = (-lap, 0, lap) if line.closed[0] else (0,)
+    kept = ~_inside(distances, cuts.stretches, laps)
+
+    # Each fold gets points from its entry to its exit: a bend, or one chord to be taken out.
+    chords = np.maximum(np.ceil(folds.bend_turns / AIMED_TURN) * folds.bridged, 1).astype(int)
+    fold, step = ragged_range(chords + 1)
+    shares = step / chords[fold]
+    added = starts[fold] + shares * (ends - starts)[fold]
+    distances = np.append(distances[kept], added % lap if line.closed[0] else added)
+    points = np.concatenate([line.points[kept], folds.along_bends(fold, shares)])
+    order = distances.argsort(kind="stable")
+    line = Polylines(points[order], (len(order),), line.closed, line.end_directions)
+    if folds.bridged.all():
+        return line
+    distances = distances[order]
+    middles = (distances + np.append(distances[1:], distances[0] + lap)) / 2
+    return line.broken(_inside(middles, cuts.stretches[~folds.bridged], laps))
+
+
+def _inside(distances: Floats, stretches: Floats, laps: tuple[float, ...]) -> Bools:
+    """Whether each distance, in any of the `laps`, is in one of the sorted `stretches`."""
+    places = np.add.outer(laps, distances)
+    latest = stretches[:, 0].searchsorted(places + SAME_STATION) - 1
+    inside: Bools = (latest >= 0) & (places < stretches[latest, 1] + SAME_STATION)
+    return inside.any(axis=0)

@@ -1,100 +1,86 @@
-"""The distances at which all of a bundle's wires have a ring."""
+"""The stations at which all of a bundle's wires have a row of vertices."""
 
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
 
 from ..layout.bundle import Bundle
 from ..mesh.arrays import check_vertex_budget
-from ..numeric.sampling import Spread, sudden_changes
+from ..numeric.sampling import Spread, chords_needed, sudden_changes
 from ..numeric.tolerances import SAME_STATION
-from ..numeric.vectors import Floats, running_total
+from ..numeric.vectors import Floats
 from ..route.folds import SHARP_KINK
-from .repair import Mends, find_mends
 
-AIMED_TURN = np.radians(4.85)  # Curvature is only known step by step.
-SKEW_MARGIN = 4.0  # Where curvature changes quickly, chords bunch their turning.
-WIGGLE_MARGIN = 1.5
-MAX_SAG = 0.65  # On a very gentle bend, rings 5° apart would leave the route.
-KINK_TOLERANCE = 0.1
-CLOSEST_RINGS = 0.02  # Of the diameter.
+MAX_TURN = np.radians(5)  # Of a wire, from one row to the next.
+AIMED_TURN = 0.97 * MAX_TURN  # Curvature is only known step by step.
+MAX_SAG = 0.65  # On a very gentle bend, rows 5° apart would leave the route.
+KINK_SAG = 0.1  # The most that a chord may cut off a kink.
+SKEW_MARGIN = 4.0
+KINK_MARGIN = 1.5
+LONE_KINK = 16  # Times a step's own turn.
+CLOSEST_ROWS = 0.04  # Of the diameter: the closest that Minimum Samples puts them.
 
 
-def ring_distances(bundle: Bundle) -> tuple[Floats, Mends | None]:
-    """From 0 to the route's length, with enough inside each fold to carry its bend."""
-    steps = _Steps(bundle, bundle.marks)
-    mends = None
-    if trouble := steps.trouble():
-        _check_budget(bundle, steps.needs.sum() + len(bundle.marks))
-        mends = find_mends(bundle, *trouble)
-    if mends:
-        limits = bundle.route.within(mends.stretches)
-        steps = _Steps(bundle, np.concatenate([bundle.marks, limits], axis=None))
-        steps.make_room(limits, mends.folds.bend_turns * mends.folds.bridged / AIMED_TURN)
-    anchors = sudden_changes(steps.needs, steps.spans, steps.kinks / KINK_TOLERANCE)
-    if len(steps.marks):
-        anchors[steps.stations.searchsorted(steps.marks - SAME_STATION)] = True
-    spread = Spread(steps.needs, anchors)
-    _check_budget(bundle, spread.count)
-    if not mends:
+class Stations:
+    """Reckons, for each step of the route, with a wire as far out as the bundle reaches."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle, self._breakpoints = bundle, bundle.marks
+        self._stations, self._lengths, bends, self._twists, self._skews = bundle.route.steps(
+            bundle.marks
+        )
+        self._bends = np.abs(bends)
+        # A wire inside a bend advances less than the route does. In a fold, say a little.
+        lost = bundle.reach * self._bends
+        self._advances = np.maximum(self._lengths - lost, 0.05 * (self._lengths + lost))
+        # Twist carries it sideways meanwhile, so it slants, and kinks where the slant changes.
+        self._slants = np.arctan(bundle.reach * self._twists / self._advances)
+        self._kinks = np.zeros(len(self._stations))
+        self._kinks[1:-1] = np.abs(self._slants[1:] - self._slants[:-1])
+
+    @cached_property
+    def distances(self) -> Floats:
+        """From 0 to the route's length, with every breakpoint."""
+        bundle = self._bundle
+        needs = chords_needed(self._turns(), self._lengths, AIMED_TURN, MAX_SAG)
+        needs = np.maximum(needs, self._lengths * self._least_density())
+        anchors = sudden_changes(needs, self._lengths, self._kinks[1:-1] / KINK_SAG)
+        anchors[self._stations.searchsorted(self._breakpoints - SAME_STATION)] = True
+        spread = Spread(needs, anchors)
+        check_vertex_budget(
+            spread.count * bundle.coverage * bundle.spec.tube_sides,
+            "Tube Sides, Minimum Samples Per Layout Span or the number of bends",
+        )
         spread.steady()
-    return spread.sample(steps.stations), mends
+        return spread.sample(self._stations)
 
-
-def _check_budget(bundle: Bundle, rings: float) -> None:
-    check_vertex_budget(
-        rings * bundle.coverage * bundle.spec.tube_sides,
-        "Tube Sides, Minimum Samples Per Layout Span or the number of bends",
-    )
-
-
-class _Steps:
-    """How many rings each step of the route needs, for whichever wire turns most there."""
-
-    def __init__(self, bundle: Bundle, marks: Floats) -> None:
-        route, spec, self.bundle = bundle.route, bundle.spec, bundle
-        self.stations, self.spans, bends, twists, skews = route.steps(marks)
-        spans, self.marks, self.bent = self.spans, marks, np.abs(bends)
-        crowding = bundle.reach * self.bent  # How much of a step the innermost wire loses.
-
-        # A wire that slants across the frame is turned by twist too, and kinks where twist jumps.
-        inmost = np.maximum(spans - crowding, 0.05 * (spans + crowding))
-        slants = np.arctan(bundle.reach * twists / inmost)
-        kinks = np.zeros(len(spans) + 1)
-        self.kinks = np.abs(slants[1:] - slants[:-1], out=kinks[1:-1])
-        by_twist = np.abs(twists) * (np.abs(slants) + bundle.steepest_transition)
-        turns = np.minimum(self.bent + by_twist, np.hypot(self.bent, twists))
-        turns += skews * spans * spans / np.maximum(inmost, 0.2 * spans) * SKEW_MARGIN
-        wiggles = np.maximum(kinks[1:], kinks[:-1]) * WIGGLE_MARGIN
-        np.putmask(turns, turns * (16 * WIGGLE_MARGIN) > wiggles, np.hypot(turns, wiggles))
-        needs = np.maximum(turns / AIMED_TURN, np.sqrt(turns * spans / (8 * MAX_SAG)))
-
-        bounds = bundle.span_bounds
-        shortest = spec.min_samples * 2 * CLOSEST_RINGS * spec.wire_diameter
-        densities = [spec.min_samples / max(b - a, shortest) for a, b in pairwise(bounds.tolist())]
-        density: float | Floats = densities[0]
-        if len(densities) > 1:
-            numbers = bounds[1:-1].searchsorted(self.stations[:-1] + SAME_STATION)
-            density = np.array(densities)[numbers]
-        self.needs = np.maximum(needs, spans * density)
-
-    def trouble(self) -> tuple[float, float] | None:
+    def tight_stretch(self) -> tuple[float, float] | None:
         """The stretch that holds every place where some wire might fold."""
-        bundle = self.bundle
+        bundle = self._bundle
         reach = bundle.reach + bundle.spec.wire_diameter
-        if bundle.steepest_transition:  # The inside of a bend squeezes a glide's own corners.
+        if bundle.steepest_transition:  # The inside of a bend squeezes a transition's own corners.
             reach = max(reach, bundle.reach * (2 + bundle.steepest_transition))
-        suspect = self.bent * reach > self.spans
-        suspect[1:] |= self.kinks > SHARP_KINK
-        found = suspect.nonzero()[0]
-        return (self.stations[found[0]], self.stations[found[-1] + 1]) if len(found) else None
+        (tight,) = (
+            (self._bends * reach > self._lengths) | (self._kinks[:-1] > SHARP_KINK)
+        ).nonzero()
+        return (self._stations[tight[0]], self._stations[tight[-1] + 1]) if len(tight) else None
 
-    def make_room(self, stretches: Floats, rings: Floats) -> None:
-        """Raises the need over each stretch, which may wrap past the seam, to at least `rings`."""
-        firsts, stops = self.stations.searchsorted(stretches.T - SAME_STATION)
-        total = running_total(self.needs)
-        wraps = stops < firsts
-        have = total[stops] - total[firsts] + wraps * total[-1]
-        more = np.maximum(rings / np.maximum(have, 1e-9) - 1, 0)
-        changes = np.bincount(firsts, more, len(total)) - np.bincount(stops, more, len(total))
-        self.needs *= 1 + changes.cumsum()[:-1] + more[wraps].sum()
+    def _turns(self) -> Floats:
+        """The most radians that any wire turns in each step."""
+        lengths, bends, twists = self._lengths, self._bends, self._twists
+        # Twist turns a wire in proportion to its slant, but no further than the frame turns.
+        slants = np.abs(self._slants) + self._bundle.steepest_transition
+        turns = np.minimum(bends + np.abs(twists) * slants, np.hypot(bends, twists))
+        # Where curvature changes within a step, the turning bunches, most of all on the inside.
+        bunching = lengths / np.maximum(self._advances, 0.2 * lengths)
+        turns += SKEW_MARGIN * self._skews * lengths * bunching
+        # Kinks turn it square to the bend. One beside a straight gets a station of its own instead.
+        kinks = np.maximum(self._kinks[1:], self._kinks[:-1])
+        return np.hypot(turns, KINK_MARGIN * kinks * (kinks < LONE_KINK * turns))
+
+    def _least_density(self) -> Floats:
+        """For each step, the rows for each unit of length that give its span Minimum Samples."""
+        spec, bounds = self._bundle.spec, self._bundle.span_bounds
+        spacings = (bounds[1:] - bounds[:-1]) / spec.min_samples
+        spans = bounds[1:-1].searchsorted(self._stations[:-1] + SAME_STATION)
+        return 1 / np.maximum(spacings, CLOSEST_ROWS * spec.wire_diameter)[spans]

@@ -1,7 +1,5 @@
 """Measures meshes from their vertices and faces alone. Blender's BVH does the searching."""
 
-from collections import Counter
-
 import bpy  # noqa: F401 - brings mathutils
 import numpy as np
 from mathutils.bvhtree import BVHTree
@@ -22,26 +20,21 @@ def volume(mesh):
 
 def open_edges(mesh):
     """Edges that no other face runs back along. Fails where two faces run the same way."""
-    triangles = mesh.topology.triangles
-    edges = Counter(
-        zip(triangles.ravel().tolist(), np.roll(triangles, -1, 1).ravel().tolist(), strict=True)
-    )
-    assert max(edges.values()) == 1
-    return np.array([edge for edge in edges if edge[::-1] not in edges], int).reshape(-1, 2)
+    triangles, count = mesh.topology.triangles.astype(np.int64), len(mesh.positions)
+    starts, ends = triangles.ravel(), np.roll(triangles, -1, 1).ravel()
+    forwards, backwards = starts * count + ends, ends * count + starts
+    assert np.diff(np.sort(forwards)).all()
+    return np.column_stack([starts, ends])[~np.isin(forwards, backwards, assume_unique=True)]
 
 
 def islands(mesh):
     """A label for each vertex's connected part."""
-    roots = list(range(len(mesh.positions)))
-
-    def root(vertex):
-        while roots[vertex] != vertex:
-            roots[vertex] = vertex = roots[roots[vertex]]
-        return vertex
-
-    for one, other in mesh.topology.edge_verts.tolist():
-        roots[root(other)] = root(one)
-    return np.unique([root(vertex) for vertex in range(len(roots))], return_inverse=True)[1]
+    roots, edges = np.arange(len(mesh.positions)), mesh.topology.edge_verts.T
+    while (roots[edges[0]] != roots[edges[1]]).any():
+        np.minimum.at(roots, roots[edges].max(axis=0), roots[edges].min(axis=0))
+        while (roots[roots] != roots).any():
+            roots = roots[roots]
+    return np.unique(roots, return_inverse=True)[1]
 
 
 def tree(mesh):
@@ -65,18 +58,58 @@ def crossings(mesh):
     return pairs
 
 
-def assert_sound_tubes(mesh, *, count=None):
+def assert_sound_tubes(mesh, *, count=None, least_area=1e-4, is_drawn_so=None):
+    """Each tube is closed, faces outward, and never crosses itself.
+
+    `is_drawn_so` says, for points (n, 3), whether the artist led a tube back through itself there.
+    That never excuses a fold: faces that cross within half a girth of each other along the tube.
+    """
     assert np.isfinite(mesh.positions).all()
     assert np.isfinite(mesh.uvs).all()
     assert not len(open_edges(mesh))
-    assert np.linalg.norm(area_vectors(mesh), axis=1).min() > 1e-4
+    assert np.linalg.norm(area_vectors(mesh), axis=1).min() > least_area
     labels = islands(mesh)
     assert count is None or labels.max() + 1 == count
     owners = labels[mesh.topology.triangles[:, 0]]
     centred = corners(mesh)[0] - mesh.positions.mean(axis=0)
     assert (np.bincount(owners, (centred * area_vectors(mesh)).sum(axis=1)) > 0).all()
     pairs = crossings(mesh)
-    assert not (owners[pairs[:, 0]] == owners[pairs[:, 1]]).any()
+    vertices = mesh.topology.triangles[pairs[owners[pairs[:, 0]] == owners[pairs[:, 1]]], 0]
+    if len(vertices):
+        assert is_drawn_so
+        assert girths_apart(mesh, labels, vertices).min() > 0.5
+        assert is_drawn_so(mesh.positions[np.unique(vertices)].astype(float)).all()
+
+
+def girths_apart(mesh, labels, vertices):
+    """How far along their tube, the shorter way, the vertices of each pair (n, 2) lie apart."""
+    topology = mesh.topology
+    sizes = np.diff(topology.face_starts, append=len(topology.corner_verts))
+    in_band = (sizes == 4).repeat(sizes)
+    along = np.zeros(len(labels))
+    along[topology.corner_verts[in_band]] = mesh.uvs[in_band, 1]
+    laps = np.zeros(labels.max() + 1)
+    np.maximum.at(laps, labels[topology.corner_verts], mesh.uvs[:, 1])
+    laps[labels[topology.corner_verts[~in_band]]] = np.inf  # It has caps.
+    apart = np.abs(along[vertices[:, 0]] - along[vertices[:, 1]])
+    return np.minimum(apart, laps[labels[vertices[:, 0]]] - apart)
+
+
+def meets_itself(route, reach):
+    """Whether the route passes itself within twice `reach`, or is a loop no wider than that.
+
+    It passes where the gap between two of its places is least among their neighbours. So no bend
+    or corner counts, however sharp, since its legs only close in on the corner itself.
+    """
+    count = int(np.clip(4 * route.length / reach, 50, 1000))
+    along = np.linspace(0, route.length, count, endpoint=not route.closed)
+    points = route.frames(along).origin
+    gaps = np.linalg.norm(points[:, None] - points, axis=2)
+    beside = np.pad(gaps, 1, "wrap") if route.closed else np.pad(gaps, 1, constant_values=np.inf)
+    neighbours = [beside[i : i + count, j : j + count] for i in range(3) for j in range(3)]
+    passing = np.triu(gaps <= np.min(neighbours, axis=0) + 1e-6, 1)
+    near = gaps < 2 * reach + along[1]  # The true place may lie between two samples.
+    return (passing & near).any() or (route.closed and near.all())
 
 
 def rings(mesh, sides=10):

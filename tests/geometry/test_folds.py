@@ -90,12 +90,13 @@ def test_a_wire_with_no_room_inside_a_corner_is_left_out_and_named(leg):
 
 
 def test_a_wire_that_a_tiny_loop_ties_in_a_knot_is_named():
-    random = np.random.default_rng(111)
-    model = RailModel((random_spline(random),), random_spec(random))
-    assert "knots itself" in str(model.render.problems)
+    ring = shapes.traced(lambda t: (np.cos(t), np.sin(t), 0 * t), 0, 2 * np.pi, 4, closed=True)
+    render = build(ring, rails=1).render
+    assert "Wire 1" in str(render.problems)
+    assert not render.mesh.vertex_count
 
 
-@pytest.mark.parametrize("seed", [306, 835, 1132, 1932, 4418])
+@pytest.mark.parametrize("seed", [111, 306, 835, 1132, 1932, 4418])
 def test_hundreds_of_crowded_rings_are_thinned_to_the_last(seed):
     random = np.random.default_rng(seed)
     model = RailModel((random_spline(random),), random_spec(random))

@@ -4,6 +4,7 @@ Set RANDOM_CASES to run more than the quick set.
 """
 
 import os
+from functools import partial
 
 import numpy as np
 import pytest
@@ -19,21 +20,42 @@ CASES = int(os.environ.get("RANDOM_CASES", "200"))
 
 def assert_sound(seed):
     model = random_rail(seed)
-    assert_sound_tubes(model)
+    assert_sound_render(model)
     assert_sound_colliders(model)
     assert_no_fixture_vanishes(model)
 
 
-def assert_sound_tubes(model):
+def assert_sound_render(model):
     tubes = model.render.mesh
     if len(tubes.positions):
-        topology = tubes.topology
-        assert np.isfinite(tubes.positions).all()
-        assert np.isfinite(tubes.uvs).all()
-        assert (np.bincount(topology.corner_edges) == 2).all()
-        assert soundness.volume(tubes) > 0
+        soundness.assert_sound_tubes(tubes, least_area=0, is_drawn_so=partial(is_drawn_so, model))
     else:
         assert model.render.problems or model.collider.problems
+
+
+def is_drawn_so(model, points):
+    """By a route that meets itself, in a stretch with an error, or where a fixture was led."""
+    diameter = model.spec.wire_diameter
+    places = [
+        (line, 2 * diameter)
+        for index in range(len(model.spec.fixtures))
+        for line in model.fixture_lines(index)
+    ]
+    for number, bundle in enumerate(model.bundles):
+        route, reach = bundle.route, bundle.reach + diameter / 2
+        errors = (p for p in model.collider.problems if (p.route, p.level) == (number, Level.ERROR))
+        stretches = [error.stretch for error in errors if error.stretch]
+        if soundness.meets_itself(route, reach):
+            stretches = [(0, route.length)]
+        for start, end in stretches:
+            along = np.union1d(route.stations(start, end), np.linspace(start, end, 500))
+            places.append((route.frames(along).origin, reach + diameter + 1))
+    found = np.zeros(len(points), bool)
+    for line, reach in places:
+        moved = np.append(True, np.diff(line, axis=0).any(axis=1))
+        if moved.sum() > 1 and not found.all():
+            found[~found] = soundness.distance_to(line[moved], points[~found]) < reach
+    return found
 
 
 def assert_sound_colliders(model):

@@ -5,6 +5,7 @@ from wire_rail.geometry.mesh.tubes import build_tubes
 from wire_rail.geometry.numeric.polylines import Polylines
 from wire_rail.geometry.problems import Level, RefusedError
 from wire_rail.geometry.rail import RailModel
+from wire_rail.geometry.route.route import Route
 from wire_rail.geometry.spec import RailSpec, default_layout
 from wire_rail.tests.geometry import shapes, soundness
 
@@ -134,6 +135,42 @@ def test_rounded_corners_are_arcs_of_the_radius():
     )
     assert np.linalg.norm(line.points[1:-1] - (10, -10, 0), axis=1) == pytest.approx([10] * 7)
     soundness.assert_sound_tubes(build_tubes(line, 6.5, 10, 0.5), count=1)
+
+
+@pytest.mark.parametrize("bevel", [0, 0.5, 2, 3.25])
+@pytest.mark.parametrize("scale", [0.3, 1, 3])
+def test_a_bevel_never_folds_on_a_wire_that_bends_at_its_end(bevel, scale):
+    points = scale * np.array([(0, 0, 70), (6, 9, 70), (8, 27, 70), (4, 45, 70)])
+    for spline in (shapes.poly(*points), shapes.bezier(points, np.gradient(points, axis=0) / 3)):
+        mesh = render(spline, layouts=(default_layout(1),), cap_bevel=bevel)
+        soundness.assert_sound_tubes(mesh, count=1)
+
+
+@pytest.mark.parametrize("bevel", [0, 0.5, 3.25])
+def test_any_centre_line_makes_a_sound_tube_from_end_to_end(bevel):
+    random = np.random.default_rng(0)
+    for _ in range(40):
+        # It always gains along Y, so it never returns to itself, however sharply it turns.
+        steps = random.normal(size=(12, 3)) * random.choice([0.01, 0.5, 4, 30], (12, 1))
+        steps[:, 1] = np.abs(steps[:, 1]) + np.abs(steps).max(axis=1) / 2
+        points = steps.cumsum(axis=0)
+        mesh = build_tubes(Polylines.alike(points[None]), 6.5, 10, bevel)
+        soundness.assert_sound_tubes(mesh, count=1)
+        assert mesh.positions[-2:] == pytest.approx(points[[0, -1]], abs=1e-4)
+
+
+def test_a_closed_line_tighter_than_its_tube_is_left_as_a_stub():
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    points = 2 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    mesh = build_tubes(Polylines.alike(points[None], closed=True), 6.5, 10, 0.5)
+    soundness.assert_sound_tubes(mesh, count=1)
+
+
+def test_a_route_meets_itself_where_it_crosses_but_not_at_a_corner():
+    assert soundness.meets_itself(Route(shapes.helix(150, turns=1.2, drop=60)), 45)
+    assert not soundness.meets_itself(Route(shapes.helix(150, turns=1.2, drop=120)), 45)
+    for name in ("170 degrees", "radius 10", "square", "zigzag"):
+        assert not soundness.meets_itself(Route(shapes.TIGHT[name]), 45)
 
 
 def test_too_many_vertices_are_refused_by_name():
