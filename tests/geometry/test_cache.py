@@ -100,3 +100,19 @@ def test_a_rail_built_from_its_cache_is_the_rail_built_afresh(seed):
             one, other = getattr(kept, role), getattr(fresh, role)
             assert one.problems == other.problems
             np.testing.assert_array_equal(one.mesh.positions, other.mesh.positions)
+
+
+def test_a_drag_bends_no_fixture_again_even_with_an_elbow_at_the_end(monkeypatch):
+    cache = Cache()
+    before = RailModel((bent(),), DRESSED, cache)
+    counts = [getattr(before, role).mesh.vertex_count for role in ROLES]
+    for shape, method in (
+        (Ring, "bend"),
+        (Hairpin, "extend"),
+        (Hairpin, "bars"),
+        (Elbow, "extend"),
+    ):
+        monkeypatch.delattr(shape, method)  # The base classes' raise, or give nothing.
+    after = RailModel((bent(0, 50.1),), DRESSED, cache)
+    assert after.routes[0].length != before.routes[0].length
+    assert [getattr(after, role).mesh.vertex_count for role in ROLES] == counts
