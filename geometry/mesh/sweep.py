@@ -1,6 +1,6 @@
 """The one sweep: a closed profile, carried along rows, as watertight quads with UVs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -129,7 +129,7 @@ def circle(radius: float, sides: int) -> Profile:
     """A regular polygon, with its corners at `radius`."""
     unit = _UNIT_CIRCLES.get(sides) or _unit_circle(sides)
     placing = np.concatenate([unit.placing[:3], unit.placing[3:] * radius], dtype=np.float32)
-    return replace(unit, perimeter=unit.perimeter * radius, placing=placing)
+    return Profile(sides, unit.perimeter * radius, placing, unit.unwrapping, unit.cap_uvs)
 
 
 class Swept(NamedTuple):

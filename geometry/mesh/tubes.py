@@ -1,15 +1,16 @@
 """Centre lines as round tubes with chamfered caps."""
 
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from ..cache import read_only
 from ..numeric.frames import Frames
-from ..numeric.polylines import Polylines
+from ..numeric.polylines import Links, Polylines
 from ..numeric.upright import make_plain, rotate_about_forward, twist_between, twists
-from ..numeric.vectors import angle_between, columns, running_total
-from .arrays import EMPTY, Mesh, check_vertex_budget
-from .sweep import circle, skin, sweep
+from ..numeric.vectors import Floats, Ints, angle_between, columns, running_total
+from .arrays import EMPTY, Mesh, check_vertex_budget, shared_while_in_use
+from .sweep import Skin, circle, skin, sweep
 from .sweepable import sweepable
 
 POINTED = 0.98  # A bevel of this share of the radius leaves no flat worth a face.
@@ -28,38 +29,52 @@ def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.
     chamfered = bool(bevel) and not pointed
     lines = _square_ended(sweepable(lines, radius, MAX_TURN, bevel), radius, bevel)
     frames, chord_lengths = _untwisted_frames(lines), lines.chords[0]
+    tubes = _tube_skin(lines.links, sides, chamfered)
+    rows, lengths = columns(frames.rings, tubes.sources), chord_lengths[tubes.sources]
 
-    # A chamfered end has two rows: the shoulder, of full size, and the rim of the cap.
     tips, tip_chords, inward = lines.links.caps
-    counts = np.array(lines.counts) + 2 * chamfered * lines.links.open
-    topology = skin(tuple(counts.tolist()), lines.closed, sides, 1 + chamfered)
-    repeats = np.ones(len(lines.points), int)
-    repeats[tips] += chamfered
-    sources = np.append(np.arange(len(repeats)).repeat(repeats), tips)  # Rows, then caps' centres.
-    rows, lengths = columns(frames.rings, sources), chord_lengths[sources]
-    rims = topology.cap_rings
-    shoulders = rims + inward * chamfered
-
-    # Both bevels of a line with just one chord have to fit in it.
-    alone = np.bincount(tip_chords)[tip_chords] > 1
-    cuts = np.minimum(bevel, np.where(alone, 0.48 * chord_lengths[tip_chords], bevel))
-    rows[:3, shoulders] += frames.forward[tips].T * (cuts * inward)
+    cuts = np.minimum(bevel, chord_lengths[tip_chords] * tubes.bevel_room)
+    rows[:3, tubes.shoulders] += frames.forward[tips].T * (cuts * inward)
     # A band's length is stored at the first of its two rows.
-    np.subtract.at(lengths, np.minimum(shoulders, shoulders + inward), cuts)
+    np.subtract.at(lengths, np.minimum(tubes.shoulders, tubes.shoulders + inward), cuts)
     if chamfered:
-        rows[3:, rims] *= 1 - cuts / radius
-        lengths[np.minimum(rims, shoulders)] = cuts * 2**0.5
-    return sweep(topology, circle(radius, sides), rows, lengths)
+        rows[3:, tubes.cap_rings] *= 1 - cuts / radius
+        lengths[np.minimum(tubes.cap_rings, tubes.shoulders)] = cuts * 2**0.5
+    return sweep(tubes, circle(radius, sides), rows, lengths)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _TubeSkin(Skin):
+    """A skin that knows how its rows follow from the lines' points."""
+
+    sources: Ints  # The point of each row, then of each cap's centre.
+    shoulders: Ints  # For each cap, the nearest row of full size.
+    bevel_room: Floats  # For each cap, the share of its chord that the bevel may take.
+
+
+@shared_while_in_use
+def _tube_skin(links: Links, sides: int, chamfered: bool) -> _TubeSkin:
+    tips, tip_chords, inward = links.caps
+    repeats = np.ones(len(links.line), int)
+    repeats[tips] += chamfered  # Such an end has two rows: its shoulder, and the rim of its cap.
+    counts = np.add.reduceat(repeats, links.firsts)
+    plain = skin(tuple(counts.tolist()), tuple((~links.open).tolist()), sides, 1 + chamfered)
+    tubes = _TubeSkin(
+        **{field.name: getattr(plain, field.name) for field in fields(plain)},
+        sources=np.append(np.arange(len(repeats)).repeat(repeats), tips),
+        shoulders=plain.cap_rings + inward * chamfered,
+        bevel_room=0.96 / np.bincount(tip_chords)[tip_chords],  # Two caps may share one chord.
+    )
+    return read_only(tubes)
 
 
 def _square_ended(lines: Polylines, radius: float, bevel: float) -> Polylines:
     """An end with no room to face its true direction is cut square to its chord instead."""
     if lines.end_directions is None:
         return lines
-    links, (lengths, _, leaving) = lines.links, lines.chords
-    chords = links.end_chords
-    leans = lines.leans[chords] + lines.leans[links.following[chords]]
-    room = (lengths[chords] - radius * leans) / 2 - bevel  # The other end may want half.
+    chords, (lengths, _, leaving) = lines.links.end_chords, lines.chords
+    # Half of each chord is this end's, less the next row's lean. Tilting a row makes it lean too.
+    room = lengths[chords] / 2 - (radius * lines.sharpest + bevel)
     tilts = angle_between(lines.end_directions, leaving[chords])
     fits = tilts <= np.minimum(np.arctan(room / (radius + bevel)), MAX_TURN / 2)
     if fits.all():

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..cache import read_only
+from ..mesh.arrays import shared_while_in_use
 from .tolerances import TINY
 from .vectors import Bools, Floats, Ints, dot, norm, ragged_range, runs, take, unit
 
@@ -21,7 +23,8 @@ class Caps(NamedTuple):
     inward: Ints  # 1 where the line runs on from it, and -1 where it runs up to it.
 
 
-class Links(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Links:
     """Indices into the points of lines with given counts."""
 
     line: Ints  # (points,)
@@ -35,6 +38,7 @@ class Links(NamedTuple):
     end_chords: Ints  # (lines, 2): the points at which the first chord and the last begin
 
 
+@shared_while_in_use
 def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
     """The links of lines that have so many points each."""
     sizes, is_open = np.array(counts, int), ~np.array(closed, bool)
@@ -48,7 +52,8 @@ def links_of(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Links:
     tips = np.concatenate([firsts[is_open], lasts[is_open]])
     caps = Caps(tips, leaving[tips], np.array([1, -1]).repeat(len(tips) // 2))
     line, end_chords = np.arange(len(sizes)).repeat(sizes), leaving[np.array([firsts, lasts]).T]
-    return Links(line, following, arriving, leaving, firsts, lasts, is_open, caps, end_chords)
+    links = Links(line, following, arriving, leaving, firsts, lasts, is_open, caps, end_chords)
+    return read_only(links)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,14 +115,12 @@ class Polylines:
     @cached_property
     def leans(self) -> Floats:
         """At each point, tan(turn / 2): how far from it an arc of radius 1 would start."""
-        _, arriving, leaving = self.chords
-        cosines = dot(arriving, leaving).clip(-1 + 1e-9, 1)
-        return np.sqrt((1 - cosines) / (1 + cosines))
+        return _leans(dot(*self.chords[1:]))
 
     @cached_property
     def sharpest(self) -> float:
         """The greatest of the leans."""
-        return float(self.leans.max())
+        return float(_leans(dot(*self.chords[1:]).min()))
 
     @property
     def ends(self) -> Floats:
@@ -168,9 +171,10 @@ class Polylines:
 
     def rounded(self, radius: float, step: float, room: float = 0.98) -> "Polylines":
         """Corners that turn more than `step` become arcs, on at most `room` of each chord."""
-        sharp = self.leans > np.tan(step / 2) + 1e-9
-        if not sharp.any():
+        limit = np.tan(step / 2) + 1e-9
+        if self.sharpest <= limit:
             return self
+        sharp = self.leans > limit
         links, (lengths, arriving, leaving) = self.links, self.chords
         leans = self.leans * sharp
         # Where a chord is too short for the arcs at its ends, both shrink alike.
@@ -192,6 +196,10 @@ class Polylines:
         """The same lines through new points, each on the line of the old one that is its source."""
         counts = tuple(np.bincount(self.links.line[sources]).tolist())
         return Polylines(points, counts, self.closed, self.end_directions)
+
+
+def _leans(cosines: Floats) -> Floats:
+    return np.sqrt(np.abs(1 - cosines) / (1 + 1e-9 + cosines))
 
 
 NO_POLYLINES = Polylines(np.empty((0, 3)), (), (), np.empty((0, 2, 3)))

@@ -1,6 +1,7 @@
 """The centre lines of a bundle's wires: placed at their stations, repaired, and fit to sweep."""
 
 from collections.abc import Iterator
+from math import tan
 from typing import NamedTuple
 
 import numpy as np
@@ -33,31 +34,29 @@ def build_wires(bundle: Bundle) -> Wires:
         return Wires(NO_POLYLINES, ())
     stations, radius = Stations(bundle), bundle.spec.wire_diameter / 2
     groups = list(_placed(bundle, stations.distances))
-    placed = Polylines.join([lines for lines, _ in groups])
-    tight = stations.tight_stretch()
-    cuts = find_cuts(bundle, *tight) if tight else {}
-    if not cuts and sweepable(placed, radius, MAX_TURN) is placed:
-        return Wires(placed, bundle.lengths)
+    lines, lengths = Polylines.join([lines for lines, _ in groups]), bundle.lengths
+    problems: list[Problem] = []
 
-    distances = [along for lines, along in groups for _ in lines.counts]
-    parts, lengths, problems = [NO_POLYLINES], [], []
-    for index, (wire, whole) in enumerate(zip(bundle.lengths, placed.split(), strict=True)):
-        name, line = f"Wire {wire.strand.wire + 1}", whole
-        if index in cuts:
-            line = repaired(whole, distances[index], cuts[index], bundle.route.length)
-            cause, fix = f"{name} breaks off at a tight bend.", "Widen the bend."
-            stretches = (bundle.route.stretch(*stretch) for stretch in cuts[index].breaks)
-            problems += [Problem(Level.WARNING, cause, fix, stretch) for stretch in stretches]
-        if not line.counts:
-            continue
-        eased = sweepable(line, radius, MAX_TURN)
-        if eased.closed != line.closed:
-            problems.append(Problem(Level.WARNING, f"{name} knots itself.", "Widen the bends."))
-            continue
-        is_rebuilt = index in cuts or line.sharpest > np.tan(MAX_TURN / 2)
-        parts += [_steadied(part, radius) for part in eased.split()] if is_rebuilt else [eased]
-        lengths += [wire] * len(eased.counts)
-    return Wires(Polylines.join(parts), tuple(lengths), tuple(problems))
+    tight = stations.tight_stretch()
+    if cuts := find_cuts(bundle, *tight) if tight else {}:
+        parts, distances = lines.split(), [along for each, along in groups for _ in each.counts]
+        for index, own in cuts.items():
+            parts[index] = repaired(parts[index], distances[index], own, bundle.route.length)
+            cause = f"Wire {lengths[index].strand.wire + 1} breaks off at a tight bend."
+            stretches = (bundle.route.stretch(*stretch) for stretch in own.breaks)
+            problems += [Problem(Level.WARNING, cause, "Widen the bend.", at) for at in stretches]
+        lines = Polylines.join(parts)
+        lengths = tuple(
+            wire for wire, part in zip(lengths, parts, strict=True) for _ in part.counts
+        )
+        if not lengths:
+            return Wires(NO_POLYLINES, (), tuple(problems))
+
+    eased = sweepable(lines, radius, MAX_TURN)
+    if cuts or lines.sharpest > tan(MAX_TURN / 2):
+        eased = _steadied(eased, radius)
+    wires = Wires(eased, lengths, tuple(problems))
+    return wires if eased.closed == lines.closed else _without_knots(wires, lines.closed)
 
 
 def _placed(bundle: Bundle, stations: Floats) -> Iterator[tuple[Polylines, Floats]]:
@@ -68,16 +67,34 @@ def _placed(bundle: Bundle, stations: Floats) -> Iterator[tuple[Polylines, Float
     for (start, end, closed), strands in bundle.abreast:
         first, last = stations.searchsorted((start - SAME_STATION, end - SAME_STATION))
         distances = stations[first : last + (not closed)]
-        probed = np.append(distances, (start + PROBE, end - PROBE))
+        probed = np.concatenate([distances, (start + PROBE, end - PROBE)])
         places = route.frames(probed).place(as_pairs(offsets_of(strands, probed)))
         points, after_start, before_end = places[:, :-2], places[:, -2], places[:, -1]
-        ends = unit(np.stack([after_start - points[:, 0], points[:, -1] - before_end], axis=1))
+        ends = unit(np.array([after_start - points[:, 0], points[:, -1] - before_end])).swapaxes(
+            0, 1
+        )
         yield Polylines.alike(points, closed=closed, end_directions=ends), distances
 
 
-def _steadied(line: Polylines, radius: float) -> Polylines:
-    """One line, with its long chords cut up until they make a round number."""
-    lengths = line.chords[0][: len(line.points) - (not line.closed[0])]
-    # A repair changes the count more often than a plain drag does, so it is rounded further.
-    parts = steadied(np.ones(len(lengths)), np.maximum(lengths - radius, 0), STEADY_BITS - 1)
-    return line.subdivided(np.append(parts, 1)[: len(line.points)].astype(int))
+def _steadied(lines: Polylines, radius: float) -> Polylines:
+    """Cuts up each line's long chords, until they make a round number."""
+    links, weights = lines.links, np.maximum(lines.chords[0] - radius, 0)
+    parts = np.ones(len(weights), int)
+    for first, last in zip(links.firsts, links.leaving[links.lasts], strict=True):
+        chords = slice(first, last + 1)
+        # A repair changes the count more often than a plain drag does, so it is rounded further.
+        parts[chords] = steadied(np.ones(last + 1 - first), weights[chords], STEADY_BITS - 1)
+    return lines.subdivided(parts)
+
+
+def _without_knots(wires: Wires, were_closed: tuple[bool, ...]) -> Wires:
+    """Leaves out each closed wire that proved too small to go round, and names it."""
+    parts, lengths, problems = [NO_POLYLINES], [], list(wires.problems)
+    for line, wire, closed in zip(wires.lines.split(), wires.lengths, were_closed, strict=True):
+        if line.closed[0] == closed:
+            parts.append(line)
+            lengths.append(wire)
+        else:
+            cause = f"Wire {wire.strand.wire + 1} knots itself."
+            problems.append(Problem(Level.WARNING, cause, "Widen the bends."))
+    return Wires(Polylines.join(parts), tuple(lengths), tuple(problems))
