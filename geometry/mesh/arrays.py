@@ -8,7 +8,8 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from ..numeric.vectors import Bools, Floats, Ints
+from ..cache import read_only
+from ..numeric.vectors import Bools, Floats, Ints, ragged_range
 from ..problems import Problem, RefusedError
 from .deferred import Chain, Source, evaluated
 
@@ -34,7 +35,7 @@ def shared_while_in_use(build: Callable[_Arguments, _Result]) -> Callable[_Argum
 
 
 def check_vertex_budget(vertices: float, settings: str) -> None:
-    """Call before allocating; `settings` names what the artist can lower."""
+    """Refuses a mesh too large to allocate. `settings` names what the artist can lower."""
     if vertices > MAX_VERTICES:
         raise RefusedError(
             f"This would take {vertices:,.0f} vertices, and the limit is {MAX_VERTICES:,}. "
@@ -44,9 +45,9 @@ def check_vertex_budget(vertices: float, settings: str) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Topology:
-    """Everything but positions and UVs. Index arrays are contiguous int32.
+    """Everything but positions and UVs. Index arrays are contiguous int32, and read-only.
 
-    Builders cache these, so a mesh whose topology *is* the last one needs only new positions.
+    Builders share these, so a mesh whose topology *is* the last one needs only new positions.
     """
 
     vertex_count: int
@@ -57,44 +58,39 @@ class Topology:
     sharp_edges: Bools | None = None  # (edges,); None shades the whole mesh flat
     materials: Ints | None = None  # (faces,); None puts every face in slot 0
 
+    def __post_init__(self) -> None:
+        read_only(self)
+
     @classmethod
     def from_faces(cls, vertex_count: int, faces: Ints) -> "Topology":
         """Finds the edges of flat-shaded faces, given as (faces, corners per face)."""
-        corners, sides = faces.astype(np.int32).ravel(), faces.shape[1]
-        following = np.empty_like(corners)
-        following[:-1] = corners[1:]
-        following[sides - 1 :: sides] = corners[::sides]
-        ends = np.empty((len(corners), 2), np.int32)
-        np.maximum(corners, following, out=ends[:, 0])
-        np.minimum(corners, following, out=ends[:, 1])
-        keys = ends.view(np.int64).ravel()
-        # A sweep's edges come almost in order, which a stable sort is quick to use.
-        order = keys.argsort(kind="stable")
-        keys = keys[order]
-        is_new = np.ones(len(keys), bool)
-        np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
-        corner_edges = np.empty(len(keys), np.int32)
-        corner_edges[order] = is_new.cumsum(dtype=np.int32) - 1
-        edges = keys.compress(is_new).view(np.int32).reshape(-1, 2)
-        face_starts = np.arange(0, len(corners), sides, dtype=np.int32)
-        return cls(vertex_count, face_starts, corners, corner_edges, edges)
+        corners = faces.astype(np.int32).ravel()
+        following = np.roll(faces, -1, axis=1).ravel()
+        low, high = np.minimum(corners, following), np.maximum(corners, following)
+        keys = low.astype(np.int64) * vertex_count + high
+        _, firsts, corner_edges = np.unique(keys, return_index=True, return_inverse=True)
+        edges = np.stack([high[firsts], low[firsts]], axis=1, dtype=np.int32)
+        face_starts = np.arange(0, len(corners), faces.shape[1], dtype=np.int32)
+        return cls(vertex_count, face_starts, corners, corner_edges.astype(np.int32), edges)
 
     @property
     def triangle_count(self) -> int:
+        """How many triangles the faces make."""
         return len(self.corner_verts) - 2 * len(self.face_starts)
 
     @cached_property
     def triangles(self) -> Ints:
         """(triangles, 3): every face as a fan, which suits convex faces."""
         fan_sizes = np.diff(self.face_starts, append=len(self.corner_verts)) - 2
-        face = np.repeat(np.arange(len(fan_sizes)), fan_sizes)
-        second = np.arange(len(face)) + 2 * face + 1
-        return self.corner_verts[np.stack([self.face_starts[face], second, second + 1], axis=1)]
+        face, place = ragged_range(fan_sizes)
+        first = self.face_starts[face]
+        second = first + place + 1
+        return read_only(self.corner_verts[np.stack([first, second, second + 1], axis=1)])
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Coordinates may be deferred, so that a long rail's are worked out once, on their way out."""
+    """A topology with positions and UVs, which may be deferred until they are written out."""
 
     position_source: Source
     topology: Topology
@@ -102,6 +98,7 @@ class Mesh:
 
     @property
     def vertex_count(self) -> int:
+        """Known without working out the positions."""
         return self.topology.vertex_count
 
     @cached_property
