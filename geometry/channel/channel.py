@@ -1,7 +1,6 @@
 """The ball channel along one route."""
 
 from functools import cached_property
-from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +10,13 @@ from ..layout.bundle import Bundle
 from ..numeric.tolerances import SAME_STATION, WELD
 from ..numeric.vectors import Floats, Ints, as_pairs
 from ..problems import Level, Problem, merged
-from .creases import run_grids
+from .creases import NEARLY_TIGHT, broken_channel, run_grids
+from .crossings import untangled
 from .diagnostics import seat_problems
 from .grids import Grid
 from .profiles import profiles_of
-from .section import CLEARANCE, Sizes
-from .stations import REFIT_SHARE, row_distances
+from .stations import FIT_SHARE, row_distances
 
-MOST_CLEARANCE = 1.0
 COARSEST_FIT = 0.8  # Divided by Curvature Detail: how far a facet may stray from the ball.
 
 
@@ -27,32 +25,31 @@ def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
 
 
 class Seats(NamedTuple):
+    """The ball's seat at each of n distances."""
+
     centre: Floats  # (n, 2) in the section; NaN where the ball has no seat
     pair: Ints  # (n, 2): the left and right wire under it, or -1
 
 
 class Channel:
+    """The surface that a ball rolls on in place of a bundle's wires.
+
+    Its profiles are fitted at once, and swept along the route only when the grids are asked for.
+    """
+
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        route, spec = bundle.route, bundle.spec
-        self.tolerance = COARSEST_FIT / spec.curvature_detail
-        # A ball rides higher where wires glide than in a flat section, and must not jam for that.
-        rise = spec.ball_diameter / 2 * bundle.steepest_transition**2
-        clearance = min(CLEARANCE * ceil(1 + rise / CLEARANCE), MOST_CLEARANCE)
-        self.profiles = profiles_of(
-            bundle.strands,
-            tuple((start, route.length - end if end else inf) for start, end in bundle.trims),
-            route.length if route.closed else inf,
-            Sizes(spec.wire_diameter / 2, spec.ball_diameter / 2, clearance),
-            REFIT_SHARE * self.tolerance,
-        )
+        self.tolerance = COARSEST_FIT / bundle.spec.curvature_detail
+        self.profiles = profiles_of(bundle, FIT_SHARE * self.tolerance)
 
     @property
     def grids(self) -> tuple[Grid, ...]:
+        """The vertices in order of travel, for `stitch`."""
         return self._swept[0]
 
     @property
     def problems(self) -> tuple[Problem, ...]:
+        """Those of the seats and of the bends, in order of distance."""
         return _in_order([*seat_problems(self.bundle.route, self.profiles), *self._swept[1]])
 
     @property
@@ -60,11 +57,12 @@ class Channel:
         """What stops a ball, in order. The channel is swept only if a bend may be too tight."""
         route = self.bundle.route
         found = [each for each in seat_problems(route, self.profiles) if each.level == Level.ERROR]
-        if any(route.tighter_than(run.reach) for run in self.profiles.runs):
+        if any(route.tighter_than(NEARLY_TIGHT * run.reach) for run in self.profiles.runs):
             found += self._swept[1]
         return _in_order(found)
 
     def seats(self, distances: ArrayLike) -> Seats:
+        """Where the ball rests at each distance."""
         along = self.bundle.route.within(distances)
         centres, pairs = np.full(len(along), complex(np.nan, np.nan)), np.full((len(along), 2), -1)
         for run in self.profiles.runs:
@@ -93,4 +91,6 @@ class Channel:
             built, found = run_grids(route, run, rows[first:stop])
             grids += built
             problems += found
-        return tuple(grids), merged(problems)
+        mended, crossed = untangled(grids, route, max(run.reach for run in runs))
+        problems += [broken_channel(route, start, end) for start, end in crossed]
+        return tuple(mended), merged(problems)

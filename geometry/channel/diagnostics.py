@@ -1,15 +1,14 @@
-"""What the artist should know about a channel's profiles."""
+"""What the artist should know about the ball's seat along a channel."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby, pairwise
 
 from ..numeric.tolerances import SAME_PLACE
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from .profiles import Profiles, WiredFit
-from .refit import cut_level
+from .fits import Fit, cut_level
+from .profiles import Profiles
 from .seat import MAX_LEDGE
 from .section import Section
 
@@ -18,6 +17,7 @@ _CLOSER = "Bring two wires closer together under the ball, or raise Ball Diamete
 
 
 def seat_problems(route: Route, profiles: Profiles) -> tuple[Problem, ...]:
+    """The problems that the sections have, whatever the route's bends."""
     furthest = route.length - SAME_PLACE
     if not profiles.runs or profiles.runs[0].distances[0] >= furthest:
         cause = "No wires can hold the ball, so there is no channel."
@@ -31,6 +31,7 @@ def seat_problems(route: Route, profiles: Profiles) -> tuple[Problem, ...]:
 
 
 def _gaps(route: Route, profiles: Profiles) -> Iterator[Problem]:
+    """The problems of the stretches with no channel."""
     for start, end, off in _unseated(profiles):
         built_before = profiles.runs[0].distances[0] < start
         built_after = any(
@@ -49,46 +50,46 @@ def _gaps(route: Route, profiles: Profiles) -> Iterator[Problem]:
             )
 
 
-@lru_cache(maxsize=16)
 def _unseated(profiles: Profiles) -> tuple[tuple[float, float, bool], ...]:
     """Each stretch with wires but no seat, or with every wire switched off."""
 
-    def gap(stretch: WiredFit) -> str:
-        if stretch.fit.first or stretch.wiring == "TRIMMED":
+    def gap(fit: Fit) -> str:
+        if fit.first or fit.wiring == "TRIMMED":
             return ""
-        return "OFF" if stretch.wiring == "OFF" else "OPEN"
+        return "OFF" if fit.wiring == "OFF" else "OPEN"
 
-    groups = ((kind, list(group)) for kind, group in groupby(profiles.stretches, gap) if kind)
+    groups = ((kind, list(group)) for kind, group in groupby(profiles.fits, gap) if kind)
     return tuple((group[0].start, group[-1].end, kind == "OFF") for kind, group in groups)
 
 
-@lru_cache(maxsize=16)
 def _along(profiles: Profiles, closed: bool) -> tuple[Problem, ...]:
-    stretches = profiles.stretches
+    """Wires that cut into the ball or hold it too high, and each change of seat or profile."""
+    fits = profiles.fits
     found = []
-    for level, group in groupby(
-        stretches, lambda stretch: cut_level(stretch.fit.cut, profiles.sizes)
-    ):
+    for level, group in groupby(fits, lambda fit: cut_level(fit.cut, profiles.sizes)):
         if level is not None:
             cutting = list(group)
-            cause = f"A wire cuts {max(s.fit.cut for s in cutting):.2f} into the ball."
+            cause = f"A wire cuts {max(fit.cut for fit in cutting):.2f} into the ball."
             fix = "Move it outward, or lower Ball Diameter."
             found.append(Problem(level, cause, fix, (cutting[0].start, cutting[-1].end)))
     cause = "The ball does not fit inside, and rides on the upper wires."
     fix = "Spread them apart, or lower Ball Diameter."
     found += merged(
-        Problem(Level.WARNING, cause, fix, (stretch.start, stretch.end))
-        for stretch in stretches
-        if stretch.fit.first and stretch.fit.first.rides_high
+        Problem(Level.WARNING, cause, fix, (fit.start, fit.end))
+        for fit in fits
+        if fit.first and fit.first.rides_high
     )
-    for one, other in pairwise(stretches + stretches[:1] * closed):
-        if one.fit.last and other.fit.first and (change := _change(one.fit.last, other.fit.first)):
+    for one, other in pairwise(fits + fits[:1] if closed else fits):
+        if one.last and other.first and (change := _change(one.last, other.first)):
             found.append(replace(change, stretch=(other.start, other.start)))
     return tuple(found)
 
 
 def _change(before: Section, after: Section) -> Problem | None:
+    """What the ball meets where one section gives way to another."""
     rise = after.seat.centre.imag - before.seat.centre.imag
+    if after.joins == before.joins and abs(rise) < NOTICEABLE_DROP:
+        return None
     numbers = sorted({wire + 1 for wire in after.pair})
     wires = ("wires " if len(numbers) > 1 else "wire ") + " and ".join(map(str, numbers))
     if rise > MAX_LEDGE:

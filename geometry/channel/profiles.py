@@ -1,107 +1,97 @@
 """The channel's section at every distance, whatever shape the route has."""
 
-from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import inf
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ..cache import Cache
+from ..layout.bundle import Bundle
 from ..layout.strands import Strand
-from ..numeric.tolerances import SAME_PLACE, WELD
-from ..numeric.vectors import Complexes, Floats, Ints
-from .refit import Fit, Refit, refit, steady_fit
-from .seat import Seat, WireOffsets, find_seat
-from .section import Section, Sizes
+from ..numeric.tolerances import SAME_PLACE
+from ..numeric.vectors import Floats
+from .facets import Facets, facets_of
+from .fits import Fit, Placing, Wiring, fits_between, unseated_fit
+from .headroom import FADE, clearances
+from .runs import Run, runs_of
+from .seat import Seat, find_seat
+from .section import Sizes
 
-PLACES = 7  # Offsets are rounded, so that their sections stay cached through a drag.
+__all__ = ["Profiles", "Run", "profiles_of"]
 
-Windows = tuple[tuple[float, float], ...]
-"""For each wire, the distances between which trims leave it."""
-
-Wiring = Literal["SOME", "OFF", "TRIMMED", "LEFT_ALONE"]
-
-
-class WiredFit(NamedTuple):
-    fit: Fit  # Its `along` holds distances.
-    wiring: Wiring
-
-    @property
-    def start(self) -> float:
-        return float(self.fit.along[0])
-
-    @property
-    def end(self) -> float:
-        return float(self.fit.along[-1])
+DECIMALS = 7  # Placings are rounded, so that their fits stay cached through a drag.
+SHORTEST_FIT = 1e-3
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    """Stretches that one grid of quads can cover."""
+class Profiles(NamedTuple):
+    """The sections along a route, and the runs and facets that they make."""
 
-    distances: Floats  # (m,); the last is infinite if nothing ends the run
-    outline: Complexes  # (points + 1, m): the profile, then the ball's centre
-    section: Section
-
-    @cached_property
-    def edges(self) -> Ints:
-        return np.array(self.section.edges, np.int32)
-
-    @cached_property
-    def is_steady(self) -> bool:
-        return bool((self.outline == self.outline[:, :1]).all())
-
-    @cached_property
-    def is_pinched(self) -> bool:
-        """Whether a facet shrinks to nothing somewhere."""
-        return bool(np.abs(np.subtract(*self.outline[self.edges.T])).min() < WELD)
-
-    @cached_property
-    def reach(self) -> float:
-        return float(np.abs(self.outline).max())
-
-    def at(self, distances: Floats) -> Complexes:
-        """(points + 1, n), or (points + 1, 1) if it never changes. It holds beyond the ends."""
-        if self.is_steady:
-            return self.outline[:, :1]
-        return np.array([np.interp(distances, self.distances, row) for row in self.outline])
-
-
-@dataclass(frozen=True, eq=False)
-class Profiles:
-    stretches: tuple[WiredFit, ...]  # End to end from 0, those with no seat included.
+    fits: tuple[Fit, ...]  # End to end from 0, those with no seat included.
+    runs: tuple[Run, ...]
+    facets: Facets
     sizes: Sizes
-    refits: tuple[Refit, ...]  # Held, so that an edit refits only the spans that it changes.
 
-    @cached_property
-    def runs(self) -> tuple[Run, ...]:
-        groups: list[list[Fit]] = []
-        for fit, _ in self.stretches:
-            if fit.first and groups and _continues(groups[-1][-1], fit):
-                groups[-1].append(fit)
-            elif fit.first:
-                groups.append([fit])
-        return tuple(_run(group) for group in groups)
+    def lengthened(self, at: float, by: float) -> "Profiles":
+        """With more route put in at a distance where the section is not changing."""
+
+        def moved(distances: Floats) -> Floats:
+            return np.where(distances > at, distances + by, distances)
+
+        fits = (f._replace(distances=moved(f.distances)) if f.end > at else f for f in self.fits)
+        runs = (replace(run, distances=moved(run.distances)) for run in self.runs)
+        facets = self.facets._replace(distances=moved(self.facets.distances))
+        return Profiles(tuple(fits), tuple(runs), facets, self.sizes)
 
 
-@lru_cache(maxsize=16)
-def profiles_of(
-    strands: tuple[Strand, ...], windows: Windows, end: float, sizes: Sizes, tolerance: float
-) -> Profiles:
-    """`end` may be infinite, so that a drag which only changes the length finds this cached."""
+@dataclass(frozen=True)
+class _Wires:
+    """Strands and their trims, which compare by value."""
+
+    strands: tuple[Strand, ...] = field(compare=False)
+    values: tuple[tuple[int, float, float, bytes, bytes], ...]  # Of the strands.
+    windows: tuple[tuple[float, float], ...]  # The distances between which trims leave each wire.
+
+
+def profiles_of(bundle: Bundle, tolerance: float) -> Profiles:
+    """Fits the profile to within `tolerance`, or finds it in the bundle's cache.
+
+    A drag changes the route's length, so that is kept out of the key. An open route is fitted as if
+    endless, and end trims as if they came just after the last change of layout.
+    """
+    route, spec, strands = bundle.route, bundle.spec, bundle.strands
+    sizes = Sizes(spec.wire_diameter / 2, spec.ball_diameter / 2)
+    start_trims, end_trims = zip(*bundle.trims, strict=True)
+    changes = [at for s in strands for at in (s.distances[-1], s.end) if at < inf]
+    settled = max([*changes, *start_trims]) + FADE * sizes.ball_radius + 1
+    length = min(route.length, settled + 1 + max(end_trims))
+    wires = _Wires(
+        strands,
+        tuple(
+            (s.wire, s.start, s.end, s.distances.tobytes(), s.offsets.tobytes()) for s in strands
+        ),
+        tuple((start, length - end if end else inf) for start, end in bundle.trims),
+    )
+    end = route.length if route.closed else inf
+    profiles = bundle.cache.get(_profiles, wires, end, sizes, tolerance, bundle.cache)
+    return profiles.lengthened(settled, route.length - length) if any(end_trims) else profiles
+
+
+def _profiles(wires: _Wires, end: float, sizes: Sizes, tolerance: float, cache: Cache) -> Profiles:
+    """Follows the ball from seat to seat, through each stretch that has one set of wires."""
+    strands, windows = wires.strands, wires.windows
     changes = {at for s in strands for at in (s.start, s.end)} | {at for w in windows for at in w}
-    cuts = [0.0]
+    starts = [0.0]
     for at in sorted(changes):
-        if cuts[-1] + SAME_PLACE < at < end - SAME_PLACE:
-            cuts.append(at)
+        if starts[-1] + SAME_PLACE < at < end - SAME_PLACE:
+            starts.append(at)
 
-    stretches: list[WiredFit] = []
-    refits: list[Refit] = []
+    headroom = clearances(strands, sizes.ball_radius)
+    fits: list[Fit] = []
     seat: Seat | None = None
-    for start, stop in pairwise([*cuts, end]):
+    for start, stop in pairwise([*starts, end]):
         inside = min((start + stop) / 2, start + 1)
         laid = [strand for strand in strands if strand.start < inside < strand.end]
         present = [s for s in laid if windows[s.wire][0] < inside < windows[s.wire][1]]
@@ -109,101 +99,67 @@ def profiles_of(
         if len(present) == 1 < len(laid):
             wiring = "LEFT_ALONE"
         if not (seat and laid):  # A ball arrives where it would sit if nothing were trimmed.
-            seat = find_seat(_placings(laid, len(windows), start, start)[0][1], sizes.reach)
-        for (here, wires), (there, moved) in pairwise(
-            _placings(present, len(windows), start, stop)
-        ):
-            refits.append(refit(wires, moved, sizes, seat, tolerance))
-            for fit in refits[-1].fits:
-                along = (
-                    np.array([here, there]) if there == inf else here + fit.along * (there - here)
-                )
-                stretches.append(WiredFit(fit._replace(along=along), wiring))
+            (_, untrimmed), _ = _placings(laid, len(windows), headroom, start, start)
+            seat = find_seat(untrimmed.wires, sizes.reach)
+        placings = _placings(present, len(windows), headroom, start, stop)
+        for (here, placing), (there, following) in pairwise(placings):
+            for fit in cache.get(fits_between, placing, following, sizes, seat, tolerance):
+                endless = np.array([here, inf])
+                distances = endless if there == inf else here + fit.distances * (there - here)
+                fits.append(fit._replace(distances=distances, wiring=wiring))
                 seat = fit.last.seat if fit.last and wiring != "LEFT_ALONE" else seat
-    return Profiles(_with_lone_wires(stretches, sizes), sizes, tuple(refits))
+    fits = _with_lone_wires(fits, sizes)
+    runs = runs_of(fits)
+    facets = facets_of(runs, sizes.ball_radius + headroom[1].max())
+    return Profiles(tuple(fits), runs, facets, sizes)
 
 
 def _placings(
-    strands: list[Strand], count: int, start: float, end: float
-) -> list[tuple[float, WireOffsets]]:
-    """The wires at each distance where one of them changes course."""
-    turns, placed = _turning_points(tuple(strands), count)
-    inner = slice(bisect(turns, start + 1e-3), bisect(turns, end - 1e-3))
-    first, last = _placed_at(strands, count, np.array([start, end])) if turns else placed * 2
-    return [(start, first), *zip(turns[inner], placed[inner], strict=True), (end, last)]
-
-
-@lru_cache(maxsize=32)
-def _turning_points(
-    strands: tuple[Strand, ...], count: int
-) -> tuple[list[float], list[WireOffsets]]:
-    """Wires that never move have no turns, and one placing."""
-    if not any(strand.steepest for strand in strands):
-        return [], _placed_at(strands, count, np.zeros(1))
-    turns = np.unique(np.concatenate([strand.distances for strand in strands]))
-    return turns.tolist(), _placed_at(strands, count, turns)
-
-
-def _placed_at(strands: Sequence[Strand], count: int, distances: Floats) -> list[WireOffsets]:
-    wires: list[list[complex | None]] = [[None] * len(distances)] * count
+    strands: Sequence[Strand], count: int, headroom: tuple[Floats, Floats], start: float, end: float
+) -> list[tuple[float, Placing]]:
+    """The placing at both ends, and at each distance between where it stops changing linearly."""
+    turns = np.unique(np.concatenate([headroom[0], *(strand.distances for strand in strands)]))
+    inner = turns[(start + SHORTEST_FIT < turns) & (turns < end - SHORTEST_FIT)]
+    distances = np.hstack([start, inner, end])
+    offsets: list[list[complex | None]] = [[None] * len(distances)] * count
     for strand in strands:
-        wires[strand.wire] = strand.at(distances).round(PLACES).tolist()
-    return list(zip(*wires, strict=True))
+        offsets[strand.wire] = strand.at(distances).round(DECIMALS).tolist()
+    room = np.interp(distances, *headroom).round(DECIMALS).tolist()
+    placings = map(Placing, zip(*offsets, strict=True), room)
+    return list(zip(distances.tolist(), placings, strict=True))
 
 
-def _with_lone_wires(stretches: list[WiredFit], sizes: Sizes) -> tuple[WiredFit, ...]:
-    """A wire that trims leave alone has a strip only if the ball was resting on it.
+def _with_lone_wires(fits: list[Fit], sizes: Sizes) -> list[Fit]:
+    """Gives a wire that trims leave alone a strip, but only if the ball was resting on it.
 
     The strip stays at the slant of the floor facet that it continues, so the ball meets no step.
     """
-    leans: dict[int, complex] = {}  # From the lone wire to the ball's centre.
-    for order, edge in ((range(len(stretches)), 0), (range(len(stretches))[::-1], -1)):
+    leans: dict[int, complex] = {}  # For a fit, from its lone wire to the ball's centre.
+    onward = range(len(fits))
+    for order, own_end, their_end in ((onward, 0, -1), (reversed(onward), -1, 0)):
         for previous, index in pairwise(order):
-            fit, wiring = stretches[index]
-            beside = stretches[previous].fit
-            if wiring != "LEFT_ALONE" or index in leans or not (fit.first and beside.first):
+            fit, beside = fits[index], fits[previous]
+            if fit.wiring != "LEFT_ALONE" or index in leans or not (fit.first and beside.first):
                 continue
             if previous in leans:
                 leans[index] = leans[previous]
-            elif stretches[previous].wiring == "SOME" and fit.first.pair[0] in beside.first.pair:
-                wire = fit.outline[edge, -1] - 1j * sizes.reach
-                leans[index] = beside.outline[-1 - edge, -1] - wire
-
-    for index, (fit, wiring) in enumerate(stretches):
-        if wiring == "LEFT_ALONE":
-            leaning = _leaning(fit, leans.get(index), sizes)
-            stretches[index] = WiredFit(leaning, wiring)
-    return tuple(stretches)
+            elif beside.wiring == "SOME" and fit.first.pair[0] in beside.first.pair:
+                wire = fit.outline[own_end, -1] - 1j * sizes.reach
+                leans[index] = beside.outline[their_end, -1] - wire
+    return [
+        _leaning(fit, leans.get(index), sizes) if fit.wiring == "LEFT_ALONE" else fit
+        for index, fit in enumerate(fits)
+    ]
 
 
 def _leaning(fit: Fit, lean: complex | None, sizes: Sizes) -> Fit:
+    """A lone wire's fit, turned about the wire until the ball lies toward `lean`."""
     if lean is None or fit.first is None:
-        return steady_fit(None)._replace(along=fit.along[[0, -1]])
+        return unseated_fit(fit.start, fit.end)._replace(wiring=fit.wiring)
     wires = fit.outline[:, -1:] - 1j * sizes.reach
     outline = wires + (fit.outline - wires) * lean / (1j * abs(lean))
     first, last = (
-        replace(fit.first, seat=Seat(row[-1], fit.first.pair), points=tuple(row[:-1]))
-        for row in outline[[0, -1]].tolist()
+        replace(fit.first, seat=Seat(centre, fit.first.pair), points=tuple(points))
+        for *points, centre in outline[[0, -1]].tolist()
     )
-    return Fit(fit.along, outline, first, last)
-
-
-def _continues(fit: Fit, following: Fit) -> bool:
-    return (
-        fit.last is not None
-        and following.first is not None
-        and fit.last.joins == following.first.joins
-        and following.along[0] - fit.along[-1] < SAME_PLACE / 2
-        and np.abs(fit.outline[-1] - following.outline[0]).max() < WELD
-    )
-
-
-def _run(fits: list[Fit]) -> Run:
-    assert fits[0].first
-    distances = np.concatenate([fits[0].along[:1], *(fit.along[1:] for fit in fits)])
-    outline = np.concatenate([fits[0].outline[:1], *(fit.outline[1:] for fit in fits)])
-    still = (outline[1:] == outline[:-1]).all(axis=1)
-    # Rows in the midst of an unchanging stretch, or on top of the next, add nothing.
-    needed = ~(still[1:] & still[:-1]) & (np.diff(distances)[1:] > WELD)
-    kept = np.concatenate([[True], needed, [True]])
-    return Run(distances[kept], outline[kept].T, fits[0].first)
+    return fit._replace(outline=outline, first=first, last=last)

@@ -7,18 +7,23 @@ from typing import NamedTuple
 WireOffsets = tuple[complex | None, ...]
 """Each wire's offset as X + iZ, or None where it is absent."""
 
-ROUNDING = 1e-6
+ROUNDING = 1e-6  # Lengths or angles in a section that differ by less are equal.
 MAX_LEDGE = 0.5  # A ball rolls up a step this high without noticing.
 
 
 class Seat(NamedTuple):
+    """Where the ball rests, and on which wires."""
+
     centre: complex
     pair: tuple[int, int]  # Left wire, right wire; a lone wire twice.
     overhead: frozenset[int] = frozenset()  # The wires above the ball's centre.
 
 
 def find_seat(wires: WireOffsets, reach: float, before: Seat | None = None) -> Seat | None:
-    """`reach` is the ball's radius plus the wire's, and `before` the last seat that it had."""
+    """The ball's seat, if it has one. It keeps the pair that it had `before` while they hold it.
+
+    `reach` is the ball's radius plus the wire's.
+    """
     present = {index: wire for index, wire in enumerate(wires) if wire is not None}
     if len(present) == 1:
         ((index, wire),) = present.items()
@@ -33,6 +38,7 @@ def find_seat(wires: WireOffsets, reach: float, before: Seat | None = None) -> S
 
 
 def _new_seat(wires: WireOffsets, reach: float, before: Seat | None) -> Seat | None:
+    """The nearest seat that the ball can get down to, or with none `before`, the lowest."""
     seats = [seat for seat in _candidates(wires, reach) if _clear(wires, seat, reach)]
     seats.sort(key=lambda seat: _rank(wires, seat))
     if before is None:
@@ -73,6 +79,7 @@ def _resting_on(wires: WireOffsets, pair: tuple[int, int], reach: float) -> Seat
     gap = abs(right - left)
     if not ROUNDING < gap < 2 * reach - ROUNDING:
         return None
+    # The apex of a triangle on the two wires, whose other sides are both `reach`.
     centre = (left + right) / 2 + 1j * (right - left) * sqrt((reach / gap) ** 2 - 0.25)
     # Two wires can only push, so they hold up a ball that lies between them.
     between = left.real - ROUNDING <= centre.real <= right.real + ROUNDING

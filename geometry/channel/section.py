@@ -2,7 +2,6 @@
 
 from cmath import phase
 from dataclasses import dataclass
-from functools import lru_cache
 from math import cos, pi, sin, sqrt, tan, tau
 from typing import Literal, NamedTuple
 
@@ -11,18 +10,22 @@ import numpy as np
 from ..numeric.vectors import Bools, Floats, as_pairs
 from .seat import ROUNDING, Seat, WireOffsets, find_seat, rides_high
 
-RIM = 5.0
-CLEARANCE = 0.09
-CORNER_REACH = 10.0
+RIM = 5.0  # How far a facet runs on past its wire, beside an opening.
+CLEARANCE = 0.09  # Between the ball and a facet pushed out of its way.
+OVERHEAD = 0.05  # The sine of the elevation from which a facet needs all of the clearance.
+CORNER_REACH = 10.0  # A corner that sticks out further past its facets is cut off.
 GAP_TOLERANCE = 1e-4  # A gap of exactly the ball is closed, though settings are single precision.
 
 Join = Literal["OPEN", "CORNER", "CUT", "DIRECT"]
+"""How two facets meet: not at all, where their lines cross, with that corner cut off, or by an
+edge from contact to contact, where the lines cross behind one of them."""
 
 
 class Sizes(NamedTuple):
+    """The radii that a section is fitted for."""
+
     wire_radius: float
     ball_radius: float
-    clearance: float = CLEARANCE  # Between the ball and a facet pushed out of its way.
 
     @property
     def reach(self) -> float:
@@ -31,6 +34,8 @@ class Sizes(NamedTuple):
 
 
 class _Facet(NamedTuple):
+    """The flat that stands for one wire, as the ball's centre sees it."""
+
     angle: float  # Counter-clockwise from straight down.
     distance: float  # From the ball's centre to the wire's.
     wire: int
@@ -44,18 +49,22 @@ class _Facet(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
+    """A seat, and the profile round it."""
+
     seat: Seat
     points: tuple[complex, ...]  # Counter-clockwise about the ball.
     joins: tuple[tuple[int, Join], ...]  # Each facet's wire, and how it meets the next.
     cut: float  # How far the worst wire cuts into the ball.
-    rides_high: bool
+    rides_high: bool  # The ball does not fit down to a lower seat.
 
     @property
     def centre(self) -> Floats:
+        """The ball's, as (X, Z)."""
         return np.array([self.seat.centre.real, self.seat.centre.imag])
 
     @property
     def pair(self) -> tuple[int, int]:
+        """The left and right wire under the ball."""
         return self.seat.pair
 
     @property
@@ -94,35 +103,35 @@ class Section:
 def fit_section(
     offsets: Floats, active: Bools, wire_diameter: float, ball_diameter: float
 ) -> Section | None:
-    """For offsets (wires, 2). None where the wires cannot hold the ball."""
+    """The section for offsets (wires, 2), or None where the wires cannot hold the ball."""
     wires = tuple(complex(*at) if on else None for at, on in zip(offsets, active, strict=True))
     return section_of(wires, Sizes(wire_diameter / 2, ball_diameter / 2))
 
 
-def section_of(wires: WireOffsets, sizes: Sizes, before: Seat | None = None) -> Section | None:
+def section_of(
+    wires: WireOffsets, sizes: Sizes, before: Seat | None = None, clearance: float = CLEARANCE
+) -> Section | None:
+    """The section for a ball that arrives from the seat `before`, if the wires hold it."""
     seat = find_seat(wires, sizes.reach, before)
-    return seat and _section_round(wires, sizes, seat)
+    return seat and _section_round(wires, sizes, seat, clearance)
 
 
-@lru_cache(maxsize=16)  # One stretch starts with the section that the last ended with.
-def _section_round(wires: WireOffsets, sizes: Sizes, seat: Seat) -> Section:
+def _section_round(wires: WireOffsets, sizes: Sizes, seat: Seat, clearance: float) -> Section:
     facets = {
-        index: _facet(index, wire - seat.centre, sizes, holds=index in seat.pair)
+        index: _facet(index, wire - seat.centre, sizes, 0 if index in seat.pair else clearance)
         for index, wire in enumerate(wires)
         if wire is not None
     }
     left, right = (facets[index] for index in seat.pair)
     # The pair bounds the profile even where one of them is straight below the ball.
-    right = _Facet((right.angle + pi / 2) % tau - pi / 2, *right[1:])
-    left = _Facet((left.angle - pi / 2) % tau + pi / 2, *left[1:])
+    right = right._replace(angle=(right.angle + pi / 2) % tau - pi / 2)
+    left = left._replace(angle=(left.angle - pi / 2) % tau + pi / 2)
     above = (f for f in facets.values() if right.angle + ROUNDING < f.angle < left.angle - ROUNDING)
-    ordered = (
-        [right] if left.wire == right.wire else [right, *sorted(above, key=lambda f: f[:2]), left]
-    )
+    ordered = [right] if left.wire == right.wire else [right, *sorted(above), left]
 
     points, joins = [], []
     for one, other in zip(
-        ordered, [*ordered[1:], _Facet(right.angle + tau, *right[1:])], strict=True
+        ordered, [*ordered[1:], right._replace(angle=right.angle + tau)], strict=True
     ):
         join, corner = _join(one, other, sizes)
         points += [seat.centre + point for point in corner]
@@ -131,16 +140,17 @@ def _section_round(wires: WireOffsets, sizes: Sizes, seat: Seat) -> Section:
     return Section(seat, tuple(points), tuple(joins), cut, rides_high(wires, seat, sizes.reach))
 
 
-def _facet(wire: int, from_centre: complex, sizes: Sizes, *, holds: bool) -> _Facet:
+def _facet(wire: int, from_centre: complex, sizes: Sizes, clearance: float) -> _Facet:
     distance = abs(from_centre)
     outward = from_centre / distance if distance else 1j
     # The ball rises, if anything, so only facets above it need the clearance.
-    clearance = 0 if holds else sizes.clearance * min(max(20 * outward.imag, 0), 1)
+    clearance *= min(max(outward.imag / OVERHEAD, 0), 1)
     height = max(distance - sizes.wire_radius, sizes.ball_radius + clearance)
     return _Facet(phase(outward * 1j) % tau, distance, wire, outward, height)
 
 
 def _join(one: _Facet, other: _Facet, sizes: Sizes) -> tuple[Join, tuple[complex, ...]]:
+    """How a facet meets the next, and the profile's points there."""
     apart = other.angle - one.angle
     gap = abs(other.outward * other.distance - one.outward * one.distance)
     if apart >= pi - ROUNDING or gap > 2 * sizes.reach + GAP_TOLERANCE:
@@ -161,12 +171,14 @@ def _join(one: _Facet, other: _Facet, sizes: Sizes) -> tuple[Join, tuple[complex
 
 
 def _rims(one: _Facet, other: _Facet, ball_diameter: float) -> tuple[complex, complex]:
+    """The ends of two facets beside an opening, which they leave at least a ball wide."""
     rim = RIM
     apart = other.angle - one.angle
     if apart >= pi:
         return one.point(rim), other.point(-rim)
     opening = other.point(0) - one.point(0)
     closing = -1j * (one.outward + other.outward)  # How the opening changes for each unit of rim.
+    # The least rim for which |opening + rim × closing| is the ball's diameter: a quadratic.
     approach = -(opening * closing.conjugate()).real
     room = abs(opening) ** 2 - ball_diameter**2
     discriminant = approach**2 - abs(closing) ** 2 * room

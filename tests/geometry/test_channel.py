@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
+from wire_rail.geometry.cache import Cache
 from wire_rail.geometry.channel.channel import Channel
 from wire_rail.geometry.channel.grids import stitch
 from wire_rail.geometry.channel.section import fit_section
+from wire_rail.geometry.fixtures.spec import Fitting
+from wire_rail.geometry.fixtures.trim import Trim
 from wire_rail.geometry.layout.bundle import Bundle
 from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
@@ -231,3 +234,37 @@ def test_a_ball_whose_floor_is_trimmed_away_is_not_seated_on_the_roof(rails):
     (grid,) = channel.grids
     assert grid.distances == pytest.approx([60, 460])
     assert channel.seats(250).centre[0] == pytest.approx((0, SEAT))
+
+
+def test_a_steep_transition_loosens_the_clearance_only_where_it_is():
+    roof = (0, SEAT + 28.25)  # It just touches the ball.
+    moves = ((0, 15), (900, 15), (920, 22), (1000, 22), (1020, 15))
+    layouts = (layout(at, *FLOOR, roof, (-60 - x, 30)) for at, x in moves)
+    part = collider(*layouts, spline=shapes.straight(2000))
+    assert not part.problems
+    room = [hits(part.mesh, distance, (0, 0, 1)) - 25 for distance in (10, 750, 910, 1200, 1990)]
+    assert room == pytest.approx([0.09, 0.09, 1, 0.09, 0.09], abs=1e-3)
+    assert soundness.islands(part.mesh).max() == 1  # The far wire has a strip of its own.
+
+
+@pytest.mark.parametrize("splines", [1, 20])
+def test_a_drag_fits_no_section_again_though_the_end_is_trimmed(splines):
+    layouts = layout(0, *FLOOR, *WALLS), layout(150, *FLOOR, (-35, 30), (35, 30))
+    spec, cache = (
+        laid(*layouts, fixtures=(Fitting(Trim((40, 40, 90, 90, 0, 0)), True, "END"),)),
+        Cache(),
+    )
+    outlines = []
+    for length in (700, 712.3):
+        routes = tuple(shapes.straight(length + n) for n in range(splines))
+        for n, channel in enumerate(RailModel(routes, spec, cache).channels):
+            ends = [grid.distances[-1] for grid in channel.grids]
+            assert ends == pytest.approx([length + n - 90, length + n - 40])
+            outlines.append(channel.profiles.runs[0].outline)
+    assert all(outline is outlines[0] for outline in outlines)
+    assert not outlines[0].flags.writeable
+
+
+def test_a_shared_topology_is_read_only():
+    topology = collider(default_layout(), spline=shapes.corner(90)).mesh.topology
+    assert not any(each.flags.writeable for each in (topology.corner_verts, topology.triangles))

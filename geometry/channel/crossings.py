@@ -1,0 +1,142 @@
+"""Mends faces that cut through each other, as they can where a tight bend also twists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, unit
+from ..route.route import Route
+from .grids import Grid, stitching
+
+MAX_ROUNDS = 40
+TOUCH = 5e-4  # Faces that reach no further than this through each other only touch.
+BATCH = 40  # Faces that are compared with their neighbours at once.
+
+
+def untangled(grids: Sequence[Grid], route: Route, reach: float) -> tuple[Sequence[Grid], Floats]:
+    """The grids with no faces crossing at strained vertices, and (n, 2) stretches where some do.
+
+    Of each two faces that cross, the shortest edge shrinks to its middle, until none are left. So
+    the crease takes in the vertices that are in its way, and the mesh gets no hole. `reach` is the
+    profile's, and no edge longer than that is given up.
+    """
+    if all(grid.strained is None for grid in grids):
+        return grids, np.empty((0, 2))
+    sizes = [grid.positions.size // 3 for grid in grids]
+    distances = np.concatenate([grid.distances.repeat(grid.positions.shape[1]) for grid in grids])
+    suspect = np.concatenate([
+        np.zeros(size, bool) if grid.strained is None else grid.strained.ravel()
+        for grid, size in zip(grids, sizes, strict=True)
+    ])  # fmt: skip
+    # Faces further along are left alone: they cross only where the route runs into itself.
+    nearby = _within(distances, distances[suspect], reach, route)
+    for rounds_left in reversed(range(MAX_ROUNDS)):
+        mesh, targets, slivers = stitching(grids, route.closed)
+        unwelded = mesh.topology.triangles
+        unwelded = unwelded[nearby[unwelded].any(axis=1) & ~slivers]
+        positions, triangles = mesh.positions.astype(float), targets[unwelded]
+        pairs = _crossing_pairs(positions[triangles], suspect[unwelded].any(axis=1))
+        edges = _shortest_edges(positions, triangles[pairs], reach)
+        if not (len(edges) and rounds_left):
+            break
+        positions[edges.T] = positions[edges].mean(axis=1)
+        moved = np.split(positions[targets], np.cumsum(sizes[:-1], dtype=int))
+        grids = [
+            replace(grid, positions=points.reshape(grid.positions.shape), pinched=True)
+            for grid, points in zip(grids, moved, strict=True)
+        ]
+        suspect = np.isin(targets, triangles[pairs])
+        nearby |= suspect
+    along = distances[unwelded[pairs.ravel()]]
+    return grids, np.column_stack([along.min(axis=1), along.max(axis=1)])
+
+
+def _within(distances: Floats, places: Floats, margin: float, route: Route) -> Bools:
+    """Which distances lie within `margin` of one of the sorted `places`."""
+    if route.closed:
+        places = np.concatenate([places - route.length, places, places + route.length])
+    return places.searchsorted(distances - margin) < places.searchsorted(distances + margin)
+
+
+def _crossing_pairs(corners: Floats, suspect: Bools) -> Ints:
+    """(n, 2): among triangles (triangles, 3, 3), each suspect and one that it cuts through.
+
+    Two triangles cross if each has corners on both sides of the other's plane, and the two
+    segments that they then cut from the line common to both planes overlap.
+    """
+    a, b, c = corners.swapaxes(0, 1)
+    normals = unit(cross(b - a, c - a))
+    levels = dot(a, normals)
+    lows, highs = np.array([a.T, b.T, c.T]).min(axis=0), np.array([a.T, b.T, c.T]).max(axis=0)
+    (suspects,) = suspect.nonzero()
+    found = [np.empty((0, 2), int)]
+    for start in range(0, len(suspects), BATCH):
+        batch = suspects[start : start + BATCH]
+        low, high = lows[:, batch].min(axis=1)[:, None], highs[:, batch].max(axis=1)[:, None]
+        (near,) = ((lows <= high) & (highs >= low)).all(axis=0).nonzero()
+        near = near[_in_slab_of(corners[batch], corners[near])]
+        cut = _straddles(
+            normals[batch] @ corners[near].transpose(1, 2, 0).copy() - levels[batch, None]
+        )
+        cut &= _straddles(corners[batch].swapaxes(0, 1) @ normals[near].T - levels[near])
+        cut &= (lows.take(batch, 1)[..., None] <= highs.take(near, 1)[:, None]).all(axis=0)
+        cut &= (highs.take(batch, 1)[..., None] >= lows.take(near, 1)[:, None]).all(axis=0)
+        rows, columns = cut.nonzero()
+        found.append(np.column_stack([batch[rows], near[columns]]))
+    pairs = np.concatenate(found)
+    one, other = pairs.T
+    line = unit(cross(normals[one], normals[other]))
+    starts, ends = zip(
+        *(
+            _segments(corners[cut].swapaxes(0, 1), normals[plane], levels[plane], line)
+            for cut, plane in ((one, other), (other, one))
+        ),
+        strict=True,
+    )
+    crossing: Ints = pairs[np.minimum(*ends) - np.maximum(*starts) > TOUCH]
+    return crossing
+
+
+def _in_slab_of(batch: Floats, others: Floats) -> Bools:
+    """Which `others` reach between two planes that enclose the `batch`, where it is thinnest.
+
+    Rows that are close together make a thin batch, whose bounding box rules out too little.
+    """
+    points = batch.reshape(-1, 3)
+    spokes = points - points.mean(axis=0)
+    thinnest = np.linalg.eigh(spokes.T @ spokes)[1][:, 0]
+    own, heights = points @ thinnest, (others.reshape(-1, 3) @ thinnest).reshape(-1, 3).T.copy()
+    reaching: Bools = (heights <= own.max()).any(axis=0) & (heights >= own.min()).any(axis=0)
+    return reaching
+
+
+def _straddles(heights: Floats) -> Bools:
+    """Whether three corners, (3, ...) high above a plane, lie on both sides of it."""
+    straddles: Bools = (heights < -TOUCH).any(axis=0) & (heights > TOUCH).any(axis=0)
+    return straddles
+
+
+def _segments(
+    corners: Floats, normal: Floats, level: Floats, line: Floats
+) -> tuple[Floats, Floats]:
+    """From where to where along `line` each triangle, (3, n, 3), passes through its plane."""
+    heights, along = dot(corners, normal) - level, dot(corners, line)
+    next_heights, next_along = np.roll(heights, -1, axis=0), np.roll(along, -1, axis=0)
+    passes = (heights > 0) != (next_heights > 0)
+    meets = along + (next_along - along) * heights / (heights - next_heights + TINY)
+    return np.where(passes, meets, np.inf).min(axis=0), np.where(passes, meets, -np.inf).max(axis=0)
+
+
+def _shortest_edges(positions: Floats, pairs: Ints, longest: float) -> Ints:
+    """(n, 2): the shortest edge of each pair of triangles, leaving out any that meets a shorter."""
+    edges = np.stack([pairs, np.roll(pairs, -1, axis=2)], axis=-1).reshape(-1, 6, 2)
+    lengths = norm(positions[edges[..., 0]] - positions[edges[..., 1]])
+    edges, lengths = edges[np.arange(len(edges)), lengths.argmin(axis=1)], lengths.min(axis=1)
+    chosen, taken = [], set[int]()
+    for length, edge in sorted(zip(lengths.tolist(), edges.tolist(), strict=True)):
+        if length < longest and taken.isdisjoint(edge):
+            chosen.append(edge)
+            taken.update(edge)
+    return np.array(chosen, int)
