@@ -1,12 +1,21 @@
-"""Rolls balls on exported colliders in Rapier. Everything is in metres, in Blender's axes."""
+"""Rolls balls on exported colliders in Rapier, or in Havok for a second opinion.
 
+Everything is in metres, in Blender's axes.
+"""
+
+import atexit
+import json
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
+from subprocess import PIPE, Popen
 
 import numpy as np
+import pytest
 
 from wire_rail.tests.exchange.glb import Collider
-from wire_rail.tests.outside.programs import run_node
+from wire_rail.tests.outside.programs import HERE
 
 GRAVITY = 9.81
 PINBALL = 0.0269875
@@ -23,6 +32,7 @@ class Run:
     diameter: float = PINBALL
     step: float = 0.0005
     sample_every: float = 0.002
+    goal: Sequence[float] | None = None  # With one, the run ends as soon as it is won or lost.
 
 
 @dataclass
@@ -45,7 +55,21 @@ def rolling_spin(velocity, up=(0, 0, 1), diameter=PINBALL, contact_degrees=32.07
     return np.cross(up, velocity) / (diameter / 2 * np.cos(np.radians(contact_degrees)))
 
 
-def roll(runs):
-    """One trajectory for each run, all from one Node.js process."""
-    tables = map(np.array, run_node("roll_ball.mjs", [asdict(run) for run in runs]))
-    return [Trajectory(table[:, 0], table[:, 1:4], table[:, 4:]) for table in tables]
+@cache
+def _process(engine):
+    """One for the whole test run, since an engine takes longer to start than to roll a ball."""
+    if not (shutil.which("node") and (HERE / "node_modules").is_dir()):
+        pytest.skip("needs Node.js, and `npm install` in tests/outside")
+    process = Popen(["node", HERE / "roll_ball.mjs", engine], stdin=PIPE, stdout=PIPE, text=True)
+    atexit.register(process.communicate)
+    return process
+
+
+def roll(runs, engine="rapier"):
+    """One trajectory for each run."""
+    process, paths = _process(engine), []
+    for run in runs:
+        print(json.dumps(asdict(run), default=np.ndarray.tolist), file=process.stdin, flush=True)
+        table = np.array(json.loads(process.stdout.readline()))
+        paths.append(Trajectory(table[:, 0], table[:, 1:4], table[:, 4:]))
+    return paths

@@ -1,52 +1,34 @@
-// Reads runs as JSON on standard input, and writes each ball's samples as JSON. See rapier.py.
-import { readFileSync } from "node:fs";
-import RAPIER from "@dimforge/rapier3d-compat";
+// Rolls balls in the engine that its argument names. See rapier.py.
+// Each line of standard input is a run as JSON, and is answered by a line of the ball's samples.
+import { createInterface } from "node:readline";
 
-const vector = ([x, y, z]) => ({ x, y, z });
-const list = ({ x, y, z }) => [x, y, z];
+const { start } = await import(`./${process.argv[2]}.mjs`);
 
-function addCollider(world, { vertices, triangles, friction, restitution }) {
-  const shape = RAPIER.ColliderDesc.trimesh(
-    new Float32Array(vertices.flat()),
-    new Uint32Array(triangles.flat()),
-    RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES,
-  );
-  world.createCollider(shape.setFriction(friction).setRestitution(restitution));
-}
+const apart = (one, other) => Math.hypot(...one.map((value, axis) => value - other[axis]));
 
-function addBall(world, { position, velocity, spin, diameter }) {
-  const ball = world.createRigidBody(
-    RAPIER.RigidBodyDesc.dynamic()
-      .setTranslation(...position)
-      .setLinvel(...velocity)
-      .setAngvel(vector(spin))
-      .setCanSleep(false),
-  );
-  // Multiplying by one leaves each contact with the rail's own values.
-  const { Multiply } = RAPIER.CoefficientCombineRule;
-  world.createCollider(
-    RAPIER.ColliderDesc.ball(diameter / 2)
-      .setMass(0.08)
-      .setFriction(1)
-      .setRestitution(1)
-      .setFrictionCombineRule(Multiply)
-      .setRestitutionCombineRule(Multiply),
-    ball,
-  );
-  return ball;
+// Tells whether the ball has passed the run's goal, come to rest, or fallen below everything.
+function watcher({ goal, colliders, diameter }) {
+  const heights = colliders.flatMap(({ vertices }) => vertices.map((vertex) => vertex[2]));
+  const floor = heights.reduce((lowest, z) => Math.min(lowest, z), Infinity) - 2 * diameter;
+  let hasReached = false;
+  return (position, velocity, seconds) => {
+    const isNear = apart(position, goal) < diameter / 2;
+    hasReached ||= isNear;
+    const isAtRest = seconds > 0.2 && Math.hypot(...velocity) < diameter / 4;
+    return (hasReached && !isNear) || isAtRest || position[2] < floor;
+  };
 }
 
 function roll(run) {
-  const world = new RAPIER.World(vector(run.gravity));
-  world.lengthUnit = run.diameter;
-  world.timestep = run.step;
-  run.colliders.forEach((collider) => addCollider(world, collider));
-  const ball = addBall(world, run);
+  const world = start(run);
+  const isOver = run.goal ? watcher(run) : () => false;
   const stepsPerSample = Math.max(1, Math.round(run.sample_every / run.step));
   const samples = [];
   for (let step = 0; step * run.step <= run.seconds + 1e-9; step++) {
     if (step % stepsPerSample === 0) {
-      samples.push([step * run.step, ...list(ball.translation()), ...list(ball.linvel())]);
+      const [position, velocity, seconds] = [world.position(), world.velocity(), step * run.step];
+      samples.push([seconds, ...position, ...velocity]);
+      if (isOver(position, velocity, seconds)) break;
     }
     world.step();
   }
@@ -54,5 +36,6 @@ function roll(run) {
   return samples;
 }
 
-await RAPIER.init();
-process.stdout.write(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(roll)));
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(roll(JSON.parse(line))));
+}
