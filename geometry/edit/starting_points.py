@@ -1,7 +1,8 @@
 """Finished rails to start from, in rail units. The playfield is the plane Z = 0."""
 
+from cmath import rect
 from dataclasses import dataclass
-from math import ceil, radians, tan
+from math import ceil, radians, sin, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from ..spec import Layout, Offset, RailSpec, Wire, default_offsets
 
 @dataclass(frozen=True)
 class StartingPoint:
+    """A finished rail, and its entry in the Add menu."""
+
     label: str
     description: str
     icon: str
@@ -30,7 +33,9 @@ class StartingPoint:
 
 
 class _Leg(NamedTuple):
-    length: float  # In plan.
+    """A straight or a circular arc, in plan."""
+
+    length: float
     turn: float = 0.0  # Degrees to the left.
 
 
@@ -38,32 +43,32 @@ def _bend(radius: float, turn: float) -> _Leg:
     return _Leg(radius * radians(abs(turn)), turn)
 
 
+def _handle_length(length: float, turn: float) -> float:
+    """For the cubic that follows an arc of `turn` radians: 4/3 · radius · tan(turn / 4)."""
+    return 4 / 3 * length / turn * tan(turn / 4) if turn else length / 3
+
+
 def _descent(height: float, slope: float, *legs: _Leg) -> Spline:
     """Sets off along +Y from above the origin, and falls by `slope` for each unit in plan."""
-    plan, headings, reaches = [0j], [1j], []
-    for length, turn in legs:
-        pieces = max(ceil(abs(turn) / 90), 1)
-        step, angle = length / pieces, radians(turn) / pieces
-        for _ in range(pieces):
-            plan.append(
-                plan[-1] + headings[-1] * np.exp(0.5j * angle) * step * np.sinc(angle / 2 / np.pi)
-            )
-            headings.append(headings[-1] * np.exp(1j * angle))
-            reaches.append((step, step * (4 / 3 * tan(angle / 4) / angle if angle else 1 / 3)))
-    steps, handles = np.array(reaches).T
-    heights = height - slope * np.append(0, steps.cumsum())
+    plan, headings, heights, handles = [0j], [1j], [height], []  # In plan, a vector is X + iY.
+    for leg in legs:
+        segments = max(ceil(abs(leg.turn) / 90), 1)
+        length, turn = leg.length / segments, radians(leg.turn) / segments
+        chord = 2 * length / turn * sin(turn / 2) if turn else length
+        for _ in range(segments):
+            plan.append(plan[-1] + headings[-1] * rect(chord, turn / 2))
+            headings.append(headings[-1] * rect(1, turn))
+            heights.append(heights[-1] - slope * length)
+            handles.append(_handle_length(length, turn))
     points = np.column_stack([np.real(plan), np.imag(plan), heights])
     tangents = np.column_stack([np.real(headings), np.imag(headings), np.full(len(plan), -slope)])
     return _bezier(points, tangents, handles)
 
 
-def _bezier(points: Floats, tangents: Floats, handles: Floats) -> Spline:
+def _bezier(points: Floats, tangents: Floats, handles: list[float]) -> Spline:
     """`handles` has one length for each segment."""
-    before, after = (
-        np.append(handles[0], handles)[:, None],
-        np.append(handles, handles[-1])[:, None],
-    )
-    left, right = points - tangents * before, points + tangents * after
+    left = points - tangents * np.array([handles[0], *handles])[:, None]
+    right = points + tangents * np.array([*handles, handles[-1]])[:, None]
     return Spline("BEZIER", points, np.zeros(len(points)), False, left, right)
 
 
@@ -74,7 +79,9 @@ def _layout(distance: float, *offsets: Offset, from_end: bool = False) -> Layout
 _OPEN_RING = Ring(cutout=Arc(True, radians(35), radians(145)))
 _LEFT_STAND = Stand("LEFT", foot_position=(-15.0, -22.5, -80.0), clockwise=True)
 _FOUR = default_offsets(4)
-_CAGE = (*_FOUR, (-15.0, 50.0), (15.0, 50.0))  # The roof just clears the ball, which cannot rattle.
+# Walls and roof clear the ball by about 9. In a closer cage, Havok wedges a life-size ball at the
+# bend; in a wider one the ball rattles, and a soft kick no longer gets it over.
+_CAGE = (*default_offsets(2), (-37.0, 30.0), (37.0, 30.0), (-20.0, 55.0), (20.0, 55.0))
 
 _HABITRAIL = StartingPoint(
     "Habitrail",
@@ -142,7 +149,7 @@ _INLANE_DROP = StartingPoint(
 def _up_kick(rise: float, radius: float, run: float, slope: float) -> Spline:
     """Straight up, over, and gently down along +Y. The ball's centre starts at the origin."""
     seat = fit_section(
-        np.array(_FOUR), np.ones(4, bool), RailSpec.wire_diameter, RailSpec.ball_diameter
+        np.array(_CAGE), np.ones(len(_CAGE), bool), RailSpec.wire_diameter, RailSpec.ball_diameter
     )
     assert seat is not None
     turn = np.pi / 2 + slope
@@ -151,7 +158,7 @@ def _up_kick(rise: float, radius: float, run: float, slope: float) -> Spline:
     knee = foot + np.array([0, 0, rise])
     top = knee + radius * np.array([0, 1 - np.cos(turn), np.sin(turn)])
     tangents = np.array([(0, 0, 1), (0, 0, 1), over, over])
-    handles = np.array([rise / 3, 4 / 3 * tan(turn / 4) * radius, run / 3])
+    handles = [rise / 3, _handle_length(radius * turn, turn), run / 3]
     return _bezier(np.array([foot, knee, top, top + run * over]), tangents, handles)
 
 
@@ -159,7 +166,7 @@ _UP_KICKER = StartingPoint(
     "Up-Kicker",
     "A cage that takes a ball kicked straight up from the 3D cursor over on to an open rail",
     "TRIA_UP_BAR",
-    _up_kick(rise=18, radius=32, run=360, slope=radians(2)),
+    _up_kick(rise=6, radius=32, run=360, slope=radians(2)),
     RailSpec(
         layouts=(_layout(0, *_CAGE),),
         fixtures=(

@@ -1,4 +1,4 @@
-"""The finished rails deliver a ball at playing speeds, in Rapier, on their exported colliders."""
+"""The finished rails deliver a ball at playing speeds, on their exported colliders."""
 
 import bpy
 import numpy as np
@@ -25,7 +25,7 @@ class Added:
         frames = self.model.routes[0].frames(distance)
         return frames.place(self.model.channels[0].seats(distance).centre)[0], frames.forward[0]
 
-    def paths(self, folder, speeds, seconds, *, rolling=True):
+    def paths(self, folder, speeds, seconds, *, rolling=True, engine="rapier"):
         colliders = exported_colliders(folder, self.rail)
         place, forward = self.ball_at(0.0 if not rolling else 5.0)
         runs = [
@@ -38,7 +38,7 @@ class Added:
             )
             for speed in speeds
         ]
-        return [path.positions / REAL_PINBALL for path in roll(runs)]
+        return [path.positions / REAL_PINBALL for path in roll(runs, engine)]
 
     def reaches_exit(self, path):
         """Whether the ball passes the end of the route between the wires."""
@@ -58,9 +58,10 @@ def failing(speeds, paths, delivers):
     return [speed for speed, path in zip(speeds, paths, strict=True) if not delivers(path)]
 
 
-def test_up_kicker_delivers_a_ball_kicked_from_the_cursor(scene, tmp_path):
+@pytest.mark.parametrize("engine", ["rapier", "havok"])
+def test_up_kicker_delivers_a_ball_kicked_from_the_cursor(scene, tmp_path, engine):
     added = Added("UP_KICKER")
-    paths = added.paths(tmp_path, PLAYING_SPEEDS, 1.2, rolling=False)
+    paths = added.paths(tmp_path, PLAYING_SPEEDS, 1.2, rolling=False, engine=engine)
     assert paths[0][0] == pytest.approx((0, 0, 0), abs=0.01)
     assert failing(PLAYING_SPEEDS, paths, added.reaches_exit) == []
 
