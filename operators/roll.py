@@ -17,6 +17,8 @@ from .editing import wire_model
 
 
 class RollOperator(RailOperator):
+    """A button whose options default to the rail's Test Roll settings."""
+
     rail_kind = "WIRE"
 
     def setting(self, rail: Object, name: str) -> float:
@@ -70,10 +72,11 @@ class WIRE_RAIL_OT_auto_bank(RollOperator):
         steepest = max(abs(each).max(initial=0) for each in tilts)
         self.report({"INFO"}, f"Banked by up to {degrees(steepest):.0f}°")
         for ride in trial_of(wire_model(rail), conditions).rides:
-            if ride.outcome == "LEAVES":
+            if (ride.doubt or ride).outcome == "LEAVES":
+                leaves = "may still leave" if ride.doubt else "still leaves"
                 self.report(
                     {"WARNING"},
-                    f"The ball still leaves the rail at {ride.stop_distance:.0f}. "
+                    f"The ball {leaves} the rail at {ride.stop_distance:.0f}. "
                     "Add knots either side of that place, raise Maximum Bank, or add wires.",
                 )
 

@@ -19,7 +19,7 @@ def _figures(ride: Ride) -> dict[str, str]:
     if ride.arrives:
         figures["Exit Speed"] = f"{ride.exit_speed:.2f} m/s"
     if ride.limits is None:
-        return figures | {"Entry Speeds": "None will do"}
+        return figures | {"Entry Speeds": "None will do" if ride.obstacle else "None is sure"}
     slowest, fastest = ride.limits  # Rounded inward below, so that typing one in gets through.
     return figures | {
         "Slowest Entry": f"{ceil(100 * slowest) / 100:.2f} m/s",
@@ -31,8 +31,8 @@ def _draw_ride(layout: UILayout, context: Context, ride: Ride, name: str) -> Non
     column = layout.box().column(align=True)
     pitch = degrees(context.scene.wire_rail.playfield_pitch)
     verdict = f"{name}{ride.verdict} (pitch {round(pitch, 1):g}°)"
-    icon = "CHECKMARK" if ride.arrives else "CANCEL"
-    draw_message(column, context, verdict, icon, alert=not ride.arrives)
+    icon = "CHECKMARK" if ride.arrives else "QUESTION" if ride.doubt else "CANCEL"
+    draw_message(column, context, verdict, icon, alert=icon == "CANCEL")
     column.separator()
     for label, value in _figures(ride).items():
         labelled_row(column, label).label(text=value)

@@ -33,6 +33,8 @@ _SHOWN = {"options": set(), **SETTING}
 
 
 class Roll(PropertyGroup):
+    """One rail's Test Roll and Auto Bank."""
+
     enabled: BoolProperty(
         name="Test Roll",
         description="Show how the ball fares, and keep that current while you edit",
@@ -53,10 +55,14 @@ class Roll(PropertyGroup):
 
 
 class RollSettings:
+    """Mixed into a rail's settings."""
+
     roll: PointerProperty(type=Roll, name="Test Roll", **OVERRIDABLE)
 
 
 class PitchSettings:
+    """Mixed into a scene's settings."""
+
     playfield_pitch: FloatProperty(
         name="Playfield Pitch",
         description="How steeply a scene that is modelled flat will rise toward +Y in the game. "

@@ -22,14 +22,20 @@ from .state import state_of
 _trials: WeakKeyDictionary[RailModel, Trial] = WeakKeyDictionary()
 
 _RESULTS = (
-    ("arrives", BoolProperty, "Arrives", "Whether the ball gets to the end"),
+    ("arrives", BoolProperty, "Arrives", "Whether the ball is sure to get to the end"),
     ("exit_speed", FloatProperty, "Exit Speed", "In metres a second; 0 unless the ball arrives"),
     ("seconds", FloatProperty, "Time", "Seconds until the ball arrives, stalls or leaves"),
-    ("stop_distance", FloatProperty, "Stop Distance", "Where the ride ends, in rail units"),
+    (
+        "stop_distance",
+        FloatProperty,
+        "Stop Distance",
+        "Where the ride ends or may end, in rail units",
+    ),
 )
 
 
 def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Conditions:
+    """Gravity, size and physics values for a rail as it stands in this scene."""
     check_not_flattened(rail)
     axes = np.array(rail_to_world(rail).to_3x3(), float)
     size = abs(float(np.linalg.det(axes))) ** (1 / 3)
@@ -42,7 +48,7 @@ def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Condition
 
 
 def current_trial(rail: Object, scene: Scene) -> Trial:
-    """Safe in `draw()`. Raises `RefusedError` where there is nothing to roll on."""
+    """The rail's test roll; safe in `draw()`. Raises `RefusedError` if there can be none."""
     model = state_of(rail).model
     if not isinstance(model, RailModel) or not model.routes:
         raise RefusedError("There is no rail to roll on.")
@@ -53,7 +59,7 @@ def current_trial(rail: Object, scene: Scene) -> Trial:
 
 
 def shown_trial(rail: Object, scene: Scene) -> Trial | None:
-    """None while Test Roll is off, or there is nothing to roll on."""
+    """The rail's test roll, or None while Test Roll is off or there is nothing to roll on."""
     try:
         return current_trial(rail, scene) if rail.wire_rail.roll.enabled else None
     except RefusedError:

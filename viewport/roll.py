@@ -19,6 +19,7 @@ from .overlay import Overlay, Picture, Shown, overlaid_rail
 # From standing still to the fastest. It brightens all the way, so it reads without colour too.
 _RAMP = np.array([(0.15, 0.2, 0.9, 1), (0.75, 0.2, 0.8, 1), (1, 0.55, 0.3, 1), (1, 1, 0.45, 1)])
 _LOST: Colour = (*PROBLEMS[Level.ERROR][:3], 1.0)
+_UNSURE: Colour = (*PROBLEMS[Level.WARNING][:3], 1.0)
 _BALL: Colour = (0.85, 0.87, 0.92, 0.75)
 _RIM = circle(32)
 _PAUSE = 0.5  # Seconds of playback before the ball enters again.
@@ -48,7 +49,8 @@ def _paths(trial: Trial, ball_diameter: float) -> Picture:
         shapes += [lines(segments, OUTLINE, 7.0), lines(segments, segments_of(colours), 5.0)]
         labels += _speed_labels(ride, 0.05 * fastest)
         if not ride.arrives:
-            labels.append(Label(ride.verdict, ride.points[-1], _LOST, (0, 22)))
+            place = ride.points[ride.distances.searchsorted(ride.stop_distance, "right") - 1]
+            labels.append(Label(ride.verdict, place, _UNSURE if ride.doubt else _LOST, (0, 22)))
         if ride.outcome == "LEAVES":
             arc = flight_of(ride, trial.conditions, ball_diameter).points
             shapes.append(lines(segments_of(arc), _LOST, 3.0))

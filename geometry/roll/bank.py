@@ -12,7 +12,7 @@ from ..route.route import NoLengthError, Route
 from ..route.spline import Spline
 from ..spec import RailSpec
 from .path import BallPath, seated_runs
-from .ride import Rider
+from .ride import SAFE_LIFT, Rider
 from .spec import GRAVITY, Conditions
 
 # A knot tilts the straight beside its bend too, so less or more than the ideal may hold better.
@@ -29,17 +29,20 @@ def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: flo
         return spline.tilts
     # The ball would skid more on the level rail than on the banked one, so its speed comes from a
     # rough bank, made for a ball that loses nothing.
-    lossless = conditions.entry_speed**2 + level.path.gained / level.grip.floor_inertia
+    lossless = conditions.entry_speed**2 + 2 * level.path.work / level.contacts.floor_inertia
     rough = _ideal_tilts(spline, level.path, lossless).clip(-max_bank, max_bank)
-    squares = _rider(replace(spline, tilts=rough), spec, conditions).squares
+    squares = (
+        _rider(replace(spline, tilts=rough), spec, conditions).ball(conditions.entry_speed).squares
+    )
     ideal = _ideal_tilts(spline, level.path, squares)
     tried = []
     for share in _SHARES:
         tilts = (share * ideal).clip(-max_bank, max_bank)
-        risk = _rider(replace(spline, tilts=tilts), spec, conditions).heights.max(initial=0)
-        if risk < 0.5:
+        rider = _rider(replace(spline, tilts=tilts), spec, conditions)
+        lift = rider.ball(conditions.entry_speed).heights.max(initial=0)
+        if lift < SAFE_LIFT / 2:
             return tilts
-        tried.append((risk, tilts))
+        tried.append((lift, tilts))
     return min(tried, key=lambda trial: trial[0])[1]
 
 
@@ -52,8 +55,8 @@ def _rider(spline: Spline, spec: RailSpec, conditions: Conditions) -> Rider:
 
 def _ideal_tilts(spline: Spline, path: BallPath, squares: Floats) -> Floats:
     """The mean of the ideal bank either side of each knot, counting most where the bend is hard."""
-    route = path.bundle.route
-    force = path.gravity + np.maximum(squares, 0) * path.outward
+    route = path.channel.bundle.route
+    force = path.gravity + np.maximum(squares, 0) * path.centrifugal  # The floor should face it.
     banks = np.arctan2(-force.real, np.maximum(-force.imag, _LEAST_WEIGHT))
     weights = np.abs(banks) + _LEVEL
 
@@ -62,12 +65,13 @@ def _ideal_tilts(spline: Spline, path: BallPath, squares: Floats) -> Floats:
     lap = route.length if route.closed else 0
     bounds = np.concatenate([places[-1:] - lap, places, places[:1] + lap]) if lap else places
     along = np.interp(path.distances, bounds, np.arange(len(bounds)) - bool(lap))
+    # Each station pulls on the knots either side of it, and the harder on the nearer.
     before, share = np.divmod(along, 1)
     owners = np.concatenate([before, before + 1]).astype(int) % len(places)
     pulls = np.concatenate([weights * (1 - share), weights * share])
     totals = np.bincount(owners, pulls, len(places))
     means = np.bincount(owners, pulls * np.tile(banks, 2), len(places)) / np.maximum(totals, 1e-9)
-    # Knots closer together than the samples may have none of their own.
+    # Knots closer together than the stations may have none of their own.
     means = np.interp(places, places[totals > 0], means[totals > 0])
     tilts = np.where(np.abs(means) < _LEVEL, 0, means)[knots]
     _level_ends(spline, tilts, route)

@@ -1,61 +1,75 @@
 """Coulomb friction on a ball that touches two wires.
 
-Slips and impulses are complex: the real part runs along the route, and the imaginary part across.
+Here a slip or an impulse is complex: its real part runs along the route, and the other across.
+An impulse J along the route adds J to the ball's speed, and takes J / SPIN_SHARE from its spin
+about that contact's axis. So it changes the slip there by J · (1 + 1 / SPIN_SHARE), and at a
+contact δ further round by J · (1 + cos δ / SPIN_SHARE).
 """
 
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from ..numeric.vectors import Complexes, Floats
-from .grip import SPIN_SHARE
+from ..numeric.vectors import Floats
+from .contacts import SPIN_SHARE
 
-_YIELD = 1 + 1 / SPIN_SHARE  # How much an impulse along the route changes its own contact's slip.
-
-Seat = tuple[complex, complex, float, float]
-"""One ball's share of `seat_columns`."""
+_RESPONSE = 1 + 1 / SPIN_SHARE
 
 
-def seat_columns(
-    one: Complexes, other: Complexes, apart: Floats, coefficients: Floats
-) -> tuple[Complexes, Complexes, Floats, Floats]:
-    """For contacts so many radians apart, about whose axes `one` and `other` the ball rolls."""
-    coupling = 1 + np.cos(apart) / SPIN_SHARE  # As _YIELD, but for the other contact's slip.
-    return one.conj(), other.conj(), coefficients / np.sin(apart), coupling
+class WirePair(NamedTuple):
+    """Two neighbouring wires, δ apart round the ball."""
+
+    first: complex  # The axis about which the ball rolls on each: exp(i · its angle).
+    second: complex
+    grip: float  # Friction / sin δ.
+    coupling: float  # 1 + cos δ / SPIN_SHARE.
+
+
+def wire_pairs(angles: Floats, apart: Floats, coefficients: Floats) -> list[WirePair]:
+    """One for each first wire's angle, with its δ and its coefficient of friction."""
+    axes = np.exp(1j * angles), np.exp(1j * (angles + apart))
+    columns = *axes, coefficients / np.sin(apart), 1 + np.cos(apart) / SPIN_SHARE
+    return list(map(WirePair, *(column.tolist() for column in columns)))
 
 
 def friction(
-    seat: Seat, pressing: complex, speed: float, spin: complex, swirl: float
+    pair: WirePair, pressing: complex, speed: float, spin: complex, swirl: float
 ) -> tuple[complex, complex]:
-    """The impulse at each contact, while the impulse `pressing` holds the ball in its seat."""
-    one, other, grip, coupling = seat
-    most, most_other = -(pressing * other).real * grip, (pressing * one).real * grip
-    slip, slip_other = speed - (spin * one).real, speed - (spin * other).real
+    """The impulse at each wire, while the impulse `pressing` holds the ball between them."""
+    first, second, grip, coupling = pair
+    # Dividing by an axis leaves the part along it as the real part. One wire pushes square to its
+    # own axis, so what presses along that axis is the other wire's load times sin δ.
+    most, most_second = -(pressing / second).real * grip, (pressing / first).real * grip
+    slip, slip_second = speed - (spin / first).real, speed - (spin / second).real
 
-    scale = _YIELD * _YIELD - coupling * coupling
-    along = (coupling * slip_other - _YIELD * slip) / scale
-    along_other = (coupling * slip - _YIELD * slip_other) / scale
-    if -most < along < most and -most_other < along_other < most_other:
-        across, spare = -SPIN_SHARE * swirl, sqrt(most * most - along * along)
-        spares = spare + sqrt(most_other * most_other - along_other * along_other)
-        if -spares < across < spares:  # It rolls.
+    # It rolls if friction can end both slips (two linear equations), and then the swirl too.
+    determinant = _RESPONSE**2 - coupling * coupling
+    along = (coupling * slip_second - _RESPONSE * slip) / determinant
+    along_second = (coupling * slip - _RESPONSE * slip_second) / determinant
+    if abs(along) < most and abs(along_second) < most_second:
+        across, spare = -SPIN_SHARE * swirl, sqrt(most**2 - along**2)
+        spares = spare + sqrt(most_second**2 - along_second**2)
+        if abs(across) < spares:
             share = across * spare / spares
-            return along + share * 1j, along_other + (across - share) * 1j
+            return complex(along, share), complex(along_second, across - share)
 
-    # It skids. The contact with the greater load has the last word.
-    if most < most_other:
-        first = _against(slip, swirl, most)
-        return first, _against(
-            slip_other + coupling * first.real, swirl + first.imag / SPIN_SHARE, most_other
-        )
-    second = _against(slip_other, swirl, most_other)
-    return _against(slip + coupling * second.real, swirl + second.imag / SPIN_SHARE, most), second
+    if most < most_second:
+        return _skid(slip, most, slip_second, most_second, swirl, coupling)
+    return _skid(slip_second, most_second, slip, most, swirl, coupling)[::-1]
 
 
-def _against(along: float, across: float, most: float) -> complex:
-    """The impulse that opposes this slip, and does not reverse it."""
+def _skid(
+    slip: float, most: float, loaded_slip: float, loaded_most: float, swirl: float, coupling: float
+) -> tuple[complex, complex]:
+    """Each wire opposes its slip in turn. The one with the greater load has the last word."""
+    impulse = _against(complex(slip, swirl), most)
+    left = complex(loaded_slip + coupling * impulse.real, swirl + impulse.imag / SPIN_SHARE)
+    return impulse, _against(left, loaded_most)
+
+
+def _against(slip: complex, most: float) -> complex:
+    """The impulse, up to `most`, that opposes this slip and does not reverse it."""
     if most <= 0:
         return 0j
-    slip = along + across * 1j
-    size = abs(slip)
-    return slip * (-most / size if size > most * _YIELD else -1 / _YIELD)
+    return -slip / max(abs(slip) / most, _RESPONSE)

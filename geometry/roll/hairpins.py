@@ -31,6 +31,7 @@ class _Loop(NamedTuple):
 
 
 def hairpin_problems(channel: Channel, ride: Ride, conditions: Conditions) -> Iterator[Problem]:
+    """A warning for each hairpin under the exit that the ball is too fast for."""
     if not ride.arrives:
         return
     reach, frame = channel.profiles.sizes.reach, channel.bundle.route.frames(ride.stop_distance)
@@ -63,7 +64,10 @@ def _loops(channel: Channel, ball: Floats, forward: Floats, up: Floats) -> Itera
 
 
 def _catching_speed(loop: _Loop, reach: float, weight: float) -> float:
-    """The ball must have fallen far enough when it meets the tip. `weight` is g × Unit Size."""
+    """The ball must have fallen far enough when it meets the tip. `weight` is g × Unit Size.
+
+    A fall of h takes √(2h / g), so it may cover a flight of d at d · √(g / 2h).
+    """
     flight = max(loop.ahead - reach * sqrt(1 - CATCH**2), 0)
     limit = flight * sqrt(weight / (2 * (loop.below - CATCH * reach)))
     if loop.half_width < reach:  # It rides on top of so narrow a loop, and only has to climb out.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric.vectors import Bools, Complexes, Floats, Ints
-from .grip import SPIN_SHARE, WIDEST_PAIR, Grip
+from .contacts import SPIN_SHARE, WIDEST_PAIR, Contacts, spin_ratio
 from .path import durations
 
 # Ball diameters, toward the middle of the opening. It takes as much energy to rise this far as to
@@ -17,82 +17,86 @@ CAGED = -1e3  # m/s²: any lift ends at once.
 
 
 class _Rim(NamedTuple):
-    """The forces at a wire beside an opening, each as (steady, per speed squared), (n,)."""
+    """The forces at a wire beside an opening, at each station.
 
-    outward: tuple[Floats, Floats]  # Along the wire's facet, toward the opening.
-    pressing: tuple[Floats, Floats]  # The most that friction can supply.
-    turning: Floats  # For each unit of speed squared: what it takes to swing the ball's spin round.
+    A real part runs along the wire's facet toward the opening, and an imaginary part off the wire.
+    """
 
-    def push(self, squares: Floats) -> Floats:
-        grip = np.maximum(self.pressing[0] + squares * self.pressing[1], 0)
-        turning = np.minimum(np.maximum(squares * self.turning, -grip), grip)
-        return self.outward[0] + squares * self.outward[1] + turning
+    gravity: Complexes
+    centrifugal: Complexes  # At 1 m/s.
+    gyroscopic: Floats  # At 1 m/s: the friction that would swing the ball's spin round the bend.
+
+    def push(self, squares: Floats, friction: float) -> Floats:
+        """The ball's acceleration toward the opening, at these speeds squared."""
+        force = self.gravity + squares * self.centrifugal
+        most = friction * np.maximum(-force.imag, 0)
+        return force.real + np.clip(squares * self.gyroscopic, -most, most)
+
+
+class _Opening(NamedTuple):
+    is_there: Bools
+    is_wide: Bools  # Over half a turn.
+    rims: tuple[_Rim, _Rim]
 
 
 class Lift:
-    """`squares` are the ball's speed squared at each sample, (n,)."""
+    """Follows a ball toward the openings. `squares` are its speed squared at each station."""
 
-    def __init__(self, grip: Grip) -> None:
-        self.grip, self.path = grip, grip.path
-        ranks = grip.is_open.cumsum(axis=0)
-        self._openings = []
-        for rank in range(1, ranks.max() + 1):
-            gaps, present = (ranks >= rank).argmax(axis=0), ranks[-1] >= rank
-            self._openings.append((present, *self._rims(gaps)))
-
-    def _rims(self, gaps: Ints) -> tuple[Bools, _Rim, _Rim]:
-        angles, columns = self.grip.angles, np.arange(len(gaps))
-        apart = np.diff(angles, axis=0)
-        width, first = apart[gaps, columns], angles[gaps, columns]
-        # The pair before an opening may be across the repeated angles, and a wire may stand alone.
-        before = np.where(apart[gaps - 1, columns] > 0, gaps - 1, -1)
-        pairs = (
-            np.where(self.grip.is_open[beside, columns], 0, apart[beside, columns])
-            for beside in (before, (gaps + 1) % len(apart))
-        )
-        scale = 1 / np.maximum(np.abs(np.sin(width / 2)), 1e-3)
-        return (
-            width > pi,
-            self._rim(first, 1, next(pairs), scale),
-            self._rim(first + width, -1, next(pairs), scale),
-        )
-
-    def _rim(self, angle: Floats, side: int, pair: Floats, scale: Floats) -> _Rim:
-        """`side` is 1 where the opening lies counter-clockwise of the wire."""
-        path, half = self.path, np.minimum(pair / 2, WIDEST_PAIR)
-        # Turned so that the real part runs counter-clockwise, and the imaginary part off the wire.
-        turn: Complexes = np.exp(-1j * angle) * scale
-        steady, bending = path.gravity * turn, path.outward * turn
-        across_pair = (bending * np.exp(1j * side * half)).real
-        friction = -path.conditions.friction
-        return _Rim(
-            (side * steady.real, side * bending.real),
-            (friction * steady.imag, friction * bending.imag),
-            side * SPIN_SHARE / np.cos(half) * across_pair,
-        )
-
-    def _pushes(self, squares: Floats) -> Floats:
-        """Acceleration toward the opening that most invites the ball; negative where it is held."""
-        pushes = np.full(squares.shape, CAGED)
-        for present, is_wide, one, other in self._openings:
-            first, second = one.push(squares), other.push(squares)
-            # It can roll over either rim of a wide opening, but must clear both of a narrow one.
-            push = np.where(is_wide, np.maximum(first, second), np.minimum(first, second))
-            np.maximum(pushes, push, out=pushes, where=present)
-        if not self.grip.seated.all():
-            loose, path = ~self.grip.seated, self.path
-            falling = path.gravity[loose] + squares[loose] * path.outward[loose]
-            pushes[loose] = UNSEATED_WEIGHT * np.abs(falling)
-        return pushes
+    def __init__(self, contacts: Contacts) -> None:
+        self._contacts, self._path = contacts, contacts.path
+        counts = contacts.is_open.cumsum(
+            axis=0
+        )  # A section's first opening, its second, and so on.
+        self._openings = [
+            self._opening((counts >= number).argmax(axis=0), counts[-1] >= number)
+            for number in range(1, counts.max() + 1)
+        ]
 
     def heights(self, squares: Floats) -> Floats:
-        """After each step, (n - 1,), as a share of the lift at which the ball is lost.
+        """The lift after each step, in units of ESCAPE: the push, integrated twice.
 
         It is 0 wherever the ball is not rising, so each hop is measured from its take-off.
         """
-        seconds = durations(self.path.lengths, np.sqrt(squares))
+        seconds = durations(self._path.lengths, np.sqrt(squares))
         impulses = (self._pushes(squares)[:-1] * seconds).cumsum()
+        # The seat takes up any impulse into it, so a rise counts from the lowest total so far.
         rising = impulses - np.minimum.accumulate(np.minimum(impulses, 0))
         risen = (rising * seconds).cumsum()
         risen -= np.maximum.accumulate(risen * (rising == 0))
-        return risen / (ESCAPE * self.path.diameter)
+        return risen / (ESCAPE * self._path.diameter)
+
+    def _pushes(self, squares: Floats) -> Floats:
+        """Acceleration toward the opening that most invites the ball; negative where it is held."""
+        path, pushes = self._path, np.full(squares.shape, CAGED)
+        for is_there, is_wide, rims in self._openings:
+            one, other = (rim.push(squares, path.conditions.friction) for rim in rims)
+            # It can roll over either rim of a wide opening, but must clear both of a narrow one.
+            push = np.where(is_wide, np.maximum(one, other), np.minimum(one, other))
+            np.maximum(pushes, push, out=pushes, where=is_there)
+        falling = UNSEATED_WEIGHT * np.abs(path.gravity + squares * path.centrifugal)
+        return np.where(self._contacts.is_seated, pushes, falling)
+
+    def _opening(self, gaps: Ints, is_there: Bools) -> _Opening:
+        """`gaps` says which gap it is at each station."""
+        angles, stations = self._contacts.angles, np.arange(len(gaps))
+        widths = np.diff(angles, axis=0)
+        width, angle = widths[gaps, stations], angles[gaps, stations]
+        # Each rim's wire pairs with the one behind it, unless it stands alone. Gaps with no width
+        # are padding, and behind those lies the floor.
+        pairs = np.where(self._contacts.is_open, 0, widths)
+        before = pairs[np.where(widths[gaps - 1, stations] > 0, gaps - 1, -1), stations]
+        after = pairs[(gaps + 1) % len(widths), stations]
+        # A move toward the opening's middle goes sin(width / 2) as far along a rim's facet.
+        scale = 1 / np.maximum(np.abs(np.sin(width / 2)), 1e-3)
+        rims = self._rim(angle, before, scale, 1), self._rim(angle + width, after, scale, -1)
+        return _Opening(is_there, width > pi, rims)
+
+    def _rim(self, angle: Floats, pair: Floats, scale: Floats, side: int) -> _Rim:
+        """`side` is 1 where the opening lies counter-clockwise of the wire, and else -1."""
+        forces = (
+            np.array([self._path.gravity, self._path.centrifugal]) * np.exp(-1j * angle) * scale
+        )
+        gravity, centrifugal = side * forces.real + 1j * forces.imag
+        # Only a bend across the pair swings the spin's axis, which is the chord between its wires.
+        across = (centrifugal * np.exp(0.5j * np.minimum(pair, WIDEST_PAIR))).real
+        return _Rim(gravity, centrifugal, SPIN_SHARE * spin_ratio(pair) * across)

@@ -12,13 +12,16 @@ _PRECISION = 0.005  # Of a limit.
 _MOST_HALVINGS, _NARROWINGS = 12, 4
 
 Risk = Callable[[float], float]
-"""The ball's greatest lift at an entry speed. It gets through below 1."""
+"""How near a ball with this entry speed comes to failing. It gets through below 1."""
 
 
 def speed_limits(
     risk: Risk, least: float, scale: float, entry_speed: float
 ) -> tuple[float, float] | None:
-    """The range that holds `entry_speed`, or is nearest to it. Below `least` the ball stalls."""
+    """The range of speeds that get through which holds `entry_speed`, or is nearest to it.
+
+    Below `least` the ball stalls. `scale` is √(g × diameter).
+    """
     risk = cache(risk)  # Each costs a whole ride, so as few as possible are tried.
     speeds = sorted({*(least + scale * _MARGINS).tolist(), entry_speed})
     nearest = sorted(speeds, key=lambda speed: abs(speed - entry_speed))

@@ -6,60 +6,66 @@ bend, a steep slope or a change of wires asks for more than friction can give, t
 
 from bisect import bisect
 from cmath import phase, rect
-from math import cos, sqrt, tau
+from math import sqrt, tau
 
 import numpy as np
 
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, running_total
+from .contacts import SPIN_SHARE, Contacts, spin_ratio
 from .friction import friction
-from .grip import SPIN_SHARE, WIDEST_PAIR, Grip
-from .strides import stride_ends, strides_of
+from .spec import Luck
+from .ticks import tick_ends, ticks_of
 
 
 class Motion:
-    """Spins are the speed of the ball's rim, and forces and impulses are for each kilogram."""
+    """Finds the speeds of a ball that enters rolling, and stays between the wires."""
 
-    def __init__(self, grip: Grip) -> None:
-        self._rolling = running_total(np.diff(grip.path.gained) / grip.floor_inertia[1:])
-        self._ends = stride_ends(grip)
-        self._strides = strides_of(grip, self._ends)
-        self._samples = np.arange(len(self._rolling))
-        left, right = grip.angles[-2:, 0]
-        self._entry_spin = rect(1 / cos(min((right - left) / 2, WIDEST_PAIR)), (left + right) / 2)
+    def __init__(self, contacts: Contacts) -> None:
+        self._rolled = running_total(2 * np.diff(contacts.path.work) / contacts.floor_inertia[1:])
+        self._ends = tick_ends(contacts)
+        self._ticks = ticks_of(contacts, self._ends)
+        left, right = contacts.angles[-2:, 0]
+        self._entry_spin = rect(float(spin_ratio(right - left)), (left + right) / 2)
 
-    def squares(self, entry_speed: float) -> Floats:
-        """(n,): the speed squared, which is 0 or less where the ball stalls."""
-        found = self._after_strides(float(entry_speed))
-        ends = self._ends[: len(found)]
-        # Within a stride, the speed follows the height.
-        squares = np.interp(self._samples, ends, found - self._rolling[ends]) + self._rolling
+    def squares(self, entry_speed: float, luck: Luck) -> Floats:
+        """The speed squared at each station. It is 0 or less where the ball stalls."""
+        found = self._after_ticks(float(entry_speed) * luck.entry_speed, luck)
+        ends, stations = self._ends[: len(found)], np.arange(len(self._rolled))
+        # Within a tick, the speed follows the height.
+        squares = np.interp(stations, ends, found - self._rolled[ends]) + self._rolled
         squares[ends[-1] + 1 :] = 0
         return squares
 
-    def _after_strides(self, speed: float) -> list[float]:
-        """A loop, since each stride's friction depends on the spin that the last one left."""
-        square = speed * speed
-        squares = [square]
-        # The spin about axes in the section, and about the route; friction's push in the section.
-        spin, swirl, push = speed * self._entry_spin, 0.0, 0j
-        for length, gain, rolled, gravity, bend, twist, from_first, bounds, pairs in self._strides:
-            mean = (speed + sqrt(square + rolled) if square > -rolled else speed) / 2
+    def _after_ticks(self, speed: float, luck: Luck) -> list[float]:
+        """A loop, since each tick's friction depends on the spin that the last one left."""
+        squares = [speed * speed]
+        # The speed of the ball's surface: about axes in the section, and about the route.
+        spin, swirl = speed * self._entry_spin, 0.0
+        sideways = 0j  # Friction's force in the section.
+        for tick in self._ticks:
+            mean = (speed + sqrt(max(squares[-1] + tick.rolled, 0))) / 2
             if mean < TINY:
                 break
-            seconds = length / mean
-            pressing = (gravity + push) * seconds + bend * mean
-            one, other, drag, seat = pairs[bisect(bounds, phase(pressing * from_first) % tau)]
-            change = gain / (2 * mean) - drag * mean
-            spin *= twist
+            seconds, bend = tick.length / mean, tick.bend
+            pressing = (tick.gravity + sideways) * seconds + bend * mean
+            gap = bisect(tick.wire_angles, phase(pressing * tick.from_first) % tau)
+            pair = tick.pairs[gap]
+            drag = luck.kink_drag * tick.kink_drags[gap] + luck.crease_drag * tick.crease_drag
+            change = tick.work / mean - drag * mean  # Of speed, but for friction.
+
+            # The section turns under the spin: a twist within it, and a bend to and from the swirl.
+            spin *= tick.twist
             swirl -= spin.real * bend.real + spin.imag * bend.imag
-            first, second = friction(seat, pressing, speed + change, spin, swirl)
+            first, second = friction(pair, pressing, speed + change, spin, swirl)
             swirl += (first.imag + second.imag) / SPIN_SHARE
-            spin += swirl * bend - (first.real * one + second.real * other) / SPIN_SHARE
-            push = (first.imag * one + second.imag * other) / seconds
-            square += 2 * mean * (change + first.real + second.real)
-            squares.append(square)
-            if square <= 0:
+            spin += (
+                swirl * bend - (first.real * pair.first + second.real * pair.second) / SPIN_SHARE
+            )
+            sideways = (first.imag * pair.first + second.imag * pair.second) / seconds
+
+            squares.append(squares[-1] + 2 * mean * (change + first.real + second.real))
+            if squares[-1] <= 0:
                 break
-            speed = sqrt(square)
+            speed = sqrt(squares[-1])
         return squares

@@ -1,4 +1,4 @@
-"""The path of the ball's centre, in metres."""
+"""The path of the ball's centre, and the forces on a ball that follows it."""
 
 from itertools import pairwise
 from math import ceil
@@ -7,61 +7,57 @@ import numpy as np
 
 from ..channel.channel import Channel
 from ..channel.profiles import Run
-from ..channel.stations import row_distances
 from ..numeric.frames import Frames
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Complexes, Floats, as_pairs, dot, norm, running_total
 from .spec import Conditions
 
-SPACING = 0.4  # Ball diameters from one sample to the next.
+SPACING = 0.4  # Ball diameters from one station to the next.
 FEWEST_STEPS, MOST_STEPS = 8, 20_000
 
 
 def seated_runs(channel: Channel) -> list[Run]:
+    """The channel's runs that lie on its route. With none, the ball has no path."""
     furthest = channel.bundle.route.length - WELD
     return [run for run in channel.profiles.runs if run.distances[0] < furthest]
 
 
 class BallPath:
-    """Even samples from the ball's first seat to its last, or to `end`. There must be a seat."""
+    """The ball's centre at n even stations, from its first seat to its last, or to `end`."""
 
     def __init__(self, channel: Channel, conditions: Conditions, end: float = np.inf) -> None:
-        route, self.bundle = channel.bundle.route, channel.bundle
-        self.runs, self.conditions = seated_runs(channel), conditions
+        route, ball_diameter = channel.bundle.route, channel.bundle.spec.ball_diameter
+        self.channel, self.runs, self.conditions = channel, seated_runs(channel), conditions
+        self.diameter = ball_diameter * conditions.unit_size
+
+        # At each station, in rail units.
         start = self.runs[0].distances[0]
         end = max(min(end, self.runs[-1].distances[-1], route.length), start + WELD)
-        count = ceil((end - start) / (SPACING * self.bundle.spec.ball_diameter))
+        count = ceil((end - start) / (SPACING * ball_diameter))
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
-        self.diameter = self.bundle.spec.ball_diameter * conditions.unit_size
-
-        self.rows = row_distances(route, channel.profiles, channel.tolerance)  # The collider's.
-
-        frames = route.frames(self.distances)
-        self.centres: Complexes = np.interp(
+        self.offsets: Complexes = np.interp(
             self.distances,
             np.concatenate([run.distances for run in self.runs]),
             np.concatenate([run.outline[-1] for run in self.runs]),
         )
-        self.points = frames.place(as_pairs(self.centres))  # In rail units.
-        steps = self._rolled_steps(frames) * conditions.unit_size
-        self.lengths = norm(steps) + TINY  # (n - 1,)
-        self.directions = steps / self.lengths[:, None]
+        frames = route.frames(self.distances)
+        self.points = frames.place(as_pairs(self.offsets))
 
+        steps = self._rolled_steps(frames) * conditions.unit_size
+        self.lengths = norm(steps) + TINY
         gravity = np.array(conditions.gravity)
-        self.gained: Floats = running_total(2 * steps @ gravity)  # Twice the work, per kilogram.
+        # At each station: gravity's work since the entry, and the two forces in the section.
+        self.work: Floats = running_total(steps @ gravity)
         self.gravity = _in_section(frames, gravity)
-        swings = self.directions[:-1] - self.directions[1:]
-        swings /= (self.lengths[:-1] + self.lengths[1:])[:, None] / 2
-        # The centrifugal force at 1 m/s.
-        self.outward = _in_section(frames, np.concatenate([swings[:1], swings, swings[-1:]]))
-        self.turns = np.abs(self.outward[:-1]) * self.lengths  # Radians of bend in each step.
-        # In each step, the section turns so far counter-clockwise about the route.
+        self.centrifugal = _in_section(frames, -_curvatures(steps, self.lengths))  # At 1 m/s.
+        # Radians in each step: the path's bend, and the section's counter-clockwise twist.
+        self.turns = np.abs(self.centrifugal[:-1]) * self.lengths
         right, up = frames.right, frames.up
         self.twists = (dot(right[1:], up[:-1]) - dot(up[1:], right[:-1])) / 2
 
     def _rolled_steps(self, frames: Frames) -> Floats:
         """A drop to a lower seat is left out: it is no bend, and the landing takes its energy."""
-        steps = self.points[1:] - self.points[:-1]
+        steps = np.diff(self.points, axis=0)
         for run, following in pairwise(self.runs):
             at = following.distances[0]
             if at - run.distances[-1] < WELD and at <= self.distances[-1]:
@@ -72,8 +68,14 @@ class BallPath:
 
 
 def durations(lengths: Floats, speeds: Floats) -> Floats:
-    """Seconds for each step, from the speeds (..., n) at its ends. Exact under a steady force."""
-    return 2 * lengths / (speeds[..., :-1] + speeds[..., 1:] + 1e-9)
+    """Seconds for each step: its length over its ends' mean speed. Exact under a steady force."""
+    return 2 * lengths / (speeds[:-1] + speeds[1:] + 1e-9)
+
+
+def _curvatures(steps: Floats, lengths: Floats) -> Floats:
+    """The change of direction for each metre, at each station. An end takes its neighbour's."""
+    inner = np.diff(steps / lengths[:, None], axis=0) / ((lengths[:-1] + lengths[1:]) / 2)[:, None]
+    return np.concatenate([inner[:1], inner, inner[-1:]])
 
 
 def _in_section(frames: Frames, vectors: Floats) -> Complexes:

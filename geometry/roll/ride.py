@@ -1,132 +1,181 @@
-"""One ball's ride along one route."""
+"""One ball's ride along one route, and how far its outcome can be trusted."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass
 from math import inf, sqrt
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..channel.channel import Channel
 from ..numeric.vectors import Floats, running_total
 from ..problems import Problem
-from .grip import Grip
+from .contacts import Contacts
 from .lift import Lift
 from .limits import speed_limits
 from .motion import Motion
 from .path import BallPath, durations, seated_runs
-from .spec import GRAVITY, Conditions
+from .spec import BAD, GOOD, GRAVITY, LIKELY, Conditions, Luck
 
 STILL = 1e-4  # Ball diameters. A ball too slow to rise this far has stopped.
+# Lifts, in units of `lift.ESCAPE`. Between the two, the ball may fall back in, or land further on.
+SAFE_LIFT, LOST_LIFT = 0.5, 8.0
+SAFE_HEADROOM = 0.018  # Ball diameters. With less, a bend's facets can wedge the ball.
 
 Outcome = Literal["ARRIVES", "STALLS", "LEAVES", "STOPS"]
+_DOUBTS = {"STALLS": "may stall", "LEAVES": "may leave", "STOPS": "may jam"}
+
+
+class Ending(NamedTuple):
+    """How a ride ends, and at which distance along the route."""
+
+    outcome: Outcome
+    distance: float
 
 
 @dataclass(frozen=True, eq=False)
 class Ride:
-    """Samples from the entry to where the ride ends; there are at least two."""
+    """The likeliest ride, at two or more stations from the entry to where it ends."""
 
     outcome: Outcome
     distances: Floats  # Along the route, in rail units.
     points: Floats  # (n, 3): the ball's centre, in rail units.
-    speeds: Floats  # m/s
-    times: Floats  # s
-    limits: tuple[float, float] | None = None  # Entry speeds that get through, if any do.
+    speeds: Floats
+    times: Floats
     obstacle: Problem | None = None  # What stops it.
+    doubt: Ending | None = None  # How it may fail, if it may also arrive.
+    limits: tuple[float, float] | None = None  # Entry speeds that are sure to arrive, if any are.
 
     @property
     def arrives(self) -> bool:
-        return self.outcome == "ARRIVES"
+        """Whether the ball is sure to get to the end."""
+        return self.outcome == "ARRIVES" and not self.doubt
 
     @property
     def verdict(self) -> str:
-        return self.outcome.title()
+        """The outcome, in the artist's words."""
+        return f"Cannot tell: {_DOUBTS[self.doubt.outcome]}" if self.doubt else self.outcome.title()
 
     @property
     def stop_distance(self) -> float:
-        return float(self.distances[-1])
+        """Where the ride ends, or else where it may."""
+        return self.doubt.distance if self.doubt else float(self.distances[-1])
 
     @property
     def seconds(self) -> float:
-        return float(self.times[-1])
+        """The time until `stop_distance`."""
+        return float(np.interp(self.stop_distance, self.distances, self.times))
 
     @property
     def exit_speed(self) -> float:
+        """The last speed of a ball that is sure to arrive, and otherwise 0."""
         return float(self.speeds[-1]) if self.arrives else 0.0
 
 
+class Ball(NamedTuple):
+    """A ball that is taken along the path for as long as it has the energy, whatever it lifts."""
+
+    squares: Floats  # Its speed squared, at each station.
+    heights: Floats  # Its lift, after each step that it completes.
+
+
 class Rider:
-    """Sends balls along a path, at any entry speed."""
+    """Sends balls along a path."""
 
     def __init__(self, path: BallPath) -> None:
-        self.path, self.grip = path, Grip(path)
-        self._motion, self._lift = Motion(self.grip), Lift(self.grip)
+        self.path, self.contacts = path, Contacts(path)
+        self._motion, self._lift = Motion(self.contacts), Lift(self.contacts)
         self._still = 2 * GRAVITY * STILL * path.diameter
 
-    @cached_property
-    def squares(self) -> Floats:
-        """(n,): the speed squared, from the entry speed of the path's conditions."""
-        return self._motion.squares(self.path.conditions.entry_speed)
-
-    @cached_property
-    def heights(self) -> Floats:
-        """The lift after each step that the ball has the energy to complete."""
-        steps = np.append(self.squares[1:] <= self._still, True).argmax()
-        return self._lift.heights(np.maximum(self.squares, 0))[:steps]
-
-    def _risk(self, entry_speed: float) -> float:
-        is_known = entry_speed == self.path.conditions.entry_speed
-        squares = self.squares if is_known else self._motion.squares(entry_speed)
-        if squares[1:].min() <= self._still:
-            return inf
-        return float(self._lift.heights(np.maximum(squares, 0)).max())
-
-    def _limits(self) -> tuple[float, float] | None:
-        lowest = self.path.gained[1:].min() / self.grip.floor_inertia[0]
-        least, scale = sqrt(max(self._still - lowest, 0)), sqrt(GRAVITY * self.path.diameter)
-        return speed_limits(self._risk, least, scale, self.path.conditions.entry_speed)
+    def ball(self, entry_speed: float, luck: Luck = LIKELY) -> Ball:
+        """One ball's speeds and lifts."""
+        squares = self._motion.squares(entry_speed, luck)
+        steps = np.append(squares[1:] <= self._still, True).argmax()
+        heights = self._lift.heights(np.maximum(squares, 0))
+        heights[self.contacts.has_wall[1:]] *= luck.lift_at_walls
+        return Ball(squares, heights[:steps])
 
     def ride(self, obstacle: Problem | None = None) -> Ride:
-        """The path ends at the `obstacle`, if there is one."""
-        path, squares = self.path, np.maximum(self.squares, 0)
-        outcome, stop = self._end()
-        if outcome == "ARRIVES" and obstacle:
-            outcome = "STOPS"
-
-        whole = np.arange(len(squares))
-        indices = np.append(whole[: max(int(np.ceil(stop)), 1)], stop)
-        travelled, distances, squares, *point = (
-            np.interp(indices, whole, values)
-            for values in (running_total(path.lengths), path.distances, squares, *path.points.T)
+        """The ride at the entry speed of the path's conditions. The path ends at `obstacle`."""
+        path, ball = self.path, self.ball(self.path.conditions.entry_speed)
+        ending = self._ending(ball, most_lift=1)
+        passed = max(int(path.distances.searchsorted(ending.distance)), 1)
+        distances = np.append(path.distances[:passed], ending.distance)
+        travelled, squares, *point = (
+            np.interp(distances, path.distances, values)
+            for values in (running_total(path.lengths), np.maximum(ball.squares, 0), *path.points.T)
         )
         speeds = np.sqrt(squares)
-        if outcome == "STALLS":
+        if ending.outcome == "STALLS":
             speeds[-1] = 0
         times = running_total(durations(np.diff(travelled), speeds))
-        limits = None if obstacle else self._limits()
-        ride = Ride(outcome, distances, np.array(point).T, speeds, times, limits)
-        return replace(ride, obstacle=obstacle) if outcome == "STOPS" else ride
+        record = distances, np.array(point).T, speeds, times
+        if obstacle:
+            stops = ending.outcome == "ARRIVES"
+            return Ride("STOPS", *record, obstacle) if stops else Ride(ending.outcome, *record)
+        return Ride(ending.outcome, *record, None, self._doubt(ball, ending), self._limits())
 
-    def _end(self) -> tuple[Outcome, float]:
-        """How the ride ends, and at which fractional sample."""
-        heights, squares = self.heights, self.squares
-        stalled = len(heights)
-        if (heights >= 1).any():
-            seated = (heights[: (heights >= 1).argmax()] == 0).nonzero()[0]
-            return "LEAVES", float(seated[-1] + 1 if len(seated) else 0)
-        if stalled == len(squares) - 1:
-            return "ARRIVES", float(stalled)
-        before, after = squares[stalled : stalled + 2]
+    def _ending(self, ball: Ball, most_lift: float) -> Ending:
+        distances, steps = self.path.distances, len(ball.heights)
+        is_whole = steps == len(distances) - 1
+        lost = ball.heights >= most_lift
+        if not is_whole:  # A ball that runs out of speed off its seat falls out.
+            lost[-1:] = ball.heights[-1:] > 0
+        if lost.any():
+            seated = np.flatnonzero(ball.heights[: lost.argmax()] == 0)
+            return Ending("LEAVES", float(distances[seated[-1] + 1 if len(seated) else 0]))
+        if is_whole:
+            return Ending("ARRIVES", float(distances[-1]))
+        before, after = ball.squares[steps : steps + 2]
         share = before / (before - min(after, 0)) if before > self._still else 0
-        return "STALLS", stalled + float(share)
+        return Ending("STALLS", float(np.interp(share, (0, 1), distances[steps : steps + 2])))
+
+    def _doubt(self, ball: Ball, ending: Ending) -> Ending | None:
+        """An arrival is sure if it would be with bad luck, and a failure if it would with good."""
+        speed = self.path.conditions.entry_speed
+        balls = ball, self.ball(speed, BAD)
+        if ending.outcome == "ARRIVES":
+            worst = *self._jams(), *(self._ending(each, SAFE_LIFT) for each in balls)
+            return next((each for each in worst if each.outcome != "ARRIVES"), None)
+        best = (self._ending(each, LOST_LIFT) for each in (*balls, self.ball(speed, GOOD)))
+        return ending if any(each.outcome == "ARRIVES" for each in best) else None
+
+    def _jams(self) -> Iterator[Ending]:
+        """The first place, if any, where the path is not straight and the ball has no room."""
+        path = self.path
+        is_tight = (
+            self.contacts.headroom * path.conditions.unit_size < SAFE_HEADROOM * path.diameter
+        )
+        is_bent = path.turns + np.abs(path.twists) > 1e-4
+        for step in np.flatnonzero(is_tight[1:] & is_bent)[:1]:
+            yield Ending("STOPS", float(path.distances[step]))
+
+    def _risk(self, entry_speed: float) -> float:
+        """The greatest lift with bad luck, as a share of the safe one. A stall is infinite."""
+        risk = 0.0
+        for luck in (BAD, LIKELY):
+            heights = self.ball(entry_speed, luck).heights
+            if len(heights) < len(self.path.lengths):
+                return inf
+            risk = max(risk, heights.max() / SAFE_LIFT)
+        return risk
+
+    def _limits(self) -> tuple[float, float] | None:
+        if any(self._jams()):
+            return None
+        # No ball gets over the highest point with less energy than it takes to climb there.
+        climb = -2 * self.path.work[1:].min() / self.contacts.floor_inertia[0]
+        least, scale = sqrt(max(self._still + climb, 0)), sqrt(GRAVITY * self.path.diameter)
+        return speed_limits(self._risk, least, scale, self.path.conditions.entry_speed)
 
 
 def ride_of(channel: Channel, conditions: Conditions) -> Ride:
+    """A ball's ride along a channel, as far as its first obstacle."""
     obstacle = next(iter(channel.obstacles), None)
     if not seated_runs(channel):
         still = np.zeros(2)
         return Ride(
-            "STOPS", still, channel.bundle.route.frames(still).origin, still, still, None, obstacle
+            "STOPS", still, channel.bundle.route.frames(still).origin, still, still, obstacle
         )
     end = obstacle.stretch[0] if obstacle and obstacle.stretch else np.inf
     return Rider(BallPath(channel, conditions, end)).ride(obstacle)

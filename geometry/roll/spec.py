@@ -2,17 +2,32 @@
 
 from dataclasses import dataclass
 from math import cos, sin
+from typing import NamedTuple
 
 GRAVITY = 9.81  # m/s²
 
 
 @dataclass(frozen=True)
 class Conditions:
+    """How the ball is sent in, where the rail stands, and what it is made of."""
+
     entry_speed: float  # m/s
     gravity: tuple[float, float, float]  # m/s², along the rail's own axes
     unit_size: float  # Metres per rail unit.
     friction: float
     elasticity: float
+
+
+class Luck(NamedTuple):
+    """Factors for what engines differ in. The extremes were set from rides in Rapier."""
+
+    entry_speed: float
+    kink_drag: float
+    crease_drag: float
+    lift_at_walls: float  # A ball that rattles between walls is thrown higher.
+
+
+GOOD, LIKELY, BAD = Luck(1.02, 0, 0, 1), Luck(1, 1, 0, 1), Luck(0.98, 3, 1, 3)
 
 
 def pitched_gravity(pitch: float) -> tuple[float, float, float]:

@@ -17,21 +17,38 @@ _FAILURES = {
         "Change its speed, bank or ease the bend, or add wires.",
     ),
 }
+_DOUBTS = {
+    "STALLS": (
+        "Test Roll cannot tell whether the ball gets past here: it has too little speed to spare.",
+        "Send it in faster, give it less to climb, or ease the bends and the twist before this.",
+    ),
+    "LEAVES": (
+        "Test Roll cannot tell whether the ball stays on: it lifts here, but may come down again.",
+        _FAILURES["LEAVES"][1],
+    ),
+    "STOPS": (
+        "Test Roll cannot tell whether the ball gets through: it has no room to spare in a bend.",
+        "Move the upper wires outward, or lower Ball Diameter.",
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """The result of a test roll."""
+
     conditions: Conditions
     rides: tuple[Ride, ...]  # One for each route.
     problems: tuple[Problem, ...]
 
     @property
     def decisive(self) -> Ride:
-        """The first ride that fails, or else the first."""
+        """The first ride that is not sure to arrive, or else the first."""
         return next((ride for ride in self.rides if not ride.arrives), self.rides[0])
 
 
 def trial_of(model: RailModel, conditions: Conditions) -> Trial:
+    """Rolls a ball along each route of a rail."""
     rides = tuple(ride_of(channel, conditions) for channel in model.channels)
     problems = (
         (*_problems(channel, ride), *hairpin_problems(channel, ride, conditions))
@@ -44,6 +61,8 @@ def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
     place = (ride.stop_distance, ride.stop_distance)
     if ride.obstacle:
         yield Problem(Level.WARNING, ride.obstacle.cause, ride.obstacle.fix, place)
+    elif ride.doubt:
+        yield Problem(Level.WARNING, *_DOUBTS[ride.doubt.outcome], place)
     elif not ride.arrives:
         yield Problem(Level.WARNING, *_FAILURES[ride.outcome], place)
     unreached = channel.bundle.route.length - ride.stop_distance

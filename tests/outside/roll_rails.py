@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wire_rail.geometry.route.spline import Spline
+from wire_rail.tests.exchange.tables import ramp
 from wire_rail.tests.geometry.roll.routes import full_loop, hump, slope
 from wire_rail.tests.geometry.shapes import bezier, corner, helix, wandering
 
@@ -12,7 +13,7 @@ from wire_rail.tests.geometry.shapes import bezier, corner, helix, wandering
 @dataclass(frozen=True)
 class Case:
     name: str
-    route: Spline
+    route: Spline | bytes  # Or a ramp of a table, to import.
     wires: int
     speeds: tuple[float, ...]
     hard: bool = False  # The ball rides a wall, a roof or a loop. Other rails are gentle.
@@ -84,3 +85,34 @@ UNSEEN = (
     Case("Open, winding", winding(71, size=300, climb=0.1), 2, (0.2, 0.7, 1.6)),
     Case("Caged, winding", winding(72, knots=8, climb=0.4), 6, (0.6, 2.0, 3.0), hard=True),
 )
+
+
+SURVEY_SEEDS = range(1000, 1120)  # The margins of doubt were set on seeds 0 to 111.
+
+
+def random_case(seed):
+    """A rail with tight bends, steep slopes or a loop, and speeds from a crawl to a hard shot."""
+    random = np.random.default_rng(seed)
+    between, wires = random.uniform, int(random.integers(2, 7))
+    kind = ("Winding", "Imported", "Helix", "Tilted", "Loop", "Imported", "Hump", "Bend")[seed % 8]
+    if kind in {"Winding", "Tilted"}:
+        tilt = 0.6 * (kind == "Tilted")
+        route = wandering(random, size=between(130, 350), climb=between(0.05, 0.6), tilt=tilt)
+    elif kind == "Imported":
+        points = wandering(random, size=between(110, 280)).points[:, :2]
+        kind_number, heights = int(random.integers(1, 5)), between(0, 170, 2).tolist()
+        route = ramp(points=points, TYPE=kind_number, HTBT=heights[0], HTTP=heights[1])
+    elif kind == "Helix":
+        route = helix(
+            between(90, 400), between(0.4, 1.6), random.choice([-1, 1]) * between(80, 220)
+        )
+    elif kind == "Loop":
+        route = full_loop(between(80, 260), between(90, 220))
+    elif kind == "Hump":
+        route = hump(between(-200, 200), between(500, 1100))
+    else:
+        route = corner(between(20, 170), between(60, 300), 250, between(-0.1, 0.2))
+    settings = {"friction": between(0.05, 0.4), "elasticity": between(0.1, 0.6)} if seed % 3 else {}
+    speeds = np.geomspace(0.25, 3.5, 6) * between(0.8, 1.25, 6)
+    name, pitch = f"{kind} {seed}", random.choice([0, 6.5])
+    return Case(name, route, wires, tuple(speeds.round(2)), True, pitch, settings=settings)

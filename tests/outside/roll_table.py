@@ -1,11 +1,12 @@
 """Test Roll beside Rapier, on the exported colliders of varied rails.
 
-`python -m wire_rail.tests.outside.roll_table rides` (or `limits`) prints a table of docs/roll.md.
-Add `unseen` for the second set of rails.
+`python -m wire_rail.tests.outside.roll_table TABLE` prints `rides`, `limits` or `survey`.
+docs/roll.md sums them up.
 """
 
 import sys
 import tempfile
+from collections import Counter
 from math import inf, radians
 from pathlib import Path
 from typing import NamedTuple
@@ -14,14 +15,16 @@ import bpy
 import numpy as np
 
 import wire_rail
+from wire_rail.cli import own_output
 from wire_rail.scene.create import create_rail
 from wire_rail.scene.roll import current_trial
 from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.exporting import exported_colliders
+from wire_rail.tests.exchange.tables import write_table
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll, rolling_spin
-from wire_rail.tests.outside.roll_rails import CASES, UNSEEN
+from wire_rail.tests.outside.roll_rails import CASES, SURVEY_SEEDS, UNSEEN, random_case
 
-NEAR = 0.15  # Of a limit. Verdicts may differ this close to one.
+PATIENCE = 8.0  # Seconds.
 LOST = 25  # Rail units from its seat, half a ball, at which Rapier's ball has left.
 
 
@@ -31,24 +34,37 @@ class Result(NamedTuple):
     seconds: float
     exit_speed: float
 
+    @property
+    def is_sure(self):
+        return not self.verdict.startswith("Cannot tell")
+
 
 class Row(NamedTuple):
     speed: float
     ours: Result
     theirs: Result
-    limits: tuple[float, float] | None
 
     @property
-    def is_near_a_limit(self):
-        return any(abs(self.speed - at) < NEAR * at < inf for at in self.limits or ())
+    def agrees(self):
+        return self.ours.verdict == self.theirs.verdict.replace("Lands", "Leaves")
+
+
+def imported(ramp):
+    with tempfile.TemporaryDirectory() as folder:
+        bpy.ops.wire_rail.import_vpx(filepath=str(write_table(Path(folder, "table.vpx"), ramp)))
+    bpy.context.active_object.location = (0, 0, 0)
+    return bpy.context.active_object
 
 
 def build(case):
     """The case's rail, active in a new file."""
     bpy.ops.wm.read_homefile(use_empty=True)
-    rail = create_rail(bpy.context, "Rail", [case.route])
+    if isinstance(case.route, bytes):
+        rail = imported(case.route)
+    else:
+        rail = create_rail(bpy.context, "Rail", [case.route])
+        rail.wire_rail.rails = case.wires
     bpy.context.view_layer.objects.active = rail
-    rail.wire_rail.rails = case.wires
     for name, value in case.settings.items():
         setattr(rail.wire_rail, name, value)
     bpy.context.scene.wire_rail.playfield_pitch = radians(case.pitch)
@@ -77,15 +93,17 @@ class Engine:
         self.frames = model.routes[0].frames(self.distances)
         self.seats = self.frames.place(model.channels[0].seats(self.distances).centre)
 
-    def launch(self, speed, seconds):
+    def launch(self, speed, seconds, goal=None):
         ahead = self.seats[1] - self.seats[0]
         velocity = speed * ahead / np.linalg.norm(ahead)
         spin = rolling_spin(velocity, self.frames.up[0])
-        return Run(self.colliders, self.seats[0] * self.unit, velocity, spin, self.gravity, seconds)
+        entry = self.seats[0] * self.unit
+        return Run(self.colliders, entry, velocity, spin, self.gravity, seconds, goal=goal)
 
     def judge(self, path):
-        at, seated = 0, 0
-        for sample, position in enumerate(path.positions / self.unit):
+        """A ball that leaves, and yet comes down on the rail and out at its exit, "Lands"."""
+        positions, at, seated = path.positions / self.unit, 0, 0
+        for sample, position in enumerate(positions):
             first = max(at - 5, 0)
             apart = np.linalg.norm(self.seats[first : at + 60] - position, axis=1)
             nearest = first + int(apart.argmin())
@@ -94,38 +112,35 @@ class Engine:
                     "Arrives", self.distances[-1], path.times[sample], path.speeds[sample]
                 )
             if apart.min() > LOST:
-                return Result("Leaves", self.distances[seated], path.times[sample], 0.0)
+                lands = np.linalg.norm(positions - self.seats[-1], axis=1).min() < LOST
+                verdict = "Lands" if lands else "Leaves"
+                return Result(verdict, self.distances[seated], path.times[sample], 0.0)
             if nearest < at - 2:
                 break
             at = max(at, nearest)
             seated = at if apart.min() < 4 else seated
         return Result("Stalls", self.distances[at], path.times[sample], 0.0)
 
-    def results(self, speeds, seconds):
-        runs = [self.launch(*each) for each in zip(speeds, seconds, strict=True)]
+    def results(self, speeds):
+        runs = [self.launch(speed, PATIENCE, self.seats[-1] * self.unit) for speed in speeds]
         return [self.judge(path) for path in roll(runs)]
 
 
-def patience(result):
-    """Seconds to watch a ball that is predicted to fare like this."""
-    return 1.5 * result.seconds + 0.5
+def compare(rail, speeds, folder):
+    theirs = Engine(rail, folder).results(speeds)
+    return [
+        Row(speed, predict(rail, speed)[0], result)
+        for speed, result in zip(speeds, theirs, strict=True)
+    ]
 
 
-def compare(case, folder):
-    rail = build(case)
-    ours, limits = zip(*(predict(rail, speed) for speed in case.speeds), strict=True)
-    theirs = Engine(rail, folder).results(case.speeds, map(patience, ours))
-    return [Row(*each) for each in zip(case.speeds, ours, theirs, limits, strict=True)]
-
-
-def rapier_limit(rail, engine, limit, is_fastest):
-    """Where Rapier's verdict changes, to about 2%; NaN unless within 0.6 to 1.6 of `limit`."""
-    bounds = limit * np.array([0.6, 1.6] if is_fastest else [1.6, 0.6])
-    seconds = patience(predict(rail, limit * (0.9 if is_fastest else 1.05))[0])
+def rapier_limit(engine, limit, is_fastest):
+    """Where Rapier's verdict changes, to about 2%; NaN unless within 0.5 to 2 times `limit`."""
+    bounds = limit * np.array([0.5, 2] if is_fastest else [2, 0.5])
     passing, failing = bounds
-    for _ in range(2):
-        speeds = np.linspace(passing, failing, 6)
-        results = engine.results(speeds[1:-1], [seconds] * 4)
+    for _ in range(3):
+        speeds = np.geomspace(passing, failing, 5)
+        results = engine.results(speeds[1:-1])
         last = [*(result.verdict == "Arrives" for result in results), False].index(False)
         passing, failing = speeds[last : last + 2]
     return np.nan if passing in bounds or failing in bounds else (passing + failing) / 2
@@ -138,40 +153,62 @@ def _told(result):
 
 
 def _difference(row):
-    if row.ours.verdict != row.theirs.verdict:
-        return "**Disagree**" + ", near a limit" * row.is_near_a_limit
+    if row.ours.is_sure and not row.agrees:
+        return "**Disagree**"
     if row.ours.verdict != "Arrives":
         return ""
     return f"{row.ours.exit_speed / row.theirs.exit_speed - 1:+.0%}"
 
 
-def rides(cases, folder):
+def rides(folder):
     yield "Rail", "Wires", "Entry, m/s", "Test Roll", "Rapier", "Exit speed"
     yield ("---",) * 6
-    for case in cases:
-        for number, row in enumerate(compare(case, folder)):
+    for case in CASES + UNSEEN:
+        for number, row in enumerate(compare(build(case), case.speeds, folder)):
             name = ("", "") if number else (case.name + " †" * (not case.hard), case.wires)
             yield *name, row.speed, _told(row.ours), _told(row.theirs), _difference(row)
 
 
-def limits(cases, folder):
+def limits(folder):
     yield "Rail", "Limit", "Test Roll, m/s", "Rapier, m/s", "Difference"
     yield ("---",) * 5
-    for case in cases:
+    for case in CASES + UNSEEN:
         rail = build(case)
         engine, found = Engine(rail, folder), predict(rail, case.speeds[0])[1]
         for label, ours in zip(("Slowest", "Fastest"), found or (), strict=False):
             if 0.1 < ours < inf:
-                theirs = rapier_limit(rail, engine, ours, label == "Fastest")
+                theirs = rapier_limit(engine, ours, label == "Fastest")
                 yield case.name, label, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs - 1:+.0%}"
 
 
+def survey(folder):
+    """Random hard rails, at six speeds and just inside the limits, where a fault is likeliest."""
+    counts, errors = Counter(), []
+    for case in map(random_case, SURVEY_SEEDS):
+        rail = build(case)
+        if state_of(rail).model.channels[0].obstacles:
+            continue
+        found = np.multiply(predict(rail, 1.0)[1] or (0, inf), (1.01, 0.99))
+        for row in compare(rail, [*case.speeds, *found[(found > 0.1) & (found < 5)]], folder):
+            said = row.ours.verdict + ", at a limit" * (row.speed in found)
+            counts[said, row.theirs.verdict] += 1
+            if row.ours.verdict == row.theirs.verdict == "Arrives":
+                errors.append(row.ours.exit_speed / row.theirs.exit_speed - 1)
+    outcomes = ("Arrives", "Lands", "Leaves", "Stalls")
+    yield "Test Roll says", *(f"Rapier: {outcome}" for outcome in outcomes)
+    yield ("---",) * 5
+    for said in sorted({said for said, _ in counts}):
+        yield said, *(counts[said, outcome] for outcome in outcomes)
+    spread = np.percentile(errors, (5, 25, 75, 95))
+    yield "Exit speed: percentiles 5, 25, 75, 95", *(f"{error:+.0%}" for error in spread)
+
+
 if __name__ == "__main__":
-    wire_rail.register()
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            table = {"rides": rides, "limits": limits}[sys.argv[1]]
-            for cells in table(UNSEEN if "unseen" in sys.argv else CASES, Path(scratch)):
-                print("|", " | ".join(map(str, cells)), "|", flush=True)
-    finally:
-        wire_rail.unregister()
+    table = {"rides": rides, "limits": limits, "survey": survey}[sys.argv[1]]
+    with own_output() as output, tempfile.TemporaryDirectory() as scratch:
+        wire_rail.register()
+        try:
+            for cells in table(Path(scratch)):
+                print("|", " | ".join(map(str, cells)), "|", file=output, flush=True)
+        finally:
+            wire_rail.unregister()

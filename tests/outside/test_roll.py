@@ -6,30 +6,50 @@ import bpy
 import pytest
 
 from wire_rail.scene.roll import current_trial
+from wire_rail.tests.exchange.tables import ramp
 from wire_rail.tests.geometry.roll.routes import slope
 from wire_rail.tests.geometry.shapes import corner
 from wire_rail.tests.outside.rapier import roll
-from wire_rail.tests.outside.roll_rails import CASES, Case
+from wire_rail.tests.outside.roll_rails import CASES, Case, random_case
 from wire_rail.tests.outside.roll_table import Engine, build, compare, predict
 
 pytestmark = pytest.mark.usefixtures("scene")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_rapier_gives_the_same_verdict(case, tmp_path):
-    for row in compare(case, tmp_path):
-        if not row.is_near_a_limit:
-            assert row.ours.verdict == row.theirs.verdict, row
-            if not case.hard:
-                assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=0.1), row
+def test_rapier_bears_out_every_sure_verdict_and_its_exit_speed(case, tmp_path):
+    rows = compare(build(case), case.speeds, tmp_path)
+    sure = [row for row in rows if row.ours.is_sure]
+    assert 2 * len(sure) >= len(rows), rows
+    for row in sure:
+        assert row.agrees, row
+        tolerance = 0.3 if case.hard else 0.1
+        assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=tolerance), row
+
+
+def test_a_ball_that_may_fly_across_a_chicane_and_land_is_not_said_to_leave(tmp_path):
+    points = [(0, 0), (0, 250), (0, 500), (80, 570), (80, 640), (80, 770)]
+    rail = build(Case("Chicane", ramp(points=points, TYPE=3, HTBT=150.0, HTTP=70.0), 3, ()))
+    *slow, fast = compare(rail, (0.3, 0.5, 0.7, 1.0, 3.0), tmp_path)
+    assert {row.ours.verdict for row in slow} == {"Cannot tell: may leave"}
+    assert "Lands" in {row.theirs.verdict for row in slow}
+    assert fast.ours.verdict == fast.theirs.verdict == "Leaves"
+
+
+# Each of these once stalled in Rapier though it was said to arrive: they are pinched, or twisted.
+@pytest.mark.parametrize("seed", [25, 26, 43, 53, 59, 67, 75])
+def test_a_ball_that_is_said_to_arrive_does(seed, tmp_path):
+    case = random_case(seed)
+    for row in compare(build(case), case.speeds, tmp_path):
+        assert row.theirs.verdict == "Arrives" or row.ours.verdict != "Arrives", row
 
 
 @pytest.mark.parametrize(("radius", "leg", "speed"), [(300, 200, 1.3), (600, 800, 1.6)])
 def test_auto_bank_holds_a_ball_that_an_open_bend_threw_off(radius, leg, speed, tmp_path):
     rail = build(Case("Bend", corner(90, radius, leg), 2, ()))
-    [before] = Engine(rail, tmp_path).results([speed], [1.2])
+    [before] = Engine(rail, tmp_path).results([speed])
     bpy.ops.wire_rail.auto_bank(entry_speed=speed)
-    [after] = Engine(rail, tmp_path).results([speed], [1.2])
+    [after] = Engine(rail, tmp_path).results([speed])
     assert (before.verdict, after.verdict) == ("Leaves", "Arrives")
 
 

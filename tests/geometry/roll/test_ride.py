@@ -1,6 +1,7 @@
 """Rides against closed forms."""
 
 from dataclasses import replace
+from itertools import groupby
 from math import inf
 
 import numpy as np
@@ -42,6 +43,7 @@ from wire_rail.tests.geometry.shapes import (
 )
 
 SMOOTH = {"curvature_detail": 10**5}  # Facets too fine to take any speed.
+SPARE = 1 / 0.98  # A sure arrival has 2% of its entry speed to spare.
 
 
 def acceleration(degrees, half_gap=15):
@@ -77,7 +79,7 @@ def test_a_slow_ball_stalls_on_a_climb(entry, degrees, pitch):
     assert (result.outcome, result.exit_speed) == ("STALLS", 0)
     assert result.stop_distance == approx(entry**2 / (2 * rate) / UNIT)
     assert result.seconds == approx(entry / rate)
-    assert result.limits == approx((np.sqrt(2 * rate * 800 * UNIT), inf), rel=1e-3)
+    assert result.limits == approx((SPARE * np.sqrt(2 * rate * 800 * UNIT), inf), rel=6e-3)
 
 
 @pytest.mark.parametrize("degrees", [0, 5])
@@ -88,7 +90,7 @@ def test_a_ball_at_rest_stays_unless_the_rail_falls(degrees):
 
 def test_a_hump_takes_the_speed_to_reach_its_top():
     assert ride(hump(120, 1000), wires(4, **SMOOTH), 1).limits[0] == approx(
-        np.sqrt(2 * G * 120 * UNIT / INERTIA), rel=5e-3
+        SPARE * np.sqrt(2 * G * 120 * UNIT / INERTIA), rel=5e-3
     )
 
 
@@ -164,9 +166,9 @@ def test_a_loop_needs_speed_at_the_top_unless_it_has_a_roof():
     """With no friction, the classical figures for a sliding body."""
     radius, circle = (150 - SEAT) * UNIT, full_loop(150, drift=0)
     caged, bare = (ride(circle, wires(count, **SMOOTH), 2, friction=0) for count in (6, 4))
-    assert caged.limits[0] == approx(np.sqrt(4 * G * radius), rel=0.02)
+    assert caged.limits[0] == approx(SPARE * np.sqrt(4 * G * radius), rel=0.02)
     # A brief sag from the seat is forgiven, so it is a little under.
-    assert 0.93 < bare.limits[0] / np.sqrt(5 * G * radius) < 1
+    assert 0.93 < bare.limits[0] / SPARE / np.sqrt(5 * G * radius) < 1
     assert ride(circle, wires(4, **SMOOTH), 1.01 * caged.limits[0], friction=0).outcome == "LEAVES"
 
 
@@ -238,6 +240,36 @@ def test_a_closed_route_is_one_lap():
     )
     result = ride(ring, wires(2, **SMOOTH), 0.5)
     assert (result.exit_speed, result.seconds) == approx((0.5, 2000 * np.pi * UNIT), rel=5e-3)
+
+
+def test_a_ball_with_no_speed_to_spare_is_not_sure_to_arrive_or_to_stall():
+    needed = np.sqrt(-2 * acceleration(10) * 800 * UNIT)
+    rides = [ride(slope(10), wires(4), share * needed) for share in (0.97, 0.99, 1.01, 1.03)]
+    unsure = "Cannot tell: may stall"
+    assert [each.verdict for each in rides] == ["Stalls", unsure, unsure, "Arrives"]
+    assert [each.arrives for each in rides] == [False, False, False, True]
+    assert rides[2].exit_speed == 0
+
+
+def test_a_faster_ball_goes_from_arriving_through_doubt_to_leaving():
+    trials = [trial(corner(90, 300, 200), wires(2), speed) for speed in np.arange(0.7, 1.5, 0.02)]
+    verdicts = [verdict for verdict, _ in groupby(each.decisive.verdict for each in trials)]
+    assert verdicts == ["Arrives", "Cannot tell: may leave", "Leaves"]
+    for each in trials:
+        said = [problem.cause for problem in each.problems]
+        assert any("cannot tell" in cause for cause in said) == bool(each.decisive.doubt)
+
+
+def test_a_ball_with_no_headroom_may_jam_only_where_the_rail_bends():
+    def caged(headroom):
+        return laid(layout(0, *FLOOR, *WALLS, (0, SEAT + 28.25 + headroom)))
+
+    bend = corner(90, 300, 200)
+    assert ride(straight(), caged(0.2), 1).arrives
+    assert ride(bend, caged(3), 1).arrives
+    tight = ride(bend, caged(0.2), 1)
+    assert (tight.verdict, tight.limits) == ("Cannot tell: may jam", None)
+    assert tight.stop_distance == approx(200, abs=40)
 
 
 def test_the_route_that_fails_decides():
