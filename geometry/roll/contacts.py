@@ -19,12 +19,12 @@ def spin_ratio(apart: Floats) -> Floats:
 
     It turns about the chord between them, which lies radius · cos(apart / 2) from its centre.
     """
-    return 1.0 / np.cos(np.minimum(apart, WIDEST_PAIR) / 2.0)
+    return 1 / np.cos(np.minimum(apart, WIDEST_PAIR) / 2)
 
 
 def inertia(apart: Floats) -> Floats:
     """A rolling ball's kinetic energy over that of a sliding one."""
-    return 1 + SPIN_SHARE * spin_ratio(apart) ** 2
+    return 1 + SPIN_SHARE * np.square(spin_ratio(apart))
 
 
 class Contacts:

@@ -44,12 +44,12 @@ def friction(
     slip, slip_second = speed - (spin / first).real, speed - (spin / second).real
 
     # It rolls if friction can end both slips (two linear equations), and then the swirl too.
-    determinant = _RESPONSE**2 - coupling * coupling
+    determinant = _RESPONSE * _RESPONSE - coupling * coupling
     along = (coupling * slip_second - _RESPONSE * slip) / determinant
     along_second = (coupling * slip - _RESPONSE * slip_second) / determinant
     if abs(along) < most and abs(along_second) < most_second:
-        across, spare = -SPIN_SHARE * swirl, sqrt(most**2 - along**2)
-        spares = spare + sqrt(most_second**2 - along_second**2)
+        across, spare = -SPIN_SHARE * swirl, sqrt(most * most - along * along)
+        spares = spare + sqrt(most_second * most_second - along_second * along_second)
         if abs(across) < spares:
             share = across * spare / spares
             return complex(along, share), complex(along_second, across - share)

@@ -30,7 +30,7 @@ class _Rim(NamedTuple):
         """The ball's acceleration toward the opening, at these speeds squared."""
         force = self.gravity + squares * self.centrifugal
         most = friction * np.maximum(-force.imag, 0)
-        return force.real + np.clip(squares * self.gyroscopic, -most, most)
+        return force.real + np.minimum(np.maximum(squares * self.gyroscopic, -most), most)
 
 
 class _Opening(NamedTuple):
@@ -51,6 +51,7 @@ class Lift:
             self._opening((counts >= number).argmax(axis=0), counts[-1] >= number)
             for number in range(1, counts.max() + 1)
         ]
+        self.is_caged = not self._openings and contacts.is_seated.all()
 
     def heights(self, squares: Floats) -> Floats:
         """The lift after each step, in units of ESCAPE: the push, integrated twice.

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 # Speeds to try above the least, in units of √(g × diameter), which is 0.5 m/s for a pinball.
-_MARGINS = np.concatenate([[1e-4], np.geomspace(0.15, 40, 11)])
+_MARGINS = np.concatenate([[1e-4], np.geomspace(0.15, 40, 8)])
 _PRECISION = 0.005  # Of a limit.
 _MOST_HALVINGS, _NARROWINGS = 12, 4
 

@@ -152,13 +152,13 @@ class Rider:
 
     def _risk(self, entry_speed: float) -> float:
         """The greatest lift with bad luck, as a share of the safe one. A stall is infinite."""
-        risk = 0.0
-        for luck in (BAD, LIKELY):
-            heights = self.ball(entry_speed, luck).heights
-            if len(heights) < len(self.path.lengths):
-                return inf
-            risk = max(risk, heights.max() / SAFE_LIFT)
-        return risk
+        heights = self.ball(entry_speed, BAD).heights
+        if len(heights) < len(self.path.lengths):
+            return inf
+        if heights.max() >= SAFE_LIFT or self._lift.is_caged:
+            return heights.max() / SAFE_LIFT
+        # The likely ball is the faster, so it may lift more.
+        return np.append(heights, self.ball(entry_speed).heights).max() / SAFE_LIFT
 
     def _limits(self) -> tuple[float, float] | None:
         if any(self._jams()):
