@@ -17,7 +17,7 @@ from .geometry.problems import RefusedError
 Say = Callable[[str], None]
 
 _CLOSED_PIPE = 141  # As a shell reports a program that SIGPIPE ended.
-_UNFINISHED = (".*.part", "*.blend@")  # What an export and a save write to, and then rename.
+_UNFINISHED = ".*.part"  # What `exchange.files` copies a file to, before it renames it.
 
 
 def run() -> NoReturn:
@@ -39,7 +39,7 @@ def run() -> NoReturn:
         worker.join()
     status = worker.exitcode or 0
     if status < 0 and folder.is_dir():  # A signal ended it.
-        for file in (file for pattern in _UNFINISHED for file in folder.glob(pattern)):
+        for file in folder.glob(_UNFINISHED):
             file.unlink(missing_ok=True)
     if stops:  # A shell stops its script only if the signal itself ended the command.
         signal.signal(stops[0], signal.SIG_DFL)
@@ -111,9 +111,12 @@ def _parser() -> argparse.ArgumentParser:
 
 def _demo(arguments: argparse.Namespace, say: Say) -> int:
     from .demo.samples import write_demo
+    from .exchange.files import delivering_to
 
-    for path in write_demo(arguments.folder):
-        say(f"Wrote {path}")
+    with delivering_to(arguments.folder) as workshop:
+        names = [path.name for path in write_demo(workshop)]
+    for name in names:
+        say(f"Wrote {arguments.folder / name}")
     return 0
 
 
