@@ -5,6 +5,7 @@ from functools import cached_property
 from .channel.channel import Channel
 from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.metalwork import BUDGET_SETTINGS
+from .fixtures.spec import FixtureLine
 from .fixtures.supports import Supports
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, check_vertex_budget, join
@@ -23,6 +24,11 @@ class RailModel(Model[RailSpec]):
         """Each route's wires as the collider has them: cut by every fitting, hidden or not."""
         return tuple(wired.bundle for wired in self._wirework.routes)
 
+    @property
+    def visible_bundles(self) -> tuple[Bundle, ...]:
+        """Each route's wires as the render mesh has them."""
+        return tuple(wired.visible_bundle for wired in self._wirework.routes)
+
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
         return tuple(wired.channel for wired in self._wirework.routes)
@@ -32,16 +38,14 @@ class RailModel(Model[RailSpec]):
         check_copy_budget(self._batches, self.routes)
         meshes: list[Mesh] = []
         problems, vertices = [], 0
-        for number, wired in enumerate(self._wirework.routes):
+        for wired in self._wirework.routes:
             meshes.append(wired.tubes.mesh)
             problems.append(list(wired.tubes.problems))
             vertices += wired.tubes.mesh.vertex_count
             check_vertex_budget(vertices, "Tube Sides")
             for supports in self._supports_on(wired):
                 meshes += supports.meshes
-                problems[-1] += supports.problems + supports.intrusions(
-                    self._wirework.balls, number
-                )
+                problems[-1] += supports.problems
                 vertices += sum(mesh.vertex_count for mesh in supports.meshes)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
         return Part(join(meshes), self.skipped + by_route(problems))
@@ -54,19 +58,33 @@ class RailModel(Model[RailSpec]):
     def impact(self) -> Part:
         return self._wirework.impact
 
+    @cached_property
+    def lines_by_route(self) -> tuple[list[FixtureLine], ...]:
+        """For each route, the centre lines of the fixtures that are shown."""
+        check_copy_budget(self._batches, self.routes)
+        return tuple(
+            [
+                *(
+                    FixtureLine(line, each.index, each.distance)
+                    for each in wired.visible_fittings
+                    for line in each.extensions
+                ),
+                *(line for supports in self._supports_on(wired) for line in supports.lines),
+            ]
+            for wired in self._wirework.routes
+        )
+
     def fixture_lines(self, index: int) -> list[Floats]:
         """The (n, 3) centre lines of one fixture; none if it is hidden, left out or refused."""
-        lines: list[Floats] = []
         try:
-            check_copy_budget(self._batches, self.routes)
-            for wired in self._wirework.routes:
-                for fitted in wired.visible_fittings:
-                    lines += fitted.extensions if fitted.index == index else []
-                for supports in self._supports_on(wired):
-                    lines += supports.lines_of(index)
+            return [
+                each.points
+                for lines in self.lines_by_route
+                for each in lines
+                if each.fixture == index
+            ]
         except RefusedError:
             return []
-        return lines
 
     @cached_property
     def _wirework(self) -> Wirework:

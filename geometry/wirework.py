@@ -7,7 +7,6 @@ from functools import cached_property
 from .cache import Cache
 from .channel.channel import Channel
 from .channel.grids import Grid, stitch
-from .fixtures.clearance import Balls, ball_path, sorted_balls
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
 from .fixtures.spec import Fitting, Support, SupportShape
@@ -15,7 +14,6 @@ from .fixtures.splice import splice
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, join
 from .mesh.tubes import build_tubes
-from .numeric.vectors import Floats
 from .problems import by_route
 from .route.route import Route
 from .spec import RailSpec
@@ -59,10 +57,6 @@ class WiredRoute:
     def _bars(self) -> list[tuple[Mesh, Mesh]]:
         return [fitted.bars() for fitted in self._fittings]
 
-    @cached_property
-    def ball_path(self) -> tuple[Floats, Floats]:
-        return ball_path(self.channel)
-
     @property
     def visible_fittings(self) -> list[Fitted]:
         fixtures = self.bundle.spec.fixtures
@@ -96,10 +90,6 @@ class Wirework:
 
     def __init__(self, routes: tuple[Route, ...], spec: RailSpec, cache: Cache) -> None:
         self.routes = tuple(cache.get(WiredRoute, route, spec, cache) for route in routes)
-
-    @cached_property
-    def balls(self) -> Balls:
-        return sorted_balls([each.ball_path for each in self.routes])
 
     @cached_property
     def collider(self) -> Part:

@@ -3,6 +3,7 @@
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.problems import Level
+from ..scene.clearance import check_soon
 from ..scene.rails import active_rail, is_wire_rail, selected_rails
 from ..scene.state import state_of
 from .base import RailPanel, SidebarPanel
@@ -30,6 +31,7 @@ class WIRE_RAIL_PT_rail(SidebarPanel):
             hint = "Hold Alt to change a setting on all selected rails."
             draw_message(layout, context, hint, "INFO")
         # Errors and warnings show even while their section is closed. Notes stay in it.
+        check_soon(rail)
         state = state_of(rail)
         urgent = (p for p in state.problems if p.level > Level.NOTE or p in state.scene_problems)
         draw_problems(layout, context, urgent)

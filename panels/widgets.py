@@ -57,10 +57,16 @@ def draw_problems(layout: UILayout, context: Context, problems: Iterable[Problem
         if problem.stretch is not None:
             row = column.row()
             row.alert = is_error
-            button = row.operator("wire_rail.frame_stretch", text=problem.place, icon=icon)
-            button.route, (button.start, button.end) = problem.route, problem.stretch
+            draw_place_button(row, problem, icon)
             icon = "NONE"
         draw_message(column, context, text, icon, alert=is_error)
+
+
+def draw_place_button(layout: UILayout, problem: Problem, icon: str = "VIEWZOOM") -> None:
+    """A button that names a problem's stretch, and frames it."""
+    assert problem.stretch is not None
+    button = layout.operator("wire_rail.frame_stretch", text=problem.place, icon=icon)
+    button.route, (button.start, button.end) = problem.route, problem.stretch
 
 
 def draw_list(

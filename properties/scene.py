@@ -2,7 +2,7 @@
 
 import bpy
 from bpy.props import FloatProperty, PointerProperty
-from bpy.types import PropertyGroup
+from bpy.types import Collection, PropertyGroup
 
 from .roll import PitchSettings
 from .units import UNIT_SIZE
@@ -13,6 +13,11 @@ class SceneSettings(PitchSettings, PropertyGroup):
         description="Metres per rail unit for the next wire rail, from the last Ball Size given",
         **UNIT_SIZE,
         options=set(),
+    )
+    obstacles: PointerProperty(
+        type=Collection,
+        name="Obstacles",
+        description="Check rails against the meshes of this collection, and not all visible ones",
     )
 
 

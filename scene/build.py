@@ -39,9 +39,9 @@ def make_all_current(rails: Sequence[Object]) -> None:
             rebuild(rail, depsgraph)
         else:
             passed_over.append(rail)
-    for scene, group in _by_scene(passed_over).items():
+    for layer, group in layers_of(passed_over).items():
         inputs = {each for rail in group for each in (rail, *watched_by(rail))}
-        with evaluating(_layer_of(scene), inputs) as depsgraph:
+        with evaluating(layer, inputs) as depsgraph:
             for rail in group:
                 rebuild(rail, depsgraph)
     bpy.context.view_layer.update()  # Places new objects, and evaluates the meshes.
@@ -82,16 +82,11 @@ def _in_object_mode() -> Iterator[None]:
         bpy.ops.object.mode_set(mode="EDIT")
 
 
-def _by_scene(rails: Iterable[Object]) -> dict[Scene, list[Object]]:
-    """Each rail under the scene whose frame it is built at: the current one, if it is there."""
-    groups = defaultdict(list)
+def layers_of(rails: Iterable[Object]) -> dict[ViewLayer, list[Object]]:
+    """Each rail under the view layer that it is built in: the current one, if its scene has it."""
+    groups, context = defaultdict(list), bpy.context
     for rail in rails:
-        homes = rail.users_scene
-        groups[bpy.context.scene if bpy.context.scene in homes or not homes else homes[0]].append(
-            rail
-        )
+        homes: Sequence[Scene] = () if rail.visible_get() else rail.users_scene
+        is_elsewhere = homes and context.scene not in homes
+        groups[homes[0].view_layers[0] if is_elsewhere else context.view_layer].append(rail)
     return groups
-
-
-def _layer_of(scene: Scene) -> ViewLayer:
-    return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]

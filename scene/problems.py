@@ -8,6 +8,7 @@ from bpy.types import Object
 from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import RailSettings
 from .build import make_current
+from .clearance import check_clearance
 from .rails import is_rail, is_wire_rail
 from .roll import current_trial
 
@@ -23,7 +24,9 @@ class Report(NamedTuple):
 
 def all_problems(rail: Object) -> list[Problem]:
     """Those of the rail as it is now, and of its Test Roll if that is on. The worst come first."""
-    found = list(make_current(rail).problems)
+    state = make_current(rail)
+    check_clearance([rail])
+    found = list(state.problems)
     if is_wire_rail(rail) and rail.wire_rail.roll.enabled:
         try:
             found += current_trial(rail, bpy.context.scene).problems

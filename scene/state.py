@@ -6,16 +6,19 @@ States are keyed by `session_uid` and hold no Blender data, which undo would inv
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
+from types import SimpleNamespace
 from typing import Any
 
 from bpy.types import Object
 from mathutils import Matrix
 
 from ..geometry.cache import Cache
+from ..geometry.clearance.check import Clearance
 from ..geometry.mesh.arrays import Mesh, Part
 from ..geometry.model import Model
 from ..geometry.problems import Level, Problem
 from ..geometry.route.spline import Spline
+from .inputs.surfaces import MeshSurface
 from .rails import Role
 
 
@@ -27,6 +30,16 @@ class Written:
     unit_length: float
     mesh_uid: int
     fingerprint: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A model's clearance, in the scene as it was."""
+
+    model: Model[Any]
+    key: Hashable  # Changes with the scene.
+    clearance: Clearance
+    surfaces: list[MeshSurface]  # Held, so that the next check finds their trees built.
 
 
 @dataclass
@@ -44,6 +57,7 @@ class RailState:
     placement: Matrix = field(default_factory=Matrix)  # Where the meshes last stood.
     input_problems: tuple[Problem, ...] = ()
     hand_work: tuple[Problem, ...] = ()
+    checked: Checked | None = None
     is_held: bool = False  # While it is saved or exported, the handlers leave it alone.
     revision: int = 0  # Changes whenever the model or a mesh does, and never repeats.
 
@@ -60,6 +74,11 @@ class RailState:
         return self.parts.get("impact", Part())
 
     @property
+    def clearance(self) -> Clearance | None:
+        """What the last check of this model found. The scene may have changed since."""
+        return self.checked.clearance if self.checked and self.checked.model is self.model else None
+
+    @property
     def collider_pending(self) -> bool:
         return "collider" in self.outdated
 
@@ -72,7 +91,8 @@ class RailState:
     def problems(self) -> tuple[Problem, ...]:
         """Every problem once, the worst first."""
         current = (part for role, part in self.parts.items() if role not in self.outdated)
-        found = (*self.scene_problems, *(problem for part in current for problem in part.problems))
+        built = (problem for part in current for problem in part.problems)
+        found = (*self.scene_problems, *built, *(self.clearance or Clearance()).problems)
         return tuple(sorted(dict.fromkeys(found), key=lambda problem: -problem.level))
 
     @property
@@ -89,6 +109,7 @@ class RailState:
 
 
 _revisions = count(1)
+_scene = SimpleNamespace(revision=0)
 _states: dict[int, RailState] = {}
 _watchers: dict[int, set[int]] = {}
 
@@ -104,6 +125,15 @@ def state_of(rail: Object) -> RailState:
 def known_states() -> dict[int, RailState]:
     """The states by their rails' `session_uid`. Do not change it."""
     return _states
+
+
+def scene_revision() -> int:
+    """Changes whenever Blender reports any change."""
+    return _scene.revision
+
+
+def note_scene_change() -> None:
+    _scene.revision += 1
 
 
 def watch(rail: Object, others: Iterable[Object]) -> None:

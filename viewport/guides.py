@@ -13,6 +13,7 @@ from ..geometry.problems import Problem
 from ..geometry.rail import RailModel
 from ..geometry.route.route import Route
 from ..scene.bundles import shown_bundle
+from ..scene.clearance import check_soon
 from ..scene.state import state_of
 from .colours import CHOSEN, FAINT, PLAIN, PROBLEMS, wire_colour
 from .drawing import Label, Shape, lines, segments_of
@@ -108,6 +109,7 @@ def _shown(context: Context) -> Shown:
     rail = guided_rail(context)
     if rail is None:
         return
+    check_soon(rail)
     settings, in_section = rail.wire_rail, edits_section(context, rail)
     key = (
         state_of(rail).revision,

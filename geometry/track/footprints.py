@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mesh.arrays import check_vertex_budget
 from ..numeric.frames import Frames
-from ..numeric.vectors import Bools, Floats, Ints, norm, ragged_range
+from ..numeric.neighbours import near_pairs
+from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..route.route import Route
 from .slabs import Slab, slabs_of
 from .spec import TrackSpec
 
 MOST_SAMPLES = 20_000
-# A grid cell's X, Y and Z, packed in one number. Those of a column of cells are consecutive.
-_CELL_KEYS = np.array([1 << 42, 1 << 21, 1])
-_COLUMNS = np.array([(x, y, 0) for x in (-1, 0, 1) for y in (-1, 0, 1)]) @ _CELL_KEYS
 
 
 class Footprints(NamedTuple):
@@ -75,30 +72,28 @@ def overlapping(
 ) -> Bools:
     """Which of `these` come within `gap` of any of `those`, among the pairs that count."""
     found = np.zeros(len(these.centres), bool)
-    if len(these.centres) and len(those.centres):
-        reach = float(norm(these.halves).max() + norm(those.halves).max()) + gap
-        one, other = _near_pairs(these.centres, those.centres, reach)
-        if counts is not None:
-            counted = counts(one, other)
-            one, other = one[counted], other[counted]
-        apart = these.centres[one] - those.centres[other]
-        axes = np.concatenate([these.axes[one], those.axes[other]], axis=1)
-        halves = np.concatenate([these.halves[one], those.halves[other]], axis=1)
-        # Two boxes are apart if their shadows on some axis are.
-        shadows = np.abs(axes @ axes.swapaxes(1, 2)) @ halves[..., None]
-        found[one[(np.abs(axes @ apart[..., None]) < shadows + gap).all(axis=(1, 2))]] = True
+    found[overlapping_pairs(these, those, gap, counts)[0]] = True
     return found
 
 
-def _near_pairs(these: Floats, those: Floats, reach: float) -> tuple[Ints, Ints]:
-    """Pairs of points in the same or neighbouring cells of a grid."""
-    cells, other_cells = (
-        (points // reach).astype(np.int64) @ _CELL_KEYS for points in (these, those)
-    )
-    order = other_cells.argsort()
-    wanted = (cells[:, None] + _COLUMNS).ravel()
-    # In each of the nine columns: from the cell below, to just past the one above.
-    firsts, stops = (other_cells[order].searchsorted(wanted + up) for up in (-1, 2))
-    check_vertex_budget((stops - firsts).sum(), "the amount of track in one place")
-    search, step = ragged_range(stops - firsts)
-    return search // len(_COLUMNS), order[firsts[search] + step]
+def overlapping_pairs(
+    these: Footprints,
+    those: Footprints,
+    gap: float = 0.0,
+    counts: Callable[[Ints, Ints], Bools] | None = None,
+) -> tuple[Ints, Ints]:
+    """The indices of each pair that counts, and comes within `gap`."""
+    if not (len(these.centres) and len(those.centres)):
+        return np.empty(0, int), np.empty(0, int)
+    reach = float(norm(these.halves).max() + norm(those.halves).max()) + gap
+    one, other = near_pairs(these.centres, those.centres, reach)
+    if counts is not None:
+        counted = counts(one, other)
+        one, other = one[counted], other[counted]
+    apart = these.centres[one] - those.centres[other]
+    axes = np.concatenate([these.axes[one], those.axes[other]], axis=1)
+    halves = np.concatenate([these.halves[one], those.halves[other]], axis=1)
+    # Two boxes are apart if their shadows on some axis are.
+    shadows = np.abs(axes @ axes.swapaxes(1, 2)) @ halves[..., None]
+    meet = (np.abs(axes @ apart[..., None]) < shadows + gap).all(axis=(1, 2))
+    return one[meet], other[meet]

@@ -11,7 +11,7 @@ from ...properties.updates import redraw_all
 from ..meshes.children import follow_name
 from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
 from ..refresh import refresh
-from ..state import known_states, state_of, watchers_of
+from ..state import known_states, note_scene_change, state_of, watchers_of
 from .dragging import is_dragging
 from .picking import check_selection_soon
 from .upkeep import follow_all_visibility, put_in_order
@@ -87,6 +87,7 @@ def _read_changes(depsgraph: Depsgraph) -> _Changes:
 
 @persistent
 def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    note_scene_change()
     if _is_preview(scene) or not _busy.acquire(blocking=False):
         return
     try:
@@ -112,6 +113,7 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def _on_frame_change(scene: Scene, depsgraph: Depsgraph) -> None:
+    note_scene_change()
     if _is_preview(scene):
         return
     with _busy:

@@ -38,5 +38,14 @@ def ground_objects(settings: PropertyGroup) -> Iterator[Object]:
             yield ground
 
 
+def stands_on(settings: PropertyGroup, ground: Object) -> frozenset[int]:
+    """The numbers of the stands that have this object as their Ground."""
+    return frozenset(
+        number
+        for number, fixture in enumerate(settings.fixtures)
+        if _reaches_ground(fixture) and fixture.stand.ground_object == ground
+    )
+
+
 def _reaches_ground(fixture: PropertyGroup) -> bool:
     return fixture.kind == "STAND" and fixture.enabled and fixture.stand.reach_ground

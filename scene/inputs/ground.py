@@ -2,42 +2,27 @@
 
 from dataclasses import dataclass, field
 from math import nan
-from typing import cast
-from zlib import crc32
 
 import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Matrix, Vector
-from mathutils.bvhtree import BVHTree
 
 from ...geometry.fixtures.ground import Ground
-from ...geometry.mesh.arrays import shared_while_in_use
 from ...geometry.numeric.vectors import Floats, unit
 from ..space import rail_to_world, world_matrix
 from .evaluation import is_plain
+from .surfaces import MeshSurface, surface_of
 
 FLATTEST_WALL = 0.1  # A face whose normal rises less than this is no ground.
 
 
-@dataclass(eq=False)
-class _Surface:
-    """One shape of one mesh. Its tree lasts for as long as a rail's spec holds it."""
-
-    tree: BVHTree | None = None
-
-
-@shared_while_in_use
-def _surface_with(*_fingerprint: int) -> _Surface:
-    return _Surface()
-
-
 @dataclass(frozen=True)
 class _MeshGround(Ground):
-    surface: _Surface = field(default_factory=_Surface)
+    surface: MeshSurface = field(default_factory=MeshSurface)
     to_mesh: tuple[tuple[float, ...], ...] = ()  # From rail units, 4 × 4.
 
     def below(self, points: Floats) -> tuple[Floats, Floats]:
-        matrix, tree = np.array(self.to_mesh), cast(BVHTree, self.surface.tree)
+        matrix, tree = np.array(self.to_mesh), self.surface.tree
         linear = matrix[:3, :3]
         down = linear @ self.down
         depths, normals = np.full(len(points), nan), np.tile(self.normal, (len(points), 1))
@@ -63,18 +48,8 @@ def read_ground(rail: Object, depsgraph: Depsgraph, ground: Object | None) -> Gr
     return _MeshGround(*plane, _surface_of(evaluated), tuple(row[:] for row in to_mesh))
 
 
-def _surface_of(ground: Object) -> _Surface:
-    mesh = ground.to_mesh() if ground.mode == "EDIT" else ground.data
-    positions = np.empty((len(mesh.vertices), 3), np.float32)
-    if len(positions):
-        mesh.attributes["position"].data.foreach_get("vector", positions.ravel())
-    uid = ground.original.session_uid
-    surface = _surface_with(uid, crc32(positions.data), len(mesh.loops), len(mesh.polygons))
-    if surface.tree is None:
-        triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
-        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
-        surface.tree = BVHTree.FromPolygons(
-            positions.tolist(), triangles.tolist(), all_triangles=True
-        )
-    ground.to_mesh_clear()
-    return surface
+def _surface_of(ground: Object) -> MeshSurface:
+    try:
+        return surface_of(ground.to_mesh() if ground.mode == "EDIT" else ground.data)
+    finally:
+        ground.to_mesh_clear()

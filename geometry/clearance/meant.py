@@ -1,0 +1,89 @@
+"""Contacts that are meant: a joint, a ball that rolls on to the floor, a foot on its ground."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..numeric.vectors import Bools, Floats, norm
+from .obstacles import Gaps, Obstacle
+from .spheres import NO_FIXTURE, Spheres
+
+FLUSH = 0.5  # Heights, and places in plan, that differ by less are the same.
+LEVEL = np.cos(np.radians(15))
+
+
+class Landing(NamedTuple):
+    """Where a rail comes down to a floor at one of its ends."""
+
+    route: int
+    start: float
+    end: float
+    point: Floats  # On the floor.
+    normal: Floats
+
+
+def end_points(ball: Spheres) -> Floats:
+    """(n, 3): the ball's centre at each end of its path."""
+    return ball.centres[[inward[0] for inward in ball.from_ends]]
+
+
+def joints(ends: Floats, other_ends: Floats, ball_radius: float) -> Floats:
+    """The `ends` at which the ball would run on into one of the others."""
+    return ends[(norm(ends[:, None] - other_ends) < ball_radius).any(axis=1)]
+
+
+def is_near(points: Floats, places: Floats, reach: float) -> Bools:
+    return (norm(points[:, None] - places) < reach).any(axis=1)
+
+
+def landings(obstacle: Obstacle, ball: Spheres, up: Floats, clear: float) -> Iterator[Landing]:
+    """The ends at which the ball comes down on to a level face of the obstacle.
+
+    The ball's centre is `clear` above a floor where the wires no longer touch it. A rail that never
+    rises so far lies in the floor, and does not land on it.
+    """
+    for inward in ball.from_ends:
+        # From a little above, as the centre of a ball that is kicked up starts in the floor.
+        probe = ball.centres[inward[:1]] + FLUSH * up
+        point = obstacle.nearest(probe, np.array([clear]))[0]
+        if np.isnan(point[0]):
+            continue
+        normal = (probe[0] - point) / max(float(norm(probe[0] - point)), 1e-9)
+        if normal @ up < LEVEL:
+            continue
+        heights = (ball.centres[inward] - point) @ normal
+        (falling,) = (heights < np.maximum.accumulate(heights) - FLUSH).nonzero()
+        last = falling[0] - 1 if len(falling) else len(inward) - 1
+        if heights[last] > clear:
+            start, end = np.sort(ball.distances[inward[[0, last]]]).tolist()
+            yield Landing(int(ball.routes[inward[0]]), start, end, point, normal)
+
+
+def is_landing(landing: Landing, spheres: Spheres, gaps: Gaps) -> Bools:
+    """Which gaps are those of the ball or a wire to the flat of that floor, and not to its edge."""
+    which = gaps.spheres
+    offsets = spheres.centres[which] - gaps.points
+    aside = offsets - np.outer(offsets @ landing.normal, landing.normal)
+    return (
+        (spheres.routes[which] == landing.route)
+        & (spheres.fixtures[which] == NO_FIXTURE)
+        & (
+            np.abs(spheres.distances[which] - np.clip(spheres.distances[which], *landing[1:3]))
+            < FLUSH
+        )
+        & (np.abs((gaps.points - landing.point) @ landing.normal) < FLUSH)
+        & (norm(aside) < FLUSH)
+    )
+
+
+def is_foot(obstacle: Obstacle, metal: Spheres, gaps: Gaps, up: Floats, reach: float) -> Bools:
+    """Which gaps are those of a stand's foot, within `reach` of its lowest point, to its ground."""
+    if not obstacle.ground_of:
+        return np.zeros(len(gaps.gaps), bool)
+    heights = metal.centres @ up
+    lowest = np.full(metal.lines.max(initial=0) + 1, np.inf)
+    np.minimum.at(lowest, metal.lines, heights)
+    which = gaps.spheres
+    stands = np.isin(metal.fixtures[which], list(obstacle.ground_of))
+    return stands & (heights[which] < lowest[metal.lines[which]] + reach)

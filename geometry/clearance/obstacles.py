@@ -1,0 +1,91 @@
+"""Other objects as a rail sees them, and its spheres' gaps to them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ..numeric.vectors import Bools, Floats, Ints, norm
+from .spheres import Spheres
+
+
+class Surface(Protocol):
+    """A mesh that can be searched."""
+
+    def nearest(self, points: Floats, limits: Floats, /) -> Floats:
+        """(n, 3): the surface's nearest point to each, or NaN if that is beyond its limit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    """An object, or one instance of it, in a rail's space."""
+
+    name: str  # As a message gives it.
+    matrix: Floats  # (4, 4): from the object's coordinates to rail units.
+    bounds: Floats  # (2, 3): the corners of a box round it, in rail units.
+    # Gives its mesh under a (3, 3) stretch. It is called only if that box is near the rail.
+    surface_for: Callable[[Floats], Surface]
+    ends: Floats = field(default_factory=lambda: np.empty((0, 3)))  # A rail's, where its ball is.
+    ground_of: frozenset[int] = frozenset()  # The fixtures that stand on it.
+
+    @cached_property
+    def _polar(self) -> tuple[Floats, float, Floats]:
+        """The matrix as a rotation × a scale × a stretch.
+
+        Only the stretch changes which point is nearest, so moving, turning or evenly scaling an
+        object leaves its search tree as it is.
+        """
+        left, sizes, right = np.linalg.svd(self.matrix[:3, :3])
+        stretch = (right.T * (sizes / sizes[0])) @ right
+        return left @ right, float(sizes[0]), stretch.round(6) + 0.0
+
+    def nearest(self, points: Floats, limits: Floats) -> Floats:
+        """As `Surface.nearest`, in rail units."""
+        found = np.full(points.shape, np.nan)
+        (near,) = self.may_reach(points, limits).nonzero()
+        if len(near):
+            (rotation, scale, _), origin = self._polar, self.matrix[:3, 3]
+            local = (points[near] - origin) @ rotation / scale
+            nearest = self._surface.nearest(local, limits[near] / scale)
+            found[near] = scale * nearest @ rotation.T + origin
+        return found
+
+    def may_reach(self, points: Floats, limits: Floats) -> Bools:
+        """Whether each point is within its limit of the bounds, along every axis."""
+        low, high = self.bounds[..., None]
+        return ((points.T + limits >= low) & (points.T - limits <= high)).all(axis=0)
+
+    @cached_property
+    def _surface(self) -> Surface:
+        return self.surface_for(self._polar[2])
+
+
+class Gaps(NamedTuple):
+    """Spheres that come near one thing, in order, with a row for each."""
+
+    spheres: Ints
+    gaps: Floats  # Negative where the thing cuts in.
+    points: Floats  # (n, 3): the thing's nearest.
+
+    def only(self, chosen: Bools) -> "Gaps":
+        return Gaps(self.spheres[chosen], self.gaps[chosen], self.points[chosen])
+
+
+NO_GAPS = Gaps(np.empty(0, int), np.empty(0), np.empty((0, 3)))
+
+
+def gaps_to(obstacle: Obstacle, spheres: Spheres, within: float) -> Gaps:
+    """Every sphere whose gap to the obstacle is under `within`."""
+    middles, radii = spheres.groups
+    reach = spheres.radius + within
+    (near,) = obstacle.may_reach(middles, radii + reach).nonzero()
+    if not len(near):
+        return NO_GAPS
+    near = near[np.isfinite(obstacle.nearest(middles[near], radii[near] + reach)[:, 0])]
+    members = spheres.members(near).ravel()
+    centres = spheres.centres[members]
+    points = obstacle.nearest(centres, np.full(len(members), reach))
+    found = Gaps(members, norm(points - centres) - spheres.radius, points)
+    return found.only(np.isfinite(found.gaps))

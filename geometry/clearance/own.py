@@ -1,0 +1,60 @@
+"""The ball's gaps to its own rail: other stretches, other splines and the supports."""
+
+from math import pi
+
+import numpy as np
+
+from ..numeric.neighbours import near_pairs
+from ..numeric.vectors import Bools, Floats, Ints, norm
+from ..rail import RailModel
+from .obstacles import Gaps
+from .spheres import GROUP, Spheres
+
+PAIRS_AT_ONCE = 20_000
+
+
+def is_elsewhere(
+    model: RailModel, ball: Spheres, balls: Ints, metal: Spheres, parts: Ints
+) -> Bools:
+    """Whether each pair lies on different stretches. On one, the section has placed them.
+
+    To come back to itself, a rail must go half way round a circle as wide as it is.
+    """
+    routes = ball.routes[balls]
+    laps = np.array([route.length if route.closed else np.inf for route in model.routes])[routes]
+    apart = np.abs(ball.distances[balls] - metal.distances[parts])
+    width = max(bundle.reach for bundle in model.bundles) + ball.radius
+    return (routes != metal.routes[parts]) | (np.minimum(apart, laps - apart) > pi * width)
+
+
+def near_groups(ball: Spheres, metal: Spheres, within: float) -> tuple[Ints, Ints]:
+    """The pairs of groups between which some gap may be under `within`."""
+    (middles, radii), (other_middles, other_radii) = ball.groups, metal.groups
+    if not (len(radii) and len(other_radii)):
+        return np.empty(0, int), np.empty(0, int)
+    reach = ball.radius + metal.radius + within
+    one, other = near_pairs(middles, other_middles, reach + radii.max() + other_radii.max())
+    near = norm(middles[one] - other_middles[other]) < reach + radii[one] + other_radii[other]
+    return one[near], other[near]
+
+
+def gaps_between(ball: Spheres, balls: Ints, metal: Spheres, parts: Ints) -> Gaps:
+    """Each ball's gap to the nearest metal, among these pairs of groups."""
+    least = np.full(len(ball.centres), np.inf)
+    points: Floats = np.empty_like(ball.centres)
+    for start in range(0, len(balls), PAIRS_AT_ONCE):
+        own = ball.members(balls[start : start + PAIRS_AT_ONCE])
+        others = metal.centres[metal.members(parts[start : start + PAIRS_AT_ONCE])]
+        lengths = norm(ball.centres[own][:, :, None] - others[:, None])
+        nearest = np.take_along_axis(others, lengths.argmin(axis=2)[..., None], axis=1)
+        lengths = lengths.min(axis=2)
+        np.minimum.at(least, own, lengths)
+        won = lengths == least[own]
+        points[own[won]] = nearest[won]
+    (found,) = np.isfinite(least).nonzero()
+    return Gaps(found, least[found] - ball.radius - metal.radius, points[found])
+
+
+def first_members(groups: Ints) -> Ints:
+    """A sphere that stands for each group: they share its line."""
+    return groups * GROUP

@@ -1,0 +1,130 @@
+"""The swept ball, the wires and the fixtures, each as a chain of spheres.
+
+A sphere's gap to anything is one nearest-point search, so this is all that the stage compares.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ..layout.bundle import Bundle
+from ..numeric.vectors import Floats, Ints, as_pairs, norm, ragged_range, running_total, runs
+from ..rail import RailModel
+from ..route.route import Route
+
+SCALLOP = 0.1  # How far the chain's surface dips between two spheres.
+THINNEST = 1.0  # A thinner wire is spaced like one of this radius, so that its count stays small.
+GROUP = 8  # Spheres that are ruled out together.
+STATION_SPACING = 5.0
+MOST_SPHERES = 1_000_000
+NO_FIXTURE = -1
+
+
+class Line(NamedTuple):
+    """A centre line, and the distance along its route that each point belongs to."""
+
+    points: Floats
+    distances: Floats
+    route: int
+    fixture: int = NO_FIXTURE
+
+
+@dataclass(frozen=True, eq=False)
+class Spheres:
+    """Equal spheres along lines. Each line has whole groups of `GROUP` of them."""
+
+    centres: Floats  # (n, 3)
+    radius: float
+    distances: Floats  # (n,), like the three below
+    lines: Ints
+    routes: Ints
+    fixtures: Ints
+
+    @cached_property
+    def groups(self) -> tuple[Floats, Floats]:
+        """The centre and radius of a sphere round each group's centres."""
+        grouped = self.centres.reshape(-1, GROUP, 3)
+        middles = (grouped[:, GROUP // 2 - 1] + grouped[:, GROUP // 2]) / 2
+        return np.asfortranarray(middles), norm(grouped - middles[:, None]).max(axis=1)
+
+    @cached_property
+    def from_ends(self) -> list[Ints]:
+        """For each end of an open line, the spheres from there inward."""
+        lines = np.split(np.arange(len(self.lines)), np.diff(self.lines).nonzero()[0] + 1)
+        ends = (line for line in lines if len(line))
+        opened = (
+            line for line in ends if norm(np.subtract(*self.centres[line[[0, -1]]])) > SCALLOP
+        )
+        return [inward for line in opened for inward in (line, line[::-1])]
+
+    @staticmethod
+    def members(groups: Ints) -> Ints:
+        """(groups, GROUP): the spheres of each."""
+        return groups[:, None] * GROUP + np.arange(GROUP)
+
+
+def ball_spheres(model: RailModel) -> Spheres:
+    """The seated ball, wherever the wires hold it."""
+    lines = []
+    for number, channel in enumerate(model.channels):
+        route = channel.bundle.route
+        stations = stations_along(route, 0.0, route.length)
+        centres = route.frames(stations).place(channel.seats(stations).centre)
+        seated = zip(*runs(np.isfinite(centres[:, 0])), strict=True)
+        lines += [Line(centres[first:stop], stations[first:stop], number) for first, stop in seated]
+    return spheres_along(lines, model.spec.ball_diameter / 2)
+
+
+def metal_spheres(model: RailModel) -> Spheres:
+    """The wires and fixtures that are shown. No sphere sticks out past a flat end."""
+    lines = [line for each in enumerate(model.visible_bundles) for line in _wire_lines(*each)]
+    lines += [
+        Line(each.points, np.full(len(each.points), each.distance), number, each.fixture)
+        for number, fixture_lines in enumerate(model.lines_by_route)
+        for each in fixture_lines
+    ]
+    radius = model.spec.wire_diameter / 2
+    return spheres_along(lines, radius, inset=max(radius, THINNEST))
+
+
+def _wire_lines(number: int, bundle: Bundle) -> Iterator[Line]:
+    for (start, end, _), strands in bundle.abreast:
+        stations = stations_along(bundle.route, start, end)
+        offsets = np.array([strand.at(stations) for strand in strands])
+        for points in bundle.route.frames(stations).place(as_pairs(offsets)):
+            yield Line(points, bundle.route.within(stations), number)
+
+
+def stations_along(route: Route, start: float, end: float) -> Floats:
+    """Close enough that the chords between them keep to the route."""
+    count = min(ceil((end - start) / STATION_SPACING), MOST_SPHERES // 10) + 1
+    return np.union1d(np.linspace(start, end, count), route.stations(start, end))
+
+
+def spheres_along(lines: Sequence[Line], radius: float, inset: float = 0.0) -> Spheres:
+    """Spheres at even steps along each line, from `inset` after its start to as far from its end.
+
+    Between spheres of radius r that lie s apart, the surface dips by s² / 8r.
+    """
+    if not lines:
+        none = np.empty(0, int)
+        return Spheres(np.empty((0, 3)), radius, np.empty(0), none, none, none)
+    points = np.concatenate([line.points for line in lines])
+    arc_lengths = running_total(norm(np.diff(points, axis=0)))
+    bounds = running_total(np.array([len(line.points) for line in lines]))
+    starts, ends = arc_lengths[bounds[:-1]], arc_lengths[bounds[1:] - 1]
+    insets = np.minimum(inset, (ends - starts) / 2)
+    lengths = ends - starts - 2 * insets
+
+    spacing = max(sqrt(8 * max(radius, THINNEST) * SCALLOP), lengths.sum() / MOST_SPHERES)
+    counts = GROUP * np.ceil((lengths / spacing + 1) / GROUP).astype(int)
+    line, step = ragged_range(counts)
+    along = (starts + insets)[line] + lengths[line] * step / (counts - 1)[line]
+    centres = np.column_stack([np.interp(along, arc_lengths, axis) for axis in points.T])
+    distances = np.interp(along, arc_lengths, np.concatenate([each.distances for each in lines]))
+    routes, fixtures = np.array([(each.route, each.fixture) for each in lines]).T
+    return Spheres(centres, radius, distances, line, routes[line], fixtures[line])

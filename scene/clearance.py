@@ -1,0 +1,183 @@
+"""Checks rails against the scene, after they are built and only when someone asks.
+
+A result stands until the rail or anything in the scene changes. The panel never waits for a check:
+it asks for one, which runs once the artist has let go.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..geometry.clearance.check import Check, Clearance
+from ..geometry.clearance.obstacles import Obstacle
+from ..geometry.clearance.tracks import Bed, beds_of, track_problems
+from ..geometry.model import Model
+from ..geometry.numeric.vectors import Floats, unit
+from ..geometry.problems import Level, Problem, RefusedError
+from ..geometry.rail import RailModel
+from ..geometry.track.model import TrackModel
+from ..properties.updates import redraw_all
+from .build import layers_of
+from .events.dragging import is_dragging
+from .inputs.fixtures import stands_on
+from .inputs.scenery import Scenery, Shown
+from .inputs.surfaces import MeshSurface
+from .rails import all_rails, is_rail
+from .space import rail_to_world
+from .state import Checked, known_states, scene_revision, state_of
+
+_QUIET_SECONDS = 0.1  # How long the scene must rest before the panel's check runs.
+
+
+@dataclass
+class _Request:
+    """The rails that the panel waits for, and the scene's revision when the timer last looked."""
+
+    rails: set[int] = field(default_factory=set)
+    revision: int = 0
+
+
+_request = _Request()
+
+
+def check_clearance(rails: Iterable[Object]) -> None:
+    """Brings the results of these rails, which are built, up to date. Not for use in `draw()`."""
+    for layer, group in layers_of(rails).items():
+        layer.update()
+        scenery = cache(partial(Scenery, layer.depsgraph))  # Listed once, if any rail needs it.
+        for rail in group:
+            state, key = state_of(rail), _key(layer.id_data)
+            if state.model is not None and not _is_current(rail, key):
+                before, state.checked = state.clearance, _checked(rail, state.model, key, scenery)
+                if (before or Clearance()).problems != state.checked.clearance.problems:
+                    state.revise()
+
+
+def check_soon(rail: Object) -> bool:
+    """Asks for a check, unless the result is current. Says whether it is. Safe in `draw()`."""
+    if state_of(rail).model is None or _is_current(rail, _key(bpy.context.scene)):
+        return True
+    _request.rails.add(rail.session_uid)
+    if not bpy.app.timers.is_registered(_check_when_quiet):
+        bpy.app.timers.register(_check_when_quiet, first_interval=_QUIET_SECONDS, persistent=True)
+    return False
+
+
+def _check_when_quiet() -> float | None:
+    windows = bpy.context.window_manager.windows
+    is_playing = any(window.screen.is_animation_playing for window in windows)
+    is_changing, _request.revision = _request.revision != scene_revision(), scene_revision()
+    if is_changing or is_playing or is_dragging():
+        return _QUIET_SECONDS
+    rails = [rail for rail in all_rails() if rail.session_uid in _request.rails]
+    _request.rails.clear()
+    check_clearance(rails)
+    redraw_all(bpy.context)
+    return None
+
+
+def _key(scene: bpy.types.Scene) -> Hashable:
+    obstacles = scene.wire_rail.obstacles
+    return scene_revision(), scene.session_uid, obstacles and obstacles.session_uid
+
+
+def _is_current(rail: Object, key: Hashable) -> bool:
+    state = state_of(rail)
+    return state.clearance is not None and state.checked is not None and state.checked.key == key
+
+
+def _checked(
+    rail: Object, model: Model[Any], key: Hashable, scenery: Callable[[], Scenery]
+) -> Checked:
+    surfaces: list[MeshSurface] = []
+    found, to_world = Clearance(), np.array(rail_to_world(rail), float)
+    try:
+        if state_of(rail).render.mesh.vertex_count and np.linalg.det(to_world):
+            from_world = np.linalg.inv(to_world)
+            if isinstance(model, TrackModel):
+                found.problems = track_problems(
+                    _beds_of(model), _other_beds(rail, model, from_world, scenery())
+                )
+            elif isinstance(model, RailModel):
+                found = _against_scene(rail, model, from_world, scenery(), surfaces)
+    except RefusedError as error:
+        found.problems = [Problem(Level.WARNING, "Clearance could not be checked.", str(error))]
+    return Checked(model, key, found, surfaces)
+
+
+def _against_scene(
+    rail: Object,
+    model: RailModel,
+    from_world: Floats,
+    scenery: Scenery,
+    surfaces: list[MeshSurface],
+) -> Clearance:
+    """Adds the surfaces that it has searched to `surfaces`."""
+
+    def surface_for(shown: Shown, stretch: Floats) -> MeshSurface:
+        surfaces.append(shown.surface(stretch))
+        return surfaces[-1]
+
+    check = _check_of(model)
+    obstacles = [
+        Obstacle(
+            shown.name,
+            matrix,
+            bounds,
+            partial(surface_for, shown),
+            _ends_of(shown.source) @ matrix[:3, :3].T + matrix[:3, 3],
+            stands_on(rail.wire_rail, shown.source),
+        )
+        for shown, matrix, bounds in scenery.near(from_world, *check.bounds)
+        if shown.source != rail
+    ]
+    return check.against(obstacles, unit(from_world[:3, 2]), has_ball=rail.wire_rail.use_collider)
+
+
+def _model_of(obj: Object) -> Model[Any] | None:
+    state = known_states().get(obj.session_uid) if is_rail(obj) else None
+    return state.model if state and state.render.mesh.vertex_count else None
+
+
+def _check_of(model: RailModel) -> Check:
+    return model.cache.get(Check, model)
+
+
+def _beds_of(model: TrackModel) -> dict[int, Bed]:
+    return model.cache.get(beds_of, model)
+
+
+def _ends_of(obj: Object) -> Floats:
+    """Where the ball enters and leaves a wire rail, in its tubes' coordinates."""
+    model = _model_of(obj)
+    if not isinstance(model, RailModel):
+        return np.empty((0, 3))
+    return _check_of(model).ends * obj.wire_rail.unit_length
+
+
+def _other_beds(
+    track: Object, model: TrackModel, from_world: Floats, scenery: Scenery
+) -> list[tuple[str, Bed]]:
+    positions = model.render.mesh.positions
+    return [
+        (
+            shown.name,
+            bed.transformed(matrix @ np.diag([*[shown.source.wire_rail.unit_length] * 3, 1])),
+        )
+        for shown, matrix, _ in scenery.near(
+            from_world, positions.min(axis=0), positions.max(axis=0)
+        )
+        if shown.source != track and isinstance(other := _model_of(shown.source), TrackModel)
+        for bed in _beds_of(other).values()
+    ]
+
+
+def unregister() -> None:
+    _request.rails.clear()
+    if bpy.app.timers.is_registered(_check_when_quiet):
+        bpy.app.timers.unregister(_check_when_quiet)

@@ -1,0 +1,73 @@
+"""The scene's visible meshes and their instances, as obstacles for rails."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Depsgraph, Mesh, Object
+
+from ...geometry.numeric.vectors import Floats
+from ..rails import owner_of, role_of
+from .surfaces import MeshSurface, surface_of
+
+
+class Shown(NamedTuple):
+    """One mesh that the viewport shows. It is valid only until the next depsgraph update."""
+
+    name: str  # In quotes, as a message gives it.
+    source: Object  # The original object, or the rail whose tubes these are.
+    mesh: Mesh
+    edited: Object | None  # The evaluated object, if Edit Mode holds its mesh.
+
+    def surface(self, stretch: Floats) -> MeshSurface:
+        """Its shape as it is now, times a (3, 3) `stretch`."""
+        if self.edited is None:
+            return surface_of(self.mesh, stretch)
+        try:
+            return surface_of(self.edited.to_mesh(), stretch)
+        finally:
+            self.edited.to_mesh_clear()
+
+
+class Scenery:
+    """Every visible rail, and every other visible mesh that the scene's Obstacles allow."""
+
+    def __init__(self, depsgraph: Depsgraph) -> None:
+        narrowed = depsgraph.scene.wire_rail.obstacles
+        allowed = None if narrowed is None else set(narrowed.all_objects)
+        self._shown: list[Shown] = []
+        matrices, boxes = [], []
+        for instance in depsgraph.object_instances:
+            obj = instance.object
+            if obj.type != "MESH" or not instance.show_self:
+                continue
+            original = obj.original
+            placer = instance.parent.original if instance.is_instance else original
+            rail = owner_of(original)
+            if role_of(original) not in (None, "render"):
+                continue
+            if rail is None and allowed is not None and placer not in allowed:
+                continue
+            name = f'"{(rail or original).name}"' + f' in "{placer.name}"' * (placer != original)
+            edited = original.evaluated_get(depsgraph) if original.mode == "EDIT" else None
+            self._shown.append(Shown(name, rail or original, obj.data, edited))
+            matrices.append(instance.matrix_world.copy())
+            corners = obj.bound_box
+            boxes.append((corners[0][:], corners[6][:]))
+        self._matrices = np.array(matrices, float).reshape(-1, 4, 4)
+        self._boxes = np.array(boxes, float).reshape(-1, 2, 3)
+
+    def near(
+        self, from_world: Floats, low: Floats, high: Floats
+    ) -> Iterator[tuple[Shown, Floats, Floats]]:
+        """Those whose bounds meet the box from `low` to `high`, each with its matrix and bounds.
+
+        The box, and all that is given, are in the space that `from_world` leads to.
+        """
+        matrices = from_world @ self._matrices
+        linear = matrices[:, :3, :3]
+        middles = np.einsum("nij,nj->ni", linear, self._boxes.mean(axis=1)) + matrices[:, :3, 3]
+        halves = np.einsum("nij,nj->ni", np.abs(linear), np.ptp(self._boxes, axis=1) / 2)
+        meets = ((middles + halves >= low) & (middles - halves <= high)).all(axis=1)
+        for index in (meets & halves.any(axis=1)).nonzero()[0]:
+            yield self._shown[index], matrices[index], middles[index] + halves[index] * [[-1], [1]]

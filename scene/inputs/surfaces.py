@@ -1,0 +1,56 @@
+"""A Blender mesh as a surface that can be searched: for a stand's ground, and for clearance."""
+
+from dataclasses import dataclass
+from typing import cast
+from zlib import crc32
+
+import numpy as np
+from bpy.types import Mesh
+from mathutils.bvhtree import BVHTree
+
+from ...geometry.mesh.arrays import shared_while_in_use
+from ...geometry.numeric.vectors import Floats
+
+_NOWHERE = (np.nan,) * 3
+
+
+@dataclass(eq=False)
+class MeshSurface:
+    """One shape of a mesh. Its tree lasts for as long as a rail holds the surface."""
+
+    _tree: BVHTree | None = None
+
+    @property
+    def tree(self) -> BVHTree:
+        return cast(BVHTree, self._tree)
+
+    def nearest(self, points: Floats, limits: Floats) -> Floats:
+        """(n, 3): the surface's nearest point to each, or NaN if that is beyond its limit."""
+        found = map(self.tree.find_nearest, points.tolist(), limits.tolist())
+        return np.array([_NOWHERE if point is None else point[:] for point, *_ in found])
+
+
+@shared_while_in_use
+def _surface_with(*_fingerprint: object) -> MeshSurface:
+    return MeshSurface()
+
+
+def surface_of(mesh: Mesh, stretch: Floats | None = None) -> MeshSurface:
+    """The mesh, times a (3, 3) `stretch`. Meshes of one shape share a surface."""
+    positions, corners = (
+        np.empty((len(mesh.vertices), 3), np.float32),
+        np.empty(len(mesh.loops), np.int32),
+    )
+    if len(corners):
+        mesh.attributes["position"].data.foreach_get("vector", positions.ravel())
+        mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
+    stretch = np.eye(3) if stretch is None else stretch
+    surface = _surface_with(
+        crc32(positions.data), crc32(corners.data), len(corners), stretch.tobytes()
+    )
+    if surface._tree is None:
+        triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+        vertices = (positions @ stretch.T).tolist()
+        surface._tree = BVHTree.FromPolygons(vertices, triangles.tolist(), all_triangles=True)
+    return surface
