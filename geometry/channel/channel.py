@@ -74,6 +74,7 @@ class Channel:
 
     @cached_property
     def _swept(self) -> tuple[tuple[Grid, ...], list[Problem]]:
+        """The grids, and the problems of the bends."""
         route = self.bundle.route
         runs = [
             run
@@ -91,6 +92,7 @@ class Channel:
             built, found = run_grids(route, run, rows[first:stop])
             grids += built
             problems += found
-        mended, crossed = untangled(grids, route, max(run.reach for run in runs))
+        broken = [each.stretch for each in problems if each.stretch and each.level == Level.ERROR]
+        mended, crossed = untangled(grids, route, max(run.reach for run in runs), broken)
         problems += [broken_channel(route, start, end) for start, end in crossed]
         return tuple(mended), merged(problems)

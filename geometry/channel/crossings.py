@@ -15,12 +15,14 @@ TOUCH = 5e-4  # Faces that reach no further than this through each other only to
 BATCH = 40  # Faces that are compared with their neighbours at once.
 
 
-def untangled(grids: Sequence[Grid], route: Route, reach: float) -> tuple[Sequence[Grid], Floats]:
+def untangled(
+    grids: Sequence[Grid], route: Route, reach: float, broken: Sequence[tuple[float, float]]
+) -> tuple[Sequence[Grid], Floats]:
     """The grids with no faces crossing at strained vertices, and (n, 2) stretches where some do.
 
     Of each two faces that cross, the shortest edge shrinks to its middle, until none are left. So
     the crease takes in the vertices that are in its way, and the mesh gets no hole. `reach` is the
-    profile's, and no edge longer than that is given up.
+    profile's, and no edge longer than that is given up. The `broken` stretches are past mending.
     """
     if all(grid.strained is None for grid in grids):
         return grids, np.empty((0, 2))
@@ -30,6 +32,8 @@ def untangled(grids: Sequence[Grid], route: Route, reach: float) -> tuple[Sequen
         np.zeros(size, bool) if grid.strained is None else grid.strained.ravel()
         for grid, size in zip(grids, sizes, strict=True)
     ])  # fmt: skip
+    for start, end in broken:
+        suspect[(start <= distances) & (distances <= end)] = False
     # Faces further along are left alone: they cross only where the route runs into itself.
     nearby = _within(distances, distances[suspect], reach, route)
     for rounds_left in reversed(range(MAX_ROUNDS)):

@@ -11,6 +11,8 @@ from .facets import Effects, Facets
 from .profiles import Profiles
 
 MAX_ROW_TURN = np.radians(15)
+# Rows come no closer than this length, or in a bend tighter than the ball itself, this turn.
+LEAST_ROW_STEP, LEAST_ROW_TURN = 0.2, np.radians(2)
 # Shares of the tolerance. The rest covers what a step-by-step estimate misses.
 STEADY_SHARE = 0.85
 MOVING_SHARE = 0.55
@@ -39,7 +41,11 @@ def row_distances(route: Route, profiles: Profiles, tolerance: float) -> Floats:
     warp = np.abs(step.wring + step.skew * slopes) / 4
     # Split in n, a step strays by sag / n² + warp / n tolerances. This is the n that makes that 1.
     needs = (warp + np.sqrt(warp * warp + 4 * sag)).max(axis=0) / 2
-    needs = np.maximum(needs, np.hypot(turns, twists) / MAX_ROW_TURN)
+    rotations, corners = np.hypot(turns, twists), turns * profiles.sizes.ball_radius > lengths
+    needs = np.minimum(
+        needs, np.where(corners, rotations / LEAST_ROW_TURN, lengths / LEAST_ROW_STEP)
+    )
+    needs = np.maximum(needs, rotations / MAX_ROW_TURN)
     needs += lengths * (IDLE_NEED / route.length)
 
     kinks = np.abs(slopes[:, 1:] - slopes[:, :-1]).max(axis=0)
