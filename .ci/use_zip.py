@@ -25,6 +25,9 @@ for target, name in (("GLTF", "out.glb"), ("UNITY", "out.fbx"), ("VPX", "out.obj
     bpy.ops.wire_rail.export(filepath=str(home / name), target=target)
     assert b"Imported" in (home / name).read_bytes()
 
+bpy.ops.wire_rail.export(filepath=str(home / "game/out.glb"), target="GODOT", playable=True)
+assert "_get_configuration_warnings" in (home / "game/ball.tscn").read_text(encoding="utf-8")
+
 bpy.ops.wm.save_as_mainfile(filepath=str(home / "saved.blend"))
 bpy.ops.wm.open_mainfile(filepath=str(home / "saved.blend"))
 assert len(bpy.data.objects["Imported"].wire_rail.render_object.data.polygons)

@@ -30,7 +30,7 @@ def write_demo(folder: Path) -> Iterator[Path]:
         scene, rails = bpy.context.scene, all_rails()
         for rail in rails:
             rail.wire_rail.keep_meshes = True  # So that the file shows them without the add-on.
-        options = Options("GLTF", False)
+        options = Options("GLTF")
         plan = one_file(rails, folder / f"{name}.glb", options.row)
         yield from (file.path for file in export_rails(bpy.context, plan, options))
         set_stage(scene, [rail.wire_rail.render_object for rail in rails])

@@ -41,12 +41,19 @@ class Asset:
     unit: float  # The length of a rail unit.
     colliders: tuple[Collider, ...]
     paths: tuple[TravelPath, ...]
+    host: "Asset | None" = None  # The asset whose collider this one's channel is welded into.
 
     @property
     def ball_diameter(self) -> float:
         """0 for a track, which carries no ball."""
         settings = self.rail.wire_rail
         return settings.ball_diameter * self.unit if settings.kind == "WIRE" else 0.0
+
+    @property
+    def channel(self) -> Collider | None:
+        """The collider that the ball rides in."""
+        found = (each for each in self.colliders if each.role == "collider")
+        return next(found, None) if self.ball_diameter else None
 
     def collider_name(self, collider: Collider) -> str:
         """Ramp_Collider or Ramp_Impact."""

@@ -23,6 +23,7 @@ def export_rails(
     context: Context, plan: Plan, options: Options, *, anyway: bool = False
 ) -> list[Written]:
     """Writes the plan's files. A rail with an error refuses the whole export, unless `anyway`."""
+    plan = _with_dependants(plan, context.scene, options.row)
     rails = [rail for names in plan.values() for rail in names]
     with held_current(context, rails):
         for rail in rails:
@@ -55,6 +56,18 @@ def as_last_time(leads: Iterable[Path | None], scene: Scene, target: Target) -> 
         if path := last_path(rail):
             plan.setdefault(path, {})[rail] = name
     return plan
+
+
+def _with_dependants(plan: Plan, scene: Scene, target: Target) -> Plan:
+    """Adds the files that the plan's would leave wrong, as when they share a welded collider."""
+    leads = (last_lead(obj) for obj in scene.objects if is_source(obj) and last_path(obj) in plan)
+    planned = {rail for names in plan.values() for rail in names}
+    others = {
+        path: names
+        for path, names in as_last_time(leads, scene, target).items()
+        if path not in plan and planned.isdisjoint(names)
+    }
+    return {**plan, **others}
 
 
 def rail_names(rails: Sequence[Object], target: Target) -> dict[Object, str]:

@@ -12,7 +12,7 @@ from ..properties.physics import Physics
 from .stage import Node
 from .targets import Target
 
-_PHYSICS = "KHR_physics_rigid_bodies"
+_KHR, _OMI_BODY, _OMI_SHAPE = "KHR_physics_rigid_bodies", "OMI_physics_body", "OMI_physics_shape"
 _HEADER = struct.Struct("<4sIII4s")  # Magic, version, file size, and the JSON's size and tag.
 
 
@@ -50,20 +50,34 @@ def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, p
 
 
 def _make_collider(document: dict[str, Any], entry: dict[str, Any], physics: Physics) -> None:
-    """Moves the node's mesh into the extension, so that it collides and is not drawn."""
+    """Moves the node's mesh into both families of extension, so that it collides unseen."""
+    mesh = entry.pop("mesh")
+    material = {
+        "staticFriction": physics.friction,
+        "dynamicFriction": physics.friction,
+        "restitution": physics.elasticity,
+    }
+    khr_collider = {
+        "geometry": {"mesh": mesh, "convexHull": False},
+        "physicsMaterial": _listed(document, _KHR, "physicsMaterials", material),
+    }
+    shape = {"type": "trimesh", "trimesh": {"mesh": mesh}}
+    omi_collider = {
+        "shape": _listed(document, _OMI_SHAPE, "shapes", shape),
+        "physicsMaterial": _listed(document, _OMI_BODY, "physicsMaterials", material),
+    }
+    entry["extensions"] = {
+        _KHR: {"collider": khr_collider},
+        _OMI_BODY: {"collider": omi_collider},
+    }
+
+
+def _listed(document: dict[str, Any], extension: str, key: str, item: dict[str, Any]) -> int:
+    """Appends to one of an extension's lists, and returns the item's index."""
     extensions = document.setdefault("extensions", {})
-    if _PHYSICS not in extensions:
-        extensions[_PHYSICS] = {"physicsMaterials": []}
-        # Never required: the extension is a draft, and a viewer without it can still show the rail.
-        document.setdefault("extensionsUsed", []).append(_PHYSICS)
-    materials = extensions[_PHYSICS]["physicsMaterials"]
-    geometry = {"mesh": entry.pop("mesh"), "convexHull": False}
-    collider = {"geometry": geometry, "physicsMaterial": len(materials)}
-    entry["extensions"] = {_PHYSICS: {"collider": collider}}
-    materials.append(
-        {
-            "staticFriction": physics.friction,
-            "dynamicFriction": physics.friction,
-            "restitution": physics.elasticity,
-        }
-    )
+    if extension not in extensions:
+        # Never required: these are drafts, and a viewer without them can still show the rail.
+        document.setdefault("extensionsUsed", []).append(extension)
+    items = extensions.setdefault(extension, {}).setdefault(key, [])
+    items.append(item)
+    return len(items) - 1

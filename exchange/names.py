@@ -21,11 +21,20 @@ def export_names(names: Iterable[str], target: Target) -> dict[str, str]:
     alone. So a rail's file is never taken by another rail, whatever order they are exported in.
     """
     safe = {name: _safe(name, target) for name in names}
-    uses = Counter(name.casefold() for name in safe.values())
-    return {
-        name: text if uses[text.casefold()] == 1 else f"{text}_{zlib.crc32(name.encode()):08x}"
+    keys = {
+        name: (godot_node_name(text) if target.godot_scene else text).casefold()
         for name, text in safe.items()
     }
+    uses = Counter(keys.values())
+    return {
+        name: text if uses[keys[name]] == 1 else f"{text}_{zlib.crc32(name.encode()):08x}"
+        for name, text in safe.items()
+    }
+
+
+def godot_node_name(name: str) -> str:
+    """The name as Godot gives it to a node."""
+    return re.sub(r'[.:@/"%]', "_", name)
 
 
 def _safe(name: str, target: Target) -> str:

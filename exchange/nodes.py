@@ -14,6 +14,7 @@ from ..geometry.travel import TravelPath
 from ..scene.meshes.writer import write_mesh
 from .assets import Asset, Collider
 from .bake_uvs import add_bake_uvs
+from .skin import with_skin
 from .stage import Node, Stage
 from .targets import Options, Target
 
@@ -35,7 +36,9 @@ def asset_nodes(stage: Stage, asset: Asset, options: Options) -> Iterator[Node]:
 
     for collider in asset.colliders:
         child = stage.add(bpy.data.meshes.new(collider.role), root)
-        write_mesh(child.data, _as_mesh(collider, origin, options.two_sided), 1.0)
+        is_skinned = options.two_sided and collider is asset.channel  # The others face outward.
+        shape = with_skin(collider, asset.ball_diameter) if is_skinned else collider
+        write_mesh(child.data, _as_mesh(shape, origin), 1.0)
         _finish(child.data, target)
         for key, value in asdict(collider.physics).items():
             child[key] = value
@@ -57,12 +60,9 @@ def _heading(path: TravelPath, index: int, target: Target) -> Matrix:
     return axes @ axis_conversion(from_forward=target.marker_forward, from_up=target.up)
 
 
-def _as_mesh(collider: Collider, origin: Vector, two_sided: bool) -> Mesh:
+def _as_mesh(collider: Collider, origin: Vector) -> Mesh:
     """Shaded smooth, since exporters split the vertices of flat faces."""
     positions, triangles = collider.positions - np.array(origin), collider.triangles
-    if two_sided:  # On vertices of their own: Blender takes two faces on the same ones as damage.
-        triangles = np.vstack([triangles, triangles[:, ::-1] + len(positions)])
-        positions = np.vstack([positions, positions])
     topology = Topology.from_faces(len(positions), triangles)
     return Mesh(positions, replace(topology, sharp_edges=np.zeros(len(topology.edge_verts), bool)))
 

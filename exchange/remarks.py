@@ -1,6 +1,6 @@
 """What to tell the artist about a rail that has been exported."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from ..geometry.problems import Level, Problem
 from ..scene.frozen import frozen_parts, is_frozen
 from ..scene.state import state_of
 from .assets import Asset
+from .joints import Joint, can_weld
 from .targets import Target
 
 TABLE_REACH = 20_000  # Table units. A playfield is about 2,200 long.
@@ -28,8 +29,20 @@ def remarks_on(asset: Asset, target: Target) -> Iterator[Problem]:
                 yield problem
     elif "collider" not in frozen_parts(asset.rail):
         yield Problem(Level.NOTE, "The frozen mesh has no collider among its children.")
+    if asset.host is not None:
+        yield Problem(Level.NOTE, f'Its collider is welded into that of "{asset.host.name}".')
     if doubt := _doubt_of_size(asset, target):
         yield Problem(Level.WARNING, *doubt)
+
+
+def seam_warnings(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[str, list[Problem]]:
+    """By an asset's name, a warning for each of its joints that cannot be welded."""
+    warnings: dict[str, list[Problem]] = {}
+    for one, other in (joint for joint in joints if not can_weld(assets, joint)):
+        cause = f'The ball may hop where it meets "{assets[other.asset].rail.name}".'
+        fix = "Give both the same physics values, and their colliders are welded into one."
+        warnings.setdefault(assets[one.asset].name, []).append(Problem(Level.WARNING, cause, fix))
+    return warnings
 
 
 def _doubt_of_size(asset: Asset, target: Target) -> tuple[str, str] | None:

@@ -17,6 +17,8 @@ _UNREAL_HINTS = r"^(UBX|UCP|UCX|USP|MCDCX|SOCKET|LOD)_"
 
 @dataclass(frozen=True)
 class Target:
+    """One engine's format, axes, unit and naming rules."""
+
     number: int  # Saved in .blend files, so it never changes.
     label: str
     description: str
@@ -26,8 +28,9 @@ class Target:
     marker_forward: str = "-Z"  # The file's axis that the engine takes as an object's forward.
     file_unit: float = 1.0  # Metres.
     rail_unit: float | None = None  # Metres, where the engine fixes it whatever the Unit Size.
-    two_sided: bool = False
+    two_sided: bool = True  # The default of that option.
     physics_extension: bool = False
+    godot_scene: bool = False
     collider_hint: str = ""
     reserved_names: str | None = None
     min_face_area: float = 0.0  # Square file units.
@@ -41,7 +44,7 @@ TARGETS = {
     "GLTF": Target(
         0,
         "glTF",
-        "A .glb whose colliders use KHR_physics_rigid_bodies",
+        "A .glb whose colliders use the KHR and OMI physics extensions",
         ".glb",
         physics_extension=True,
         reserved_names=_GODOT_HINTS,
@@ -49,8 +52,9 @@ TARGETS = {
     "GODOT": Target(
         1,
         "Godot",
-        "A .glb whose colliders Godot 4 turns into static bodies",
+        "A .glb, and a Godot 4 scene with its bodies, areas and paths",
         ".glb",
+        godot_scene=True,
         collider_hint="-colonly",
         reserved_names=_GODOT_HINTS,
     ),
@@ -70,7 +74,6 @@ TARGETS = {
         forward="Z",
         marker_forward="Z",
         rail_unit=VPX_UNIT,
-        two_sided=True,
         reserved_names=_UNITY_HINTS,
     ),
     "UNREAL": Target(
@@ -93,7 +96,6 @@ TARGETS = {
         up="-Z",
         file_unit=VPX_UNIT,
         rail_unit=VPX_UNIT,
-        two_sided=True,
         min_face_area=0.05,
     ),
 }
@@ -102,9 +104,12 @@ SUFFIXES = sorted({target.suffix for target in TARGETS.values()})
 
 @dataclass(frozen=True)
 class Options:
+    """The artist's choices for one export."""
+
     target: str
-    two_sided: bool
+    two_sided: bool = True
     bake_uvs: bool = False
+    playable: bool = False  # Only a target with a Godot scene heeds it.
 
     @property
     def row(self) -> Target:

@@ -4,15 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from bpy.types import Collection, Context, Object
 
+from ..geometry.numeric.vectors import lowest_twins
 from ..geometry.problems import Problem, RefusedError
 from ..scene.rails import ROLES
 from . import fbx, glb, obj
 from .assets import Asset, read_asset
 from .files import delivering_to
+from .godot.files import check_playable_names, write_playable, write_scene
+from .joints import find_joints, weld_joints
 from .nodes import asset_nodes
-from .remarks import remarks_on
+from .remarks import remarks_on, seam_warnings
 from .sidecar import listed_colliders, sidecar_path, sidecar_text
 from .stage import Node, Stage, staging
 from .targets import Options, Target
@@ -41,17 +45,55 @@ def write_files(context: Context, plan: Plan, options: Options) -> Iterator[Writ
     """Yields each file of the plan in turn, once it is written. The rails must be current."""
     target = options.row
     _check_exporter(context, target)
+    is_playable = options.playable and target.godot_scene
+    if is_playable:
+        check_playable_names(list(plan))
     with staging(context) as stage:
-        files = {
-            path: [read_asset(context, stage.depsgraph, *each, target) for each in names.items()]
-            for path, names in plan.items()
-        }
+        files, seams = _read(context, stage, plan, target)
+        leads = dict.fromkeys(files, min(files)) if is_playable and files else _leads(files)
         staged = {path: _stage(stage, path, assets, options) for path, assets in files.items()}
-        for path, parts in staged.items():
+        for number, (path, parts) in enumerate(staged.items(), start=1):
             assets = files[path]
-            _write(path, parts, assets, target)
-            remarks = [(a.rail.name, remark) for a in assets for remark in remarks_on(a, target)]
-            yield Written(path, path, assets, _triangle_counts(parts), remarks)
+            remarks = [
+                (asset.rail.name, remark)
+                for asset in assets
+                for remark in (*remarks_on(asset, target), *seams.get(asset.name, ()))
+            ]
+            with delivering_to(path.parent, removing=_stale_parts(path, parts)) as workshop:
+                _write(path, parts, assets, target, workshop)
+                kept = write_scene(path, assets, workshop) if target.godot_scene else []
+                if is_playable and number == len(staged):
+                    kept += write_playable(files, context.scene, workshop)
+            remarks += [(path.name, problem) for problem in kept]
+            yield Written(path, leads[path], assets, _triangle_counts(parts), remarks)
+
+
+def _read(
+    context: Context, stage: Stage, plan: Plan, target: Target
+) -> tuple[dict[Path, list[Asset]], dict[str, list[Problem]]]:
+    """Each file's assets, welded across files too, and the warnings of joints that are not."""
+    names = {rail: name for each in plan.values() for rail, name in each.items()}
+    # In order of name, the same rail holds a welded collider from one export to the next.
+    rails = sorted(names, key=names.__getitem__)
+    assets = [read_asset(context, stage.depsgraph, rail, names[rail], target) for rail in rails]
+    joints = find_joints(assets)
+    welded = dict(zip(rails, weld_joints(assets, joints), strict=True))
+    files = {path: [welded[rail] for rail in plan[path]] for path in plan}
+    return files, seam_warnings(assets, joints)
+
+
+def _leads(files: Mapping[Path, Sequence[Asset]]) -> dict[Path, Path]:
+    """For each file, the first of those that welded colliders tie it to."""
+    paths = list(files)
+    homes = {asset.name: number for number, path in enumerate(paths) for asset in files[path]}
+    ties = [
+        (homes[asset.name], homes[asset.host.name])
+        for assets in files.values()
+        for asset in assets
+        if asset.host is not None
+    ]
+    firsts = lowest_twins(len(paths), np.array(ties, int).reshape(-1, 2).T)
+    return {path: paths[first] for path, first in zip(paths, firsts.tolist(), strict=True)}
 
 
 def _check_exporter(context: Context, target: Target) -> None:
@@ -73,19 +115,25 @@ def _part_name(path: Path, role: str) -> str:
     return path.name if role == "render" else f"{path.stem}_{role}{path.suffix}"
 
 
-def _write(path: Path, parts: _Parts, assets: Sequence[Asset], target: Target) -> None:
+def _stale_parts(path: Path, parts: _Parts) -> set[str]:
+    """The collider files that the last export to `path` wrote, and this one does not."""
+    absent = {_part_name(path, role) for role in ROLES[1:]} - parts.keys()
+    return absent & listed_colliders(path)
+
+
+def _write(
+    path: Path, parts: _Parts, assets: Sequence[Asset], target: Target, workshop: Path
+) -> None:
     colliders = {
         node.name if target.has_nodes else file_name: node.physics
         for file_name, (_, nodes) in parts.items()
         for node in nodes
         if node.physics is not None
     }
-    absent = {_part_name(path, role) for role in ROLES[1:]} - parts.keys()
-    with delivering_to(path.parent, removing=absent & listed_colliders(path)) as workshop:
-        for name, (collection, nodes) in parts.items():
-            _WRITERS[target.suffix](collection, nodes, target, workshop / name)
-        text = sidecar_text(path, colliders, assets)
-        sidecar_path(workshop / path.name).write_text(text, encoding="utf-8")
+    for name, (collection, nodes) in parts.items():
+        _WRITERS[target.suffix](collection, nodes, target, workshop / name)
+    text = sidecar_text(path, colliders, assets)
+    sidecar_path(workshop / path.name).write_text(text, encoding="utf-8")
 
 
 def _triangle_counts(parts: _Parts) -> dict[str, int]:

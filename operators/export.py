@@ -95,6 +95,8 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "target")
         column = layout.column()
+        if target.godot_scene:
+            column.prop(self, "playable")
         column.prop(self, "two_sided")
         if target.has_nodes:
             column.prop(self, "bake_uvs")
@@ -137,11 +139,11 @@ class WIRE_RAIL_OT_reexport(ExportingOperator):
         return any(map(last_path, chosen_rails(context)))
 
     def run(self, context: Context) -> None:
-        leads: dict[Options, list[Path]] = {}
+        leads: dict[tuple[Options, Path], list[Path]] = {}
         for rail in chosen_rails(context):
             if lead := last_lead(rail):
-                leads.setdefault(last_options(rail), []).append(lead)
-        for options, paths in leads.items():
+                leads.setdefault((last_options(rail), lead.parent), []).append(lead)
+        for (options, _folder), paths in leads.items():
             self.export(context, as_last_time(paths, context.scene, options.row), options)
 
 

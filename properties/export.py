@@ -7,10 +7,6 @@ from bpy.types import PropertyGroup
 from ..exchange.targets import TARGETS
 
 
-def _follow_target(options: bpy.types.bpy_struct, _context: bpy.types.Context) -> None:
-    options.two_sided = TARGETS[options.target].two_sided
-
-
 class ExportOptions:
     """Shared by the export operator and the memory of it."""
 
@@ -18,15 +14,19 @@ class ExportOptions:
         name="Target",
         description="The engine that will read the file",
         items=[(key, row.label, row.description, row.number) for key, row in TARGETS.items()],
-        update=_follow_target,
     )
     two_sided: BoolProperty(
         name="Two-Sided Collider",
-        description="Add reversed faces, so that a ball also hits the rail from outside",
+        description="Give the channel an outer skin, so that a ball from outside bounces off",
+        default=True,
     )
     bake_uvs: BoolProperty(
         name="Bake UVs",
         description="Add a second UV set with no overlaps, for lightmaps and baked textures",
+    )
+    playable: BoolProperty(
+        name="Playable",
+        description="For Godot, also write a ball and, outside a project, a project that rolls it",
     )
 
 

@@ -26,7 +26,6 @@ def play(user):
 
     space.params.directory = bytes(user.folder)
     space.active_operator.target = "VPX"
-    assert space.active_operator.two_sided
     yield from user.hover((500, 400))
     yield from user.press("RET")
     yield 1.0

@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 
 from wire_rail.scene.create import create_rail
+from wire_rail.scene.rails import select_only
 from wire_rail.tests.geometry.shapes import bezier
 from wire_rail.tests.scene.looking import local_points, transformed
 
@@ -44,8 +45,20 @@ def lopsided(**options):
     return rail
 
 
-def dressed(kind="HABITRAIL"):
-    bpy.ops.wire_rail.add_starting_point(kind=kind)
+def connected_pair(wires=(4, 4), **options):
+    """First, 300 long and 3° down, and Second, which Connect has joined to its end."""
+    second = straight(600, np.radians(3), name="Second", **options)
+    first = straight(300, np.radians(3), name="First", **options)
+    second.location = np.array([0, 320, -17]) * second.wire_rail.unit_length
+    first.wire_rail.rails, second.wire_rail.rails = wires
+    select_only(bpy.context, [first, second])
+    bpy.context.view_layer.update()
+    bpy.ops.wire_rail.connect()
+    return first, second
+
+
+def dressed(kind="HABITRAIL", **options):
+    bpy.ops.wire_rail.add_starting_point(kind=kind, **options)
     return bpy.context.active_object
 
 

@@ -5,14 +5,17 @@ import json
 import bpy
 import numpy as np
 import pytest
+from mathutils import Quaternion, Vector
 
+from wire_rail.exchange.targets import TARGETS
 from wire_rail.geometry.edit.starting_points import STARTING_POINTS
-from wire_rail.tests.exchange.exporting import export
-from wire_rail.tests.exchange.glb import PHYSICS, Glb
+from wire_rail.tests.exchange.exporting import export, reimported
+from wire_rail.tests.exchange.glb import PHYSICS, Glb, z_up
 from wire_rail.tests.exchange.shapes import (
     area_vectors,
     assert_same_surface,
     dressed,
+    helix,
     lopsided,
     straight,
     track,
@@ -35,7 +38,7 @@ def triangles_of(glb, name):
 def test_gltf_collider_is_a_physics_shape_that_is_not_drawn(tmp_path):
     rail = lopsided()
     rail.wire_rail.friction, rail.wire_rail.elasticity = 0.25, 0.5
-    glb = Glb(export(tmp_path / "out.glb", "GLTF"))
+    glb = Glb(export(tmp_path / "out.glb", "GLTF", two_sided=False))
     assert set(glb.nodes) == {"Ramp", "Ramp_Collider", "Ramp_Entry", "Ramp_Exit"}
     assert "mesh" not in glb.nodes["Ramp_Collider"]
     assert PHYSICS in glb.document["extensionsUsed"]
@@ -100,7 +103,7 @@ def test_collider_faces_look_at_the_ball_and_tubes_face_out(tmp_path, scene, par
     rail.parent = bpy.data.objects.new("Table", None)
     rail.parent.scale = parent_scale
     scene.collection.objects.link(rail.parent)
-    glb = Glb(export(tmp_path / "out.glb", "GODOT"))
+    glb = Glb(export(tmp_path / "out.glb", "GODOT", two_sided=False))
     collider = triangles_of(glb, "Ramp_Collider-colonly")
     to_ball = np.array([0, 0, SEAT * UNIT * parent_scale[2]]) - collider.mean(axis=1)
     assert ((area_vectors(collider) * to_ball).sum(axis=1) > 0).all()
@@ -108,24 +111,51 @@ def test_collider_faces_look_at_the_ball_and_tubes_face_out(tmp_path, scene, par
     assert np.linalg.det(triangles_of(glb, "Ramp")).sum() / 6 == pytest.approx(wires, rel=0.01)
 
 
+@pytest.mark.parametrize("target", TARGETS)
+def test_by_default_the_channel_has_an_outer_skin_a_little_apart(tmp_path, target):
+    count = len(world_triangles(straight().wire_rail.collider_object))
+    [triangles] = reimported(tmp_path, target).colliders.values()
+    normals = area_vectors(triangles)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    to_ball = ((np.array([0, 0, SEAT]) - triangles[:, 0]) * normals).sum(axis=1)
+    inner, outer = np.sort(to_ball[to_ball > 0]), np.sort(-to_ball[to_ball < 0])
+    assert len(inner) == len(outer) == count
+    assert outer - inner == pytest.approx(0.8, abs=0.3)
+
+
 @pytest.mark.parametrize(
-    ("target", "options", "sides"),
+    ("target", "forward", "up"),
     [
-        ("VPX", {}, 2),
-        ("VPX", {"two_sided": False}, 1),
-        ("GODOT", {}, 1),
-        ("GODOT", {"two_sided": True}, 2),
+        ("GLTF", (0, 0, -1), (0, 1, 0)),
+        ("GODOT", (0, 0, -1), (0, 1, 0)),
+        ("UNITY", (0, 0, 1), (0, 1, 0)),
+        ("VPE", (0, 0, 1), (0, 1, 0)),
+        ("UNREAL", (1, 0, 0), (0, 0, 1)),
     ],
 )
-def test_two_sided_adds_reversed_copies(tmp_path, target, options, sides):
-    count = len(world_triangles(straight().wire_rail.collider_object))
-    export(tmp_path / "out", target, **options)
-    if target == "VPX":
-        triangles = read_as_vpx(tmp_path / "out_collider.obj")
+def test_markers_point_the_engines_forward_along_the_rail(tmp_path, target, forward, up):
+    straight(slope=0.3).rotation_euler.z = np.pi / 2
+    path = export(tmp_path / f"out{TARGETS[target].suffix}", target)
+    if path.suffix == ".glb":
+        x, y, z, w = Glb(path).nodes["Ramp_Exit"]["rotation"]
+        found = z_up([Quaternion((w, x, y, z)) @ Vector(axis) for axis in (forward, up)])
     else:
-        triangles = triangles_of(Glb(tmp_path / "out.glb"), "Ramp_Collider-colonly")
-    assert len(triangles) == sides * count
-    assert np.allclose(area_vectors(triangles).sum(axis=0), 0, atol=1e-6) == (sides == 2)
+        bpy.ops.import_scene.fbx(filepath=str(path))
+        turn = bpy.data.objects["Ramp_Exit"].matrix_world.to_quaternion()
+        found = np.array([turn @ Vector(axis) for axis in (forward, up)])
+    cos, sin = np.cos(0.3), np.sin(0.3)
+    assert found == pytest.approx(np.array([(-cos, 0, -sin), (-sin, 0, cos)]), abs=1e-4)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_balls_path_is_beside_every_file(tmp_path, target):
+    helix(200, 0.1, 1)
+    [points] = reimported(tmp_path, target).paths.values()
+    x, y, z = np.vstack([points, (points[1:] + points[:-1]) / 2]).T
+    assert np.hypot(x, y) == pytest.approx(np.hypot(200, SEAT * np.sin(0.1)), abs=0.3)
+    assert (z.max(), np.ptp(z)) == pytest.approx(
+        (SEAT * np.cos(0.1), 400 * np.pi * np.tan(0.1)), abs=0.05
+    )
 
 
 def test_a_scene_in_millimetres_is_exported_in_metres(tmp_path, scene):
@@ -170,14 +200,15 @@ def test_vpx_keeps_every_face_of_thin_wires(tmp_path, diameter, sides):
 @pytest.mark.parametrize("kind", STARTING_POINTS)
 def test_vpx_accepts_every_starting_point(tmp_path, kind):
     settings = dressed(kind).wire_rail
-    export(tmp_path / "out.obj", "VPX")
-    for name, obj, sides in (
-        ("out.obj", settings.render_object, 1),
-        ("out_collider.obj", settings.collider_object, 2),
+    assert len(read_as_vpx(export(tmp_path / "out.obj", "VPX").with_stem("out_collider")))
+    export(tmp_path / "out.obj", "VPX", two_sided=False)
+    for name, obj in (
+        ("out.obj", settings.render_object),
+        ("out_collider.obj", settings.collider_object),
     ):
         found, built = read_as_vpx(tmp_path / name), world_triangles(obj) / UNIT
         area, true_area = (np.linalg.norm(area_vectors(t), axis=1).sum() for t in (found, built))
-        assert area == pytest.approx(sides * true_area, rel=1e-3)
+        assert area == pytest.approx(true_area, rel=1e-3)
 
 
 def test_a_hairpin_arc_is_a_collider_of_its_own_with_its_own_physics(tmp_path):

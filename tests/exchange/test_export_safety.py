@@ -94,7 +94,7 @@ def test_a_collider_file_that_no_longer_applies_is_removed(tmp_path):
     assert set(contents(tmp_path)) == {"out.obj", "out.physics.json", "out_impact.obj"}
 
 
-@pytest.mark.parametrize(("target", "files_each"), [("GODOT", 2), ("UNITY", 2), ("VPX", 3)])
+@pytest.mark.parametrize(("target", "files_each"), [("GODOT", 3), ("UNITY", 2), ("VPX", 3)])
 def test_awkward_names_stay_in_the_folder_and_apart(tmp_path, target, files_each):
     folder = tmp_path / "deep" / "in" / "here"
     rails = [straight(name=name) for name in AWKWARD_NAMES]

@@ -3,21 +3,13 @@
 import bpy
 import pytest
 
-from wire_rail.exchange.export import export_rails, one_file
-from wire_rail.exchange.targets import TARGETS, Options
+from wire_rail.exchange.targets import TARGETS
 from wire_rail.geometry.problems import Level
-from wire_rail.tests.exchange.exporting import export
+from wire_rail.tests.exchange.exporting import export, remarks
 from wire_rail.tests.exchange.shapes import dressed, straight, track
 from wire_rail.tests.scene.looking import UNIT
 
 pytestmark = pytest.mark.usefixtures("scene")
-
-
-def remarks(rail, folder, target, level=Level.WARNING):
-    options = Options(target, True)
-    plan = one_file([rail], folder / f"out{options.row.suffix}", options.row)
-    [file] = export_rails(bpy.context, plan, options)
-    return [str(problem) for _, problem in file.remarks if problem.level == level]
 
 
 @pytest.mark.parametrize(
@@ -33,14 +25,14 @@ def remarks(rail, folder, target, level=Level.WARNING):
 def test_a_wrong_size_is_told_with_its_cause(tmp_path, target, length, unit_size, x, words):
     rail = straight(length, unit_size=unit_size)
     rail.location.x = x
-    [warning] = remarks(rail, tmp_path, target)
+    [warning] = remarks([rail], tmp_path, target)
     assert all(word in warning for word in words), warning
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_ordinary_sizes_pass_without_a_word(tmp_path, target):
     for rail in (dressed(), track(), straight(unit_size=0.01)):
-        assert not remarks(rail, tmp_path, target)
+        assert not remarks([rail], tmp_path, target)
 
 
 def test_the_operator_reports_warnings_and_notes(tmp_path, capfd):
@@ -49,7 +41,7 @@ def test_the_operator_reports_warnings_and_notes(tmp_path, capfd):
     bpy.ops.wire_rail.layout_add(distance=400)
     for wire in rail.wire_rail.layouts[1].wires:
         wire.active = False
-    [note] = remarks(rail, tmp_path, "VPX", Level.NOTE)
+    [note] = remarks([rail], tmp_path, "VPX", Level.NOTE)
     export(tmp_path / "out.obj", "VPX")
     printed = capfd.readouterr().out
     assert note in printed

@@ -10,14 +10,20 @@ import pytest
 HERE = Path(__file__).parent
 
 
-def run(program, *arguments, stdin=None):
+def run(program, *arguments, stdin=None, folder=None, with_errors=False):
     if shutil.which(program) is None:
         pytest.skip(f"needs {program} on the PATH")
     result = subprocess.run(
-        [program, *arguments], input=stdin, capture_output=True, text=True, timeout=300, check=False
+        [program, *arguments],
+        input=stdin,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
     )
     assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+    return result.stdout + result.stderr * with_errors
 
 
 def run_node(script, request):

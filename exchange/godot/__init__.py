@@ -1,0 +1,1 @@
+"""The scenes and the project that go beside a .glb for Godot."""

@@ -1,0 +1,146 @@
+"""playable.tscn and project.godot: the rails with a ball on each, a camera, a light and a floor."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import isclose, radians, sin
+from pathlib import Path
+
+import numpy as np
+from bpy.types import Scene
+
+from ...geometry.numeric.vectors import Floats, cross, unit
+from ...geometry.rail import RailModel
+from ...geometry.roll.spec import GRAVITY, pitched_gravity
+from ...geometry.roll.trial import trial_of
+from ...geometry.travel import TravelPath
+from ...scene.rails import is_rail
+from ...scene.roll import roll_conditions
+from ...scene.state import state_of
+from ..assets import Asset
+from ..joints import find_joints
+from ..names import godot_node_name
+from .ball import pace_of, physics_settings, sized_parts
+from .text import SceneText, Values, construct, pose, section
+
+BALL_FILE, MAIN_FILE, PROJECT_FILE = "ball.tscn", "playable.tscn", "project.godot"
+ROLLING_RADIUS = 0.42  # Ball diameters, from the ball's axis to the wires of the default floor.
+TRIED_SPEEDS = (1.0, 2.0, 0.5, 3.0, 0.2)  # Metres a second, for a pinball.
+FIELD_OF_VIEW = 30.0  # Degrees.
+_UP = np.array([0.0, 1, 0])
+
+
+def project_text(name: str, diameter: float, scene: Scene) -> str:
+    """A project that starts the main scene, with physics fit for a ball of `diameter`."""
+    x, y, z = np.array(pitched_gravity(scene.wire_rail.playfield_pitch)) / GRAVITY
+    physics = {
+        key: each for some in physics_settings(diameter).values() for key, each in some.items()
+    }
+    physics["3d/default_gravity"] = GRAVITY
+    physics["3d/default_gravity_vector"] = construct("Vector3", (x, z, -y))
+    sections: dict[str, Values] = {
+        "application": {"config/name": name, "run/main_scene": f"res://{MAIN_FILE}"},
+        "physics": physics,
+        "rendering": {
+            "renderer/rendering_method": "gl_compatibility",  # It runs on any graphics card.
+            "anti_aliasing/quality/msaa_3d": 2,  # Four samples, for the thin wires.
+        },
+    }
+    return "\n".join(["config_version=5\n", *(section(tag, {}, v) for tag, v in sections.items())])
+
+
+def main_scene(files: Mapping[str, Sequence[Asset]], diameter: float, blender_scene: Scene) -> str:
+    """`files` has each rail scene's assets, and `diameter` is that of the ball in its own file."""
+    scene = SceneText()
+    source = Path(__file__).with_name("playable.gd").read_text(encoding="utf-8")
+    scene.node(
+        "Playable", "Node3D", {"script": scene.resource("GDScript", {"script/source": source})}
+    )
+    scene.node("Playable/Rails", "Node3D")
+    for name in files:
+        scene.node(f"Playable/Rails/{godot_node_name(Path(name).stem)}", scene.packed_scene(name))
+
+    assets = [asset for some in files.values() for asset in some]
+    ball = scene.packed_scene(BALL_FILE)
+    for asset, path in _starts(assets):
+        node = f"Playable/{godot_node_name(asset.path_name(path, 'Ball'))}"
+        scene.node(node, ball, _launch(asset, path, _entry_speed(asset, blender_scene)))
+        if not isclose(asset.ball_diameter, diameter, rel_tol=1e-4):
+            shape, mesh = sized_parts(scene, asset.ball_diameter)
+            scene.node(f"{node}/Shape", values=shape)
+            scene.node(f"{node}/Mesh", values=mesh)
+    _add_surroundings(scene, np.concatenate([_extent(asset) for asset in assets]))
+    return str(scene)
+
+
+def _starts(assets: Sequence[Asset]) -> Iterator[tuple[Asset, TravelPath]]:
+    """The paths that no other leads into. In a circuit of rails, the first."""
+    paths = [(asset, path) for asset in assets if asset.ball_diameter for path in asset.paths]
+    joined = {end.marker for joint in find_joints(assets) for end in joint}
+    free = [(asset, path) for asset, path in paths if asset.path_name(path, "Entry") not in joined]
+    yield from free or paths[:1]
+
+
+def _entry_speed(asset: Asset, scene: Scene) -> float:
+    """Test Roll's Entry Speed. While Test Roll is off, another if the ball needs one to arrive."""
+    rail, roll = asset.rail, asset.rail.wire_rail.roll
+    model = state_of(rail).model if is_rail(rail) else None
+    if roll.enabled or not isinstance(model, RailModel):
+        return roll.entry_speed
+    speeds = (roll.entry_speed, *(pace_of(asset.ball_diameter) * each for each in TRIED_SPEEDS))
+    trials = (trial_of(model, roll_conditions(rail, scene, speed)) for speed in speeds)
+    arriving = (trial.conditions.entry_speed for trial in trials if trial.decisive.arrives)
+    return next(arriving, roll.entry_speed)
+
+
+def _launch(asset: Asset, path: TravelPath, speed: float) -> Values:
+    """A ball that is already rolling, a rail unit in: on the very edge it might fall off."""
+    forward, up = path.forwards[0], path.ups[0]
+    spin = cross(up, forward) * speed / (ROLLING_RADIUS * asset.ball_diameter)
+    return {
+        "transform": pose(path.points[0] + asset.unit * forward, forward, up),
+        "linear_velocity": construct("Vector3", forward * speed),
+        "angular_velocity": construct("Vector3", spin),
+    }
+
+
+def _extent(asset: Asset) -> Floats:
+    """Points that the view must hold: the rail's box, its balls, and room to drop at each exit."""
+    box = np.array(asset.tubes.bound_box) @ np.array(asset.matrix.to_3x3()).T
+    ball = asset.ball_diameter * _UP
+    rooms = (
+        np.vstack([path.points - ball / 2, path.points[-1] - 2 * ball]) for path in asset.paths
+    )
+    return np.vstack([box + np.array(asset.matrix.translation), *rooms])
+
+
+def _add_surroundings(scene: SceneText, points: Floats) -> None:
+    low, high = points.min(axis=0), points.max(axis=0)
+    centre, radius = (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+    distance = radius / sin(radians(FIELD_OF_VIEW / 2))
+
+    def looking(toward: tuple[float, float, float]) -> Values:
+        forward = unit(np.array(toward))
+        up = unit(cross(cross(forward, _UP), forward))
+        return {"transform": pose(centre - distance * forward, forward, up)}
+
+    across = (-1, -0.7, -0.35) if high[2] - low[2] > high[0] - low[0] else (-0.35, -0.7, -1)
+    lens = {"fov": FIELD_OF_VIEW, "near": distance / 20, "far": distance * 20}
+    scene.node("Playable/Camera", "Camera3D", {**looking(across), **lens})
+    shadows = {"shadow_enabled": True, "directional_shadow_max_distance": distance + 2 * radius}
+    scene.node("Playable/Light", "DirectionalLight3D", {**looking((-0.3, -1, 0.4)), **shadows})
+
+    # Chrome shows only what it reflects, so it needs a sky.
+    sky = scene.resource("Sky", {"sky_material": scene.resource("ProceduralSkyMaterial", {})})
+    environment = scene.resource("Environment", {"background_mode": 2, "sky": sky})
+    scene.node("Playable/Sky", "WorldEnvironment", {"environment": environment})
+
+    size = 40 * radius
+    paint = {"albedo_color": construct("Color", (0.1, 0.16, 0.24, 1))}
+    plane = {"size": construct("Vector2", (size, size))}
+    plane["material"] = scene.resource("StandardMaterial3D", paint)
+    place = construct("Vector3", (centre[0], low[1], centre[2]))
+    scene.node("Playable/Floor", "StaticBody3D", {"position": place})
+    scene.node(
+        "Playable/Floor/Mesh", "MeshInstance3D", {"mesh": scene.resource("PlaneMesh", plane)}
+    )
+    boundary = scene.resource("WorldBoundaryShape3D", {})
+    scene.node("Playable/Floor/Shape", "CollisionShape3D", {"shape": boundary})
