@@ -9,7 +9,7 @@ from bpy.types import Object, Scene
 from ..geometry.problems import Level, Problem, RefusedError
 from ..scene.rails import is_rail
 from ..scene.state import state_of
-from .export import file_for_each, held_current, objection
+from .export import file_for_each, held_for_export, objection
 from .sources import is_source
 from .targets import VPX_UNIT, Options
 from .vpx.rails import import_table
@@ -43,7 +43,7 @@ def _export_all(
         rails = [rail for rail, home in homes.items() if home == scene]
         with (
             context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
-            held_current(context, rails),
+            held_for_export(context, rails),
         ):
             refused = {rail: None for rail in rails if objection(rail, anyway=anyway)}
             yield from refused.items()

@@ -7,7 +7,7 @@ from pathlib import Path
 from bpy.types import Context, Object, Scene
 
 from ..geometry.problems import RefusedError
-from ..scene.build import make_current
+from ..scene.build import held_current
 from ..scene.frozen import is_frozen
 from ..scene.rails import is_rail
 from ..scene.state import state_of
@@ -25,7 +25,7 @@ def export_rails(
     """Writes the plan's files. A rail with an error refuses the whole export, unless `anyway`."""
     plan = _with_dependants(plan, context.scene, options.row)
     rails = [rail for names in plan.values() for rail in names]
-    with held_current(context, rails):
+    with held_for_export(context, rails):
         for rail in rails:
             if reason := objection(rail, anyway=anyway):
                 raise RefusedError(reason)
@@ -77,15 +77,14 @@ def rail_names(rails: Sequence[Object], target: Target) -> dict[Object, str]:
 
 
 @contextmanager
-def held_current(context: Context, rails: Sequence[Object]) -> Iterator[None]:
+def held_for_export(context: Context, rails: Sequence[Object]) -> Iterator[None]:
     """Builds the rails, and keeps even hidden ones placed and evaluated meanwhile."""
-    with staging(context) as stage:
+    with held_current(list(filter(is_rail, rails))), staging(context) as stage:
         for obj in (obj for rail in rails for obj in read_objects(rail)):
             # Blender passes over a disabled object unless another depends on it, even if muted.
             constraint = stage.add().constraints.new("SHRINKWRAP")
             constraint.mute, constraint.target = True, obj
-        for rail in filter(is_rail, rails):
-            make_current(rail)
+        context.view_layer.update()
         yield
 
 

@@ -88,9 +88,11 @@ def weld_joints(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]
 
 
 def _ends(number: int, asset: Asset) -> list[End]:
+    """Those of every path that is too long for its two ends to be taken for a joint."""
     return [
         End(number, name, path.points[index], path.forwards[index] * (1 if index else -1))
         for name, path, index in asset.markers()
+        if norm(np.diff(path.points, axis=0)).sum() > 2 * MEETING * asset.ball_diameter
     ]
 
 
@@ -144,6 +146,8 @@ def _one_shape(chain: Mapping[int, Asset], joints: Sequence[Joint]) -> Collider:
     triangles = np.concatenate([sheet.triangles for sheet in sheets.values()])
     if twins:
         triangles = lowest_twins(len(positions), np.array(twins).T)[triangles]
+        # Blender hangs on a face that has a vertex twice.
+        triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
     vertices, renumbered = in_use(triangles, len(positions))
     return replace(channels[0], positions=positions[vertices], triangles=renumbered[triangles])
 

@@ -82,3 +82,9 @@ def test_files_that_share_a_collider_are_written_together(tmp_path, how):
     colliders = read_folder(tmp_path, "VPX").colliders
     assert colliders["First_collider.obj"][..., 1].max() < 330
     assert colliders["Second_collider.obj"][..., 0].min() > 1000
+
+
+def test_a_stub_is_not_welded_to_itself(tmp_path):
+    count = len(straight(0.3).wire_rail.collider_object.data.polygons)
+    [triangles] = reimported(tmp_path, "UNITY", two_sided=False).colliders.values()
+    assert len(triangles) == count
