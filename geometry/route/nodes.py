@@ -60,7 +60,7 @@ def to_nodes(cubics: Cubics, straight: Bools, closed: bool) -> Nodes:
         inside = np.append(inside, False)
     # A step across a smooth knot goes nowhere, so it is left out.
     (steps,) = (inside | (turns > SMALLEST_CORNER)).nonzero()
-    kept = np.append(steps, 0 if closed else len(turns))
+    kept = np.concatenate([steps, [0 if closed else len(turns)]])
     points, places = take(points, kept), (samples.segments + samples.along)[kept]
     places[-1] = len(cubics.control)
     nodes = Nodes(points[:, :3], take(tangents, kept), points[:, 3], places)

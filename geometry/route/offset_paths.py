@@ -74,7 +74,7 @@ class OffsetPaths:
     def kinks(self) -> Floats:
         """(n - 2,): about how many radians a path turns on the spot, between two steps."""
         forward, across = self.headings
-        kinks = np.hypot(np.diff(forward), np.abs(np.diff(across)))
+        kinks = np.sqrt(np.diff(forward) ** 2 + np.abs(np.diff(across)) ** 2)
         return kinks * ~(self.gaps[1:] | self.gaps[:-1])
 
     def locate(self, indices: Floats, steps: Ints) -> tuple[Floats, Floats, Floats]:

@@ -18,9 +18,11 @@ def tidied(cubics: Cubics, closed: bool) -> tuple[Cubics, Bools]:
     noise = FLOAT32_NOISE * size
     if len(places) == 1 and norm(cross(*(places[0, 1:3] - places[0, ::3]))) > noise * size:
         return cubics, np.zeros(1, bool)  # It may be a teardrop, from a knot back to itself.
-    if np.count_nonzero((cubics.lengths > noise) & (cubics.lengths < LONGEST)) >= SMALLEST_CROWD:
-        cubics = refitted(_without(cubics, cubics.lengths <= noise), closed, noise)
-    cubics = _without(cubics, cubics.lengths <= min(DOUBLED_KNOT_GAP, 1e-4 * size) + noise)
+    if cubics.lengths.min(initial=LONGEST) < LONGEST:
+        cubics = _without(cubics, cubics.lengths <= noise)
+        if np.count_nonzero(cubics.lengths < LONGEST) >= SMALLEST_CROWD:
+            cubics = refitted(cubics, closed, noise)
+        cubics = _without(cubics, cubics.lengths <= min(DOUBLED_KNOT_GAP, 1e-4 * size) + noise)
     cubics, straight = _straightened(cubics, noise)
     if (straight[1:] & straight[:-1]).any():
         return _merge_lines(cubics, straight, 2 * noise)
@@ -48,7 +50,8 @@ def _straightened(cubics: Cubics, noise: float) -> tuple[Cubics, Bools]:
     off_chord_squares = arm_squares - (dot(arms, chords) / (lengths + TINY)) ** 2
     straight = off_chord_squares.max(axis=0) <= slack**2
     stubs = arm_squares <= (10 * slack) ** 2  # Too short to have a direction of their own.
-    np.copyto(handles, ends, where=stubs[..., None])
+    if stubs.any():
+        handles[stubs] = ends[stubs]
     np.copyto(handles, ends[0] + chords * THIRDS[1:3, None, None], where=straight[:, None])
     return Cubics(control, cubics.knots), straight
 

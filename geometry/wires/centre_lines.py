@@ -33,7 +33,7 @@ def build_wires(bundle: Bundle) -> Wires:
     if not bundle.lengths:
         return Wires(NO_POLYLINES, ())
     stations, radius = Stations(bundle), bundle.spec.wire_diameter / 2
-    groups = list(_placed(bundle, stations.distances))
+    groups = list(_placed(bundle, stations.distances()))
     lines, lengths = Polylines.join([lines for lines, _ in groups]), bundle.lengths
     problems: list[Problem] = []
 

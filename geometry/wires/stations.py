@@ -1,7 +1,5 @@
 """The stations at which all of a bundle's wires have a row of vertices."""
 
-from functools import cached_property
-
 import numpy as np
 
 from ..layout.bundle import Bundle
@@ -22,13 +20,11 @@ CLOSEST_ROWS = 0.04  # Of the diameter: the closest that Minimum Samples puts th
 
 
 class Stations:
-    """Reckons, for each step of the route, with a wire as far out as the bundle reaches."""
+    """Where a bundle needs rows, judged in each step of the route by a wire at its full reach."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._bundle, self._breakpoints = bundle, bundle.marks
-        self._stations, self._lengths, bends, self._twists, self._skews = bundle.route.steps(
-            bundle.marks
-        )
+        self._bundle, steps = bundle, bundle.route.steps(bundle.marks)
+        self._stations, self._lengths, bends, self._twists, self._skews = steps
         self._bends = np.abs(bends)
         # A wire inside a bend advances less than the route does. In a fold, say a little.
         lost = bundle.reach * self._bends
@@ -38,14 +34,13 @@ class Stations:
         self._kinks = np.zeros(len(self._stations))
         self._kinks[1:-1] = np.abs(self._slants[1:] - self._slants[:-1])
 
-    @cached_property
     def distances(self) -> Floats:
         """From 0 to the route's length, with every breakpoint."""
         bundle = self._bundle
         needs = chords_needed(self._turns(), self._lengths, AIMED_TURN, MAX_SAG)
         needs = np.maximum(needs, self._lengths * self._least_density())
         anchors = sudden_changes(needs, self._lengths, self._kinks[1:-1] / KINK_SAG)
-        anchors[self._stations.searchsorted(self._breakpoints - SAME_STATION)] = True
+        anchors[self._stations.searchsorted(bundle.marks - SAME_STATION)] = True
         spread = Spread(needs, anchors)
         check_vertex_budget(
             spread.count * bundle.coverage * bundle.spec.tube_sides,
@@ -76,7 +71,8 @@ class Stations:
         turns += SKEW_MARGIN * self._skews * lengths * bunching
         # Kinks turn it square to the bend. One beside a straight gets a station of its own instead.
         kinks = np.maximum(self._kinks[1:], self._kinks[:-1])
-        return np.hypot(turns, KINK_MARGIN * kinks * (kinks < LONE_KINK * turns))
+        kinks *= kinks < LONE_KINK * turns
+        return np.sqrt(turns**2 + (KINK_MARGIN * kinks) ** 2)
 
     def _least_density(self) -> Floats:
         """For each step, the rows for each unit of length that give its span Minimum Samples."""

@@ -1,6 +1,10 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from wire_rail.exchange.vpx.shape import ramp_shape
+from wire_rail.exchange.vpx.table import ControlPoint, RampKind
 from wire_rail.geometry.mesh.tubes import build_tubes
 from wire_rail.geometry.numeric.polylines import Polylines
 from wire_rail.geometry.problems import Level, RefusedError
@@ -140,10 +144,18 @@ def test_rounded_corners_are_arcs_of_the_radius():
 @pytest.mark.parametrize("bevel", [0, 0.5, 2, 3.25])
 @pytest.mark.parametrize("scale", [0.3, 1, 3])
 def test_a_bevel_never_folds_on_a_wire_that_bends_at_its_end(bevel, scale):
-    points = scale * np.array([(0, 0, 70), (6, 9, 70), (8, 27, 70), (4, 45, 70)])
-    for spline in (shapes.poly(*points), shapes.bezier(points, np.gradient(points, axis=0) / 3)):
-        mesh = render(spline, layouts=(default_layout(1),), cap_bevel=bevel)
-        soundness.assert_sound_tubes(mesh, count=1)
+    plan = [(0, 0), (6, 9), (8, 27), (4, 45)]
+    ramp = SimpleNamespace(
+        kind=RampKind.ONE_WIRE,
+        points=[ControlPoint((scale * x, scale * y, 0), True) for x, y in plan],
+        start_height=70,
+        end_height=70,
+        wire_diameter=6.5,
+        distance_across=38,
+        distance_up=88,
+    )
+    spline, layouts = ramp_shape(ramp)
+    soundness.assert_sound_tubes(render(spline, layouts=layouts, cap_bevel=bevel), count=1)
 
 
 @pytest.mark.parametrize("bevel", [0, 0.5, 3.25])
