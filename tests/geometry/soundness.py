@@ -58,6 +58,15 @@ def crossings(mesh):
     return pairs
 
 
+def bow_ties(mesh):
+    """Quads whose sides run opposite ways, as where one row of a tube leans through the next."""
+    topology = mesh.topology
+    sizes = np.diff(topology.face_starts, append=len(topology.corner_verts))
+    quads = topology.corner_verts[topology.face_starts[sizes == 4] + np.arange(4)[:, None]]
+    a, b, c, d = mesh.positions.astype(float)[quads]
+    return quads.T[((b - a) * (c - d)).sum(axis=1) < -1e-6]
+
+
 def assert_sound_tubes(mesh, *, count=None, least_area=1e-4, is_drawn_so=None):
     """Each tube is closed, faces outward, and never crosses itself.
 
@@ -68,6 +77,7 @@ def assert_sound_tubes(mesh, *, count=None, least_area=1e-4, is_drawn_so=None):
     assert np.isfinite(mesh.uvs).all()
     assert not len(open_edges(mesh))
     assert np.linalg.norm(area_vectors(mesh), axis=1).min() > least_area
+    assert not len(bow_ties(mesh))
     labels = islands(mesh)
     assert count is None or labels.max() + 1 == count
     owners = labels[mesh.topology.triangles[:, 0]]
