@@ -79,9 +79,9 @@ def _layout(distance: float, *offsets: Offset, from_end: bool = False) -> Layout
 _OPEN_RING = Ring(cutout=Arc(True, radians(35), radians(145)))
 _LEFT_STAND = Stand("LEFT", foot_position=(-15.0, -22.5, -80.0), clockwise=True)
 _FOUR = default_offsets(4)
-# Walls and roof clear the ball by about 9. In a closer cage, Havok wedges a life-size ball at the
-# bend; in a wider one the ball rattles, and a soft kick no longer gets it over.
-_CAGE = (*default_offsets(2), (-37.0, 30.0), (37.0, 30.0), (-20.0, 55.0), (20.0, 55.0))
+# Walls and roof clear the ball by 8 to 12, and lie near one circle, so that a ring holds them all.
+# In a closer cage, Havok wedges a life-size ball at the bend; in a wider one the ball rattles.
+_CAGE = (*default_offsets(2), (-36.0, 30.0), (36.0, 30.0), (-25.0, 56.0), (25.0, 56.0))
 
 _HABITRAIL = StartingPoint(
     "Habitrail",
@@ -166,7 +166,7 @@ _UP_KICKER = StartingPoint(
     "Up-Kicker",
     "A cage that takes a ball kicked straight up from the 3D cursor over on to an open rail",
     "TRIA_UP_BAR",
-    _up_kick(rise=6, radius=32, run=360, slope=radians(2)),
+    _up_kick(rise=4, radius=30, run=360, slope=radians(2)),
     RailSpec(
         layouts=(_layout(0, *_CAGE),),
         fixtures=(
