@@ -17,6 +17,7 @@ class Case:
     wires: int
     speeds: tuple[float, ...]
     hard: bool = False  # The ball rides a wall, a roof or a loop. Other rails are gentle.
+    within: float = 0.1  # Of Rapier's exit speed. In a long skid, Rapier's ball loses less.
     pitch: float = 0.0  # Degrees.
     banked_for: float | None = None
     settings: dict = field(default_factory=dict)
@@ -32,17 +33,17 @@ CASES = (
     Case("Dip", hump(-80, 1200), 4, (0.3, 1.0, 4.0)),
     Case("Half a turn down, radius 400", helix(400, 0.5, drop=120), 4, (0.2, 0.5)),
     Case("Helix down, radius 400", helix(400, 0.75, drop=120), 4, (0.2, 0.6)),
-    Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0), hard=True),
-    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 1.8, 3.0), hard=True),
+    Case("Helix down, radius 150", helix(150, 2), 4, (0.3, 1.0, 3.0), hard=True, within=0.2),
+    Case("Helix up, radius 300", helix(300, 1, drop=-150), 4, (0.8, 1.5, 1.8, 3.0), hard=True, within=0.3),
     Case("Open helix down, radius 400", helix(400, 0.75, drop=60), 2, (0.2, 0.5, 1.3)),
     Case("Open bend, radius 300", corner(90, 300, 200), 2, (0.5, 1.3, 2.0)),
     Case("The same, banked for 1.3 m/s", corner(90, 300, 200), 2, (1.3, 3.0), banked_for=1.3),
     Case("Open bend of 15°, radius 150", corner(15, 150, 300), 2, (0.5, 2.0)),
     Case("Right bend, wall inside", corner(90, 300, 200), 3, (0.5, 1.5)),
-    Case("Left bend, wall outside", helix(300, 0.25, drop=0), 3, (0.5, 1.5, 3.0), hard=True),
+    Case("Left bend, wall outside", helix(300, 0.25, drop=0), 3, (0.5, 1.5, 3.0), hard=True, within=0.15),
     Case("Open loop, radius 150", full_loop(150), 4, (0.8, 1.4, 2.2, 3.0), hard=True),
     Case("Caged loop, radius 150", full_loop(150), 6, (0.8, 2.0, 3.0), hard=True),
-    Case("Up and over, caged", UP_AND_OVER, 6, (0.6, 1.8, 3.0), hard=True),
+    Case("Up and over, caged", UP_AND_OVER, 6, (0.6, 1.8, 3.0), hard=True, within=0.15),
 )
 
 
@@ -115,4 +116,4 @@ def random_case(seed):
     settings = {"friction": between(0.05, 0.4), "elasticity": between(0.1, 0.6)} if seed % 3 else {}
     speeds = np.geomspace(0.25, 3.5, 6) * between(0.8, 1.25, 6)
     name, pitch = f"{kind} {seed}", random.choice([0, 6.5])
-    return Case(name, route, wires, tuple(speeds.round(2)), True, pitch, settings=settings)
+    return Case(name, route, wires, tuple(speeds.round(2)), True, pitch=pitch, settings=settings)

@@ -23,8 +23,7 @@ def test_rapier_bears_out_every_sure_verdict_and_its_exit_speed(case, tmp_path):
     assert 2 * len(sure) >= len(rows), rows
     for row in sure:
         assert row.agrees, row
-        tolerance = 0.3 if case.hard else 0.1
-        assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=tolerance), row
+        assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=case.within), row
 
 
 def test_a_ball_that_may_fly_across_a_chicane_and_land_is_not_said_to_leave(tmp_path):
