@@ -101,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--two-sided",
         action=argparse.BooleanOptionalAction,
-        help="add reversed collider faces (default: on for vpx and vpe only)",
+        help="give the collider an outer skin, so that a ball bounces off it (default: on)",
     )
     export.add_argument("--bake-uvs", action="store_true", help="add a UV set with no overlaps")
     export.add_argument("--anyway", action="store_true", help="also write rails that have errors")
