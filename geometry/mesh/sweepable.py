@@ -10,7 +10,8 @@ from math import tan
 import numpy as np
 
 from ..numeric.polylines import Polylines
-from ..numeric.vectors import Bools, runs
+from ..numeric.tolerances import SAME_PLACE
+from ..numeric.vectors import Bools, norm, runs
 
 # Lengths are in radii of the tube.
 LEAN_MARGIN = 1.05
@@ -22,8 +23,8 @@ ROOM = 0.7  # The share of a chord that such arcs may take.
 def sweepable(lines: Polylines, radius: float, max_turn: float, bevel: float = 0.0) -> Polylines:
     """The lines with crowded points dropped, and corners sharper than `max_turn` rounded.
 
-    Open lines keep their ends, with room for a `bevel`. A closed line too small to go round is
-    left as an open stub.
+    Open lines keep their ends, with room for a `bevel`. A loop too small to go round is left as
+    an open stub.
     """
     limit = tan(max_turn / 2) + 1e-9
     longest_need = radius * (2 * LEAN_MARGIN * lines.sharpest + SHORTEST_CHORD) + bevel
@@ -62,4 +63,8 @@ def _crowded_points(lines: Polylines, too_short: Bools) -> Bools:
     for first, stop in zip(*runs(dropped), strict=True):
         dropped[first + 1 : stop : 2] = False
     dropped[links.lasts] &= ~dropped[links.firsts]
+    # A line that is down to there and back would have no length left, so it loses the way back.
+    returns = norm(lines.points[links.lasts] - lines.points[links.firsts]) < SAME_PLACE
+    middles = links.lasts[returns & links.open & (np.array(lines.counts) == 3)] - 1
+    dropped[middles + 1], dropped[middles] = dropped[middles], False
     return dropped

@@ -171,10 +171,11 @@ def test_any_centre_line_makes_a_sound_tube_from_end_to_end(bevel):
         assert mesh.positions[-2:] == pytest.approx(points[[0, -1]], abs=1e-4)
 
 
-def test_a_closed_line_tighter_than_its_tube_is_left_as_a_stub():
-    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_loop_tighter_than_its_tube_is_left_as_a_stub(closed):
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=not closed)
     points = 2 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-    mesh = build_tubes(Polylines.alike(points[None], closed=True), 6.5, 10, 0.5)
+    mesh = build_tubes(Polylines.alike(points[None], closed=closed), 6.5, 10, 0.5)
     soundness.assert_sound_tubes(mesh, count=1)
 
 
