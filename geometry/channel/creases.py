@@ -45,6 +45,7 @@ def run_grids(route: Route, run: Run, rows: Floats) -> tuple[list[Grid], list[Pr
     swept = _swept(route, run, rows)
     positions = creases.closed_up(swept + creases.lifts_at(rows), rows)
     strained = _strained(route, rows, positions) | (positions != swept).any(axis=2)
+    strained[creases.turned_back(rows)] = True
     parts = (slice(first, last + 1) for first, last in zip(*runs(creases.whole(rows)), strict=True))
     grids = [Grid(positions[part], run.edges, rows[part], True, strained[part]) for part in parts]
     return grids, list(creases.problems(rows[0], rows[-1]))
@@ -148,6 +149,12 @@ class _Creases:
         fold = self.folds.covering(self._indices(middles))
         broken = ((fold >= 0) & ~self.folds.mended[fold]).any(axis=1)
         return ~(broken & self._searched(middles))
+
+    def turned_back(self, rows: Floats) -> Bools:
+        """The rows in folds past a right angle, where even the outsides of the legs may meet."""
+        fold = self.folds.covering(self._indices(rows))
+        inside: Bools = ((fold >= 0) & (self.folds.turn[fold] > np.pi / 2)).any(axis=1)
+        return inside
 
     def problems(self, first: float, last: float) -> Iterator[Problem]:
         """Those of the folds between these two distances."""

@@ -116,6 +116,10 @@ def test_faces_never_cross(rail, first):
             raise
 
 
+def test_the_outsides_of_two_legs_that_turn_back_do_not_cross():
+    assert_no_crossings(random_rail(2390))
+
+
 def test_a_route_meets_itself_where_it_crosses_but_not_in_a_corner():
     crossing = shapes.poly((0, 0, 0), (0, 600, 0), (300, 300, 0), (-300, 300, 40))
     routes = RailModel((crossing, shapes.corner(170)), shapes.laid(default_layout())).routes
