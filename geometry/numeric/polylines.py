@@ -88,7 +88,7 @@ class Polylines:
 
     def split(self) -> list["Polylines"]:
         """Each line by itself."""
-        lines = np.split(self.points, self.links.firsts[1:])
+        lines = np.split(self.points, self.links.lasts + 1)[:-1]
         return [
             Polylines(points, (len(points),), (closed,), ends[None])
             for points, closed, ends in zip(lines, self.closed, self.ends, strict=True)

@@ -88,6 +88,6 @@ def test_random_rails(first):
             raise
 
 
-@pytest.mark.parametrize("seed", [2438, 2445, 10526, 10941])
+@pytest.mark.parametrize("seed", [2438, 2445, 6196, 10526, 10941])
 def test_a_loop_too_tight_all_the_way_round_is_an_error(seed):
     assert_sound(seed)
