@@ -11,7 +11,7 @@ def play(user):
     options = next(
         region for region in browser.screen.areas[0].regions if region.type == "TOOL_PROPS"
     )
-    height = 128
+    height = 150
     box = (
         browser.x + options.x,
         browser.y + options.y + options.height - height,

@@ -1,7 +1,7 @@
 """playable.tscn and project.godot: the rails with a ball on each, a camera, a light and a floor."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import isclose, radians, sin
+from math import isclose, radians, tan
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,7 @@ BALL_FILE, MAIN_FILE, PROJECT_FILE = "ball.tscn", "playable.tscn", "project.godo
 ROLLING_RADIUS = 0.42  # Ball diameters, from the ball's axis to the wires of the default floor.
 TRIED_SPEEDS = (1.0, 2.0, 0.5, 3.0, 0.2)  # Metres a second, for a pinball.
 FIELD_OF_VIEW = 30.0  # Degrees.
+ASPECT = 16 / 9  # Of Godot's default window.
 _UP = np.array([0.0, 1, 0])
 
 
@@ -103,33 +104,45 @@ def _launch(asset: Asset, path: TravelPath, speed: float) -> Values:
 
 
 def _extent(asset: Asset) -> Floats:
-    """Points that the view must hold: the rail's box, its balls, and room to drop at each exit."""
+    """Points that the view must hold: the rail's box, its balls, and room under any hairpin."""
     box = np.array(asset.tubes.bound_box) @ np.array(asset.matrix.to_3x3()).T
     ball = asset.ball_diameter * _UP
-    rooms = (
-        np.vstack([path.points - ball / 2, path.points[-1] - 2 * ball]) for path in asset.paths
-    )
-    return np.vstack([box + np.array(asset.matrix.translation), *rooms])
+    balls = (path.points - ball / 2 for path in asset.paths)
+    drops = (each.positions - ball for each in asset.colliders if each.role == "impact")
+    return np.vstack([box + np.array(asset.matrix.translation), *balls, *drops])
+
+
+def _distance_to_see(points: Floats, forward: Floats, up: Floats) -> float:
+    """How far behind the origin a camera has all the points in view."""
+    across = np.maximum(np.abs(points @ up), np.abs(points @ cross(forward, up)) / ASPECT)
+    return float((across / tan(radians(FIELD_OF_VIEW / 2)) - points @ forward).max())
+
+
+def _heading(toward: tuple[float, float, float]) -> tuple[Floats, Floats]:
+    """Unit vectors, forward and up, with no roll."""
+    forward = unit(np.array(toward))
+    return forward, unit(cross(cross(forward, _UP), forward))
 
 
 def _add_surroundings(scene: SceneText, points: Floats) -> None:
     low, high = points.min(axis=0), points.max(axis=0)
     centre, radius = (low + high) / 2, float(np.linalg.norm(high - low)) / 2
-    distance = radius / sin(radians(FIELD_OF_VIEW / 2))
+    across = (-1, -0.6, -0.35) if high[2] - low[2] > high[0] - low[0] else (-0.35, -0.6, -1)
+    distance = 1.05 * _distance_to_see(points - centre, *_heading(across))
 
     def looking(toward: tuple[float, float, float]) -> Values:
-        forward = unit(np.array(toward))
-        up = unit(cross(cross(forward, _UP), forward))
+        forward, up = _heading(toward)
         return {"transform": pose(centre - distance * forward, forward, up)}
 
-    across = (-1, -0.7, -0.35) if high[2] - low[2] > high[0] - low[0] else (-0.35, -0.7, -1)
     lens = {"fov": FIELD_OF_VIEW, "near": distance / 20, "far": distance * 20}
     scene.node("Playable/Camera", "Camera3D", {**looking(across), **lens})
     shadows = {"shadow_enabled": True, "directional_shadow_max_distance": distance + 2 * radius}
     scene.node("Playable/Light", "DirectionalLight3D", {**looking((-0.3, -1, 0.4)), **shadows})
 
-    # Chrome shows only what it reflects, so it needs a sky.
-    sky = scene.resource("Sky", {"sky_material": scene.resource("ProceduralSkyMaterial", {})})
+    # Chrome shows only what it reflects, so it needs a bright sky.
+    greys = {"sky_top": 0.8, "sky_horizon": 1.0, "ground_horizon": 0.7, "ground_bottom": 0.25}
+    colours = {f"{key}_color": construct("Color", (*[grey] * 3, 1)) for key, grey in greys.items()}
+    sky = scene.resource("Sky", {"sky_material": scene.resource("ProceduralSkyMaterial", colours)})
     environment = scene.resource("Environment", {"background_mode": 2, "sky": sky})
     scene.node("Playable/Sky", "WorldEnvironment", {"environment": environment})
 
