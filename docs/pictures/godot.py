@@ -21,7 +21,7 @@ func _initialize() -> void:
 	while Engine.get_physics_frames() < {SECONDS} * Engine.physics_ticks_per_second:
 		await process_frame
 	await RenderingServer.frame_post_draw
-	root.get_texture().get_image().save_jpg("frame.jpg", 0.9)
+	root.get_texture().get_image().get_region(Rect2i(176, 110, 800, 500)).save_jpg("frame.jpg", 0.9)
 	quit()
 """
 

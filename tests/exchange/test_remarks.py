@@ -46,3 +46,12 @@ def test_the_operator_reports_warnings_and_notes(tmp_path, capfd):
     printed = capfd.readouterr().out
     assert note in printed
     assert "Warning: Ramp: The rail lies" in printed
+
+
+def test_a_hidden_hairpin_that_still_collides_is_told(tmp_path):
+    rail = straight()
+    bpy.ops.wire_rail.fixture_add(kind="HAIRPIN")
+    assert not remarks([rail], tmp_path, "GODOT", Level.NOTE)
+    rail.wire_rail.fixtures[0].enabled = False
+    [note] = remarks([rail], tmp_path, "GODOT", Level.NOTE)
+    assert "hidden" in note
