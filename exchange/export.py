@@ -8,6 +8,7 @@ from bpy.types import Context, Object, Scene
 
 from ..geometry.problems import RefusedError
 from ..scene.build import held_current
+from ..scene.clearance import check_clearance
 from ..scene.frozen import is_frozen
 from ..scene.rails import is_rail
 from ..scene.state import state_of
@@ -78,13 +79,15 @@ def rail_names(rails: Sequence[Object], target: Target) -> dict[Object, str]:
 
 @contextmanager
 def held_for_export(context: Context, rails: Sequence[Object]) -> Iterator[None]:
-    """Builds the rails, and keeps even hidden ones placed and evaluated meanwhile."""
-    with held_current(list(filter(is_rail, rails))), staging(context) as stage:
+    """Builds and checks the rails, and keeps even hidden ones placed and evaluated meanwhile."""
+    live = list(filter(is_rail, rails))
+    with held_current(live), staging(context) as stage:
         for obj in (obj for rail in rails for obj in read_objects(rail)):
             # Blender passes over a disabled object unless another depends on it, even if muted.
             constraint = stage.add().constraints.new("SHRINKWRAP")
             constraint.mute, constraint.target = True, obj
         context.view_layer.update()
+        check_clearance(live)
         yield
 
 

@@ -140,7 +140,7 @@ def _add_surroundings(scene: SceneText, points: Floats) -> None:
     scene.node("Playable/Light", "DirectionalLight3D", {**looking((-0.3, -1, 0.4)), **shadows})
 
     # Chrome shows only what it reflects, so it needs a bright sky.
-    greys = {"sky_top": 0.5, "sky_horizon": 1.0, "ground_horizon": 0.7, "ground_bottom": 0.25}
+    greys = {"sky_top": 0.8, "sky_horizon": 1.0, "ground_horizon": 0.7, "ground_bottom": 0.25}
     colours = {f"{key}_color": construct("Color", (*[grey] * 3, 1)) for key, grey in greys.items()}
     sky = scene.resource("Sky", {"sky_material": scene.resource("ProceduralSkyMaterial", colours)})
     environment = scene.resource("Environment", {"background_mode": 2, "sky": sky})

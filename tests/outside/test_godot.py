@@ -118,8 +118,9 @@ def test_the_main_scene_rides_again_and_again_in_real_time(projects):
     assert "Habitrail_Entry_Area" in areas[2:]
     assert len(areas) == len(played["events"])
     assert played["in_view"]
-    # The median passes over frames that a busy machine has held up.
-    assert np.median(played["paces"]) == pytest.approx(1, abs=0.1)
+    # A busy machine holds frames up, and real time is promised down to 20 a second.
+    simulated, passed = np.array(played["frames"]).T
+    assert simulated.sum() > 0.9 * np.minimum(passed, 1 / 20).sum()
 
 
 def test_names_stay_text(scenes):
