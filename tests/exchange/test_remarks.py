@@ -7,7 +7,7 @@ from wire_rail.exchange.targets import TARGETS
 from wire_rail.geometry.problems import Level
 from wire_rail.tests.exchange.exporting import export, remarks
 from wire_rail.tests.exchange.shapes import dressed, straight, track
-from wire_rail.tests.scene.looking import UNIT
+from wire_rail.tests.scene.looking import UNIT, new_file
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -31,8 +31,9 @@ def test_a_wrong_size_is_told_with_its_cause(tmp_path, target, length, unit_size
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_ordinary_sizes_pass_without_a_word(tmp_path, target):
-    for rail in (dressed(), track(), straight(unit_size=0.01)):
-        assert not remarks([rail], tmp_path, target)
+    for build in (dressed, track, lambda: straight(unit_size=0.01)):
+        new_file()
+        assert not remarks([build()], tmp_path, target)
 
 
 def test_the_operator_reports_warnings_and_notes(tmp_path, capfd):

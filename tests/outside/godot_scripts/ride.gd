@@ -25,17 +25,17 @@ func ride(job: Dictionary) -> Array:
 		scene.add_child(ball)
 		records[ball] = {"places": [], "exit": to_blender(exit.global_position), "exit_speed": null}
 	exit.collision_mask |= BALL_LAYER
-	exit.body_entered.connect(note_arrival.bind(records))
+	var nearest := {}
 
 	for tick in job.seconds * Engine.physics_ticks_per_second:
 		await physics_frame
 		for ball: RigidBody3D in records:
 			records[ball].places.append(to_blender(ball.position))
+			# The area first notices a ball well before the exit, so its speed is read further on.
+			var distance := ball.position.distance_to(exit.global_position)
+			if exit.overlaps_body(ball) and distance < nearest.get(ball, INF):
+				nearest[ball] = distance
+				records[ball].exit_speed = ball.linear_velocity.length()
 	var results := records.values()
 	scene.free()
 	return results
-
-
-func note_arrival(ball: Node, records: Dictionary) -> void:
-	if records[ball].exit_speed == null:
-		records[ball].exit_speed = ball.linear_velocity.length()
