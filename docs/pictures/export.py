@@ -6,7 +6,8 @@ import bpy
 def play(user):
     user.run("wire_rail.add")
     user.run("wire_rail.export", "INVOKE_DEFAULT", target="GODOT")
-    yield 1.0
+    yield 3.0
+    yield from user.wait()
     browser = bpy.context.window_manager.windows[-1]
     options = next(
         region for region in browser.screen.areas[0].regions if region.type == "TOOL_PROPS"

@@ -36,6 +36,8 @@ func ride(job: Dictionary) -> Array:
 			if exit.overlaps_body(ball) and distance < nearest.get(ball, INF):
 				nearest[ball] = distance
 				records[ball].exit_speed = ball.linear_velocity.length()
+			elif ball in nearest:
+				nearest[ball] = 0.0  # A backstop may send it past again.
 	var results := records.values()
 	scene.free()
 	return results
