@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..channel.refit import DEEP_CUT
+from ..channel.fits import DEEP_CUT
 from ..fixtures.spec import Support, title
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..problems import Level, Problem
