@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, is_dataclass
-from typing import Any, TypeVar, TypeVarTuple
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 _Arguments = TypeVarTuple("_Arguments")
+_Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
 
@@ -56,6 +59,21 @@ class Cache:
         if self._under_way:
             self._under_way[-1].append(entry)
         return entry.result
+
+
+def shared_while_in_use(build: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """Caches a result for as long as something else holds it, so large ones never pile up."""
+    results: WeakValueDictionary[Hashable, _Result] = WeakValueDictionary()
+
+    @wraps(build)
+    def shared(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        key = (args, *kwargs.items())
+        result = results.get(key)
+        if result is None:
+            result = results[key] = build(*args, **kwargs)
+        return result
+
+    return shared
 
 
 def read_only(value: _Result) -> _Result:

@@ -19,7 +19,7 @@ def _figures(ride: Ride) -> dict[str, str]:
     if ride.arrives:
         figures["Exit Speed"] = f"{ride.exit_speed:.2f} m/s"
     if ride.limits is None:
-        return figures | {"Entry Speeds": "None will do" if ride.obstacle else "None is sure"}
+        return figures | {"Entry Speeds": "None will do" if ride.stop else "None is sure"}
     slowest, fastest = ride.limits  # Rounded inward below, so that typing one in gets through.
     return figures | {
         "Slowest Entry": f"{ceil(100 * slowest) / 100:.2f} m/s",

@@ -41,11 +41,11 @@ def _stretch(route: Route, problem: Problem, size: float) -> Shape:
 
 
 def _wires(bundle: Bundle) -> Iterator[Shape]:
-    route, marks = bundle.route, np.sort(bundle.marks)
+    route, breakpoints = bundle.route, np.sort(bundle.breakpoints)
     if route.closed:  # A wire may run on into the next lap.
-        marks = np.append(marks, marks + route.length)
+        breakpoints = np.append(breakpoints, breakpoints + route.length)
     for (start, end, _), strands in bundle.abreast:
-        along = route.stations_with(marks, start, end)
+        along = route.stations_with(breakpoints, start, end)
         paths = route.frames(along).place(as_pairs(offsets_of(strands, along)))
         for strand, points in zip(strands, paths, strict=True):
             yield lines(segments_of(points), wire_colour(strand.wire), 2.0)

@@ -53,7 +53,7 @@ class Channel:
         return _in_order([*seat_problems(self.bundle.route, self.profiles), *self._swept[1]])
 
     @property
-    def obstacles(self) -> tuple[Problem, ...]:
+    def stops(self) -> tuple[Problem, ...]:
         """What stops a ball, in order. The channel is swept only if a bend may be too tight."""
         route = self.bundle.route
         found = [each for each in seat_problems(route, self.profiles) if each.level == Level.ERROR]

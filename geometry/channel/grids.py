@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mesh.arrays import EMPTY, Mesh, Topology, shared_while_in_use
+from ..cache import shared_while_in_use
+from ..mesh.arrays import EMPTY, Mesh, Topology
 from ..mesh.weld import welded
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Bools, Floats, Ints, cross, dot, lowest_twins, norm

@@ -20,8 +20,6 @@ from .runs import Run, runs_of
 from .seat import Seat, find_seat
 from .section import Sizes
 
-__all__ = ["Profiles", "Run", "profiles_of"]
-
 DECIMALS = 7  # Placings are rounded, so that their fits stay cached through a drag.
 SHORTEST_FIT = 1e-3
 

@@ -17,10 +17,10 @@ from ..spec import RailSpec
 from .strands import Strand, strands_of
 
 Trims = tuple[tuple[float, float], ...]
-"""For each wire, the lengths cut from the route's start and from its end."""
+"""For each wire, the extents cut from the route's start and from its end."""
 
 
-class Length(NamedTuple):
+class Extent(NamedTuple):
     """The part of a strand that is on the route and not trimmed off."""
 
     strand: Strand
@@ -66,24 +66,24 @@ class Bundle:
         )
 
     @cached_property
-    def lengths(self) -> tuple[Length, ...]:
+    def extents(self) -> tuple[Extent, ...]:
         """The wires that are built, in order of wire, then of distance."""
-        route, lengths = self.route, []
+        route, extents = self.route, []
         for strand in self.strands:
             if not route.closed:
                 from_start, from_end = self.trims[strand.wire]
                 start, end = max(strand.start, from_start), min(strand.end, route.length - from_end)
-                lengths.append(Length(strand, start, end))
+                extents.append(Extent(strand, start, end))
             elif strand.start < 0 and strand.end == inf:
-                lengths.append(Length(strand, 0.0, route.length, closed=True))
+                extents.append(Extent(strand, 0.0, route.length, closed=True))
             elif 0 <= strand.start < route.length:
-                lengths.append(Length(strand, strand.start, strand.end))
-        return tuple(length for length in lengths if length.end - length.start > SAME_PLACE)
+                extents.append(Extent(strand, strand.start, strand.end))
+        return tuple(each for each in extents if each.end - each.start > SAME_PLACE)
 
     @property
     def abreast(self) -> list[tuple[tuple[float, float, bool], list[Strand]]]:
-        """The lengths in groups that start and end together: (start, end, closed), and strands."""
-        groups = groupby(self.lengths, lambda each: (each.start, each.end, each.closed))
+        """The extents in groups that start and end together: (start, end, closed), and strands."""
+        groups = groupby(self.extents, lambda each: (each.start, each.end, each.closed))
         return [(extent, [each.strand for each in group]) for extent, group in groups]
 
     @cached_property
@@ -93,16 +93,16 @@ class Bundle:
         return np.array([0.0, *(at for at in self.boundaries if 0 < at < length), length])
 
     @cached_property
-    def marks(self) -> Floats:
+    def breakpoints(self) -> Floats:
         """Distances inside the route where a span or a wire starts or ends, or an offset turns."""
         length = self.route.length
-        ends = {at % length for each in self.lengths for at in (each.start, each.end)}
-        marks = np.array([at for at in (*ends, *self.boundaries) if 0 < at < length])
+        ends = {at % length for each in self.extents for at in (each.start, each.end)}
+        breakpoints = np.array([at for at in (*ends, *self.boundaries) if 0 < at < length])
         moving = [strand.distances for strand in self.strands if len(strand.distances) > 1]
         if not moving:
-            return marks
-        marks = np.concatenate([marks, *moving])
-        return marks[(marks > 0) & (marks < length)]
+            return breakpoints
+        breakpoints = np.concatenate([breakpoints, *moving])
+        return breakpoints[(breakpoints > 0) & (breakpoints < length)]
 
     @cached_property
     def reach(self) -> float:
@@ -117,7 +117,7 @@ class Bundle:
     @property
     def coverage(self) -> float:
         """How many wires there are, on average along the route."""
-        return sum(each.end - each.start for each in self.lengths) / self.route.length
+        return sum(each.end - each.start for each in self.extents) / self.route.length
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -150,7 +150,7 @@ class Bundle:
         """(wires, n): whether the wire really is there, after trims."""
         along = self.route.within(distances)
         active = np.zeros((self.wire_count, len(along)), bool)
-        for strand, start, end, _ in self.lengths:
+        for strand, start, end, _ in self.extents:
             past = along - start
             if self.route.closed:
                 past %= self.route.length

@@ -1,37 +1,17 @@
 """Meshes as the flat arrays that Blender stores."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import ParamSpec, TypeVar
-from weakref import WeakValueDictionary
+from functools import cached_property
 
 import numpy as np
 
-from ..cache import read_only
+from ..cache import read_only, shared_while_in_use
 from ..numeric.vectors import Bools, Floats, Ints, ragged_range
 from ..problems import Problem, RefusedError
 from .deferred import Chain, Source, evaluated
 
 MAX_VERTICES = 5_000_000
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
-
-
-def shared_while_in_use(build: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Caches a result for as long as something else holds it, so large ones never pile up."""
-    results: WeakValueDictionary[Hashable, _Result] = WeakValueDictionary()
-
-    @wraps(build)
-    def shared(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        key = (args, *kwargs.items())
-        result = results.get(key)
-        if result is None:
-            result = results[key] = build(*args, **kwargs)
-        return result
-
-    return shared
 
 
 def check_vertex_budget(vertices: float, settings: str) -> None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cache import read_only
+from ..cache import read_only, shared_while_in_use
 from ..numeric.polylines import links_of
 from ..numeric.vectors import Floats, Ints, multiply_into, running_total
-from .arrays import Mesh, Topology, shared_while_in_use
+from .arrays import Mesh, Topology
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,8 +20,8 @@ class Skin(Topology):
 
     bands: Ints  # The row at which each band of quads starts.
     band_firsts: Ints  # The first band of each band's own line.
-    cap_rings: Ints  # All the starts, then all the ends.
-    ring_count: int
+    cap_rows: Ints  # All the starts, then all the ends.
+    row_count: int
     lines: Ints  # The line of each row, then of each cap.
 
 
@@ -75,8 +75,8 @@ def skin(
         sharp_edges=sharp_edges,
         bands=bands,
         band_firsts=bands.searchsorted(links.firsts)[links.line[bands]],
-        cap_rings=cap_rows,
-        ring_count=len(rows),
+        cap_rows=cap_rows,
+        row_count=len(rows),
         lines=np.concatenate([links.line, links.line[cap_rows]]),
     )
     return read_only(topology)
@@ -135,15 +135,15 @@ def circle(radius: float, sides: int) -> Profile:
 class Swept(NamedTuple):
     """A sweep's positions."""
 
-    rings: Floats  # (9, rings + caps) float32: centres, X axes, Z axes. A cap has just a centre.
-    ring_count: int
+    rows: Floats  # (9, rows + caps) float32: centres, X axes, Z axes. A cap has just a centre.
+    row_count: int
     placing: Floats
 
     def write(self, out: Floats, scale: float) -> None:
-        rings, count = self.rings, self.ring_count
+        rows, count = self.rows, self.row_count
         row_vertices = count * self.placing.shape[1] // 3
-        multiply_into(out[:row_vertices], rings[:, :count].T, self.placing * scale)
-        np.multiply(rings[:3, count:].T, scale, out=out[row_vertices:])
+        multiply_into(out[:row_vertices], rows[:, :count].T, self.placing * scale)
+        np.multiply(rows[:3, count:].T, scale, out=out[row_vertices:])
 
 
 class Unwrapped(NamedTuple):
@@ -165,7 +165,7 @@ class Unwrapped(NamedTuple):
         out[quad_corners:].reshape(2, -1, profile.cap_uvs.shape[1])[:] = profile.cap_uvs[:, None]
 
 
-def sweep(topology: Skin, profile: Profile, rings: Floats, lengths: Floats) -> Mesh:
-    """The profile at each of the `rings`, given as to `Swept`. `lengths` run on from each."""
-    positions = Swept(rings, topology.ring_count, profile.placing)
+def sweep(topology: Skin, profile: Profile, rows: Floats, lengths: Floats) -> Mesh:
+    """The profile at each of the `rows`, given as to `Swept`. `lengths` run on from each."""
+    positions = Swept(rows, topology.row_count, profile.placing)
     return Mesh(positions, topology, Unwrapped(topology, profile, lengths))

@@ -4,12 +4,12 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from ..cache import read_only
+from ..cache import read_only, shared_while_in_use
 from ..numeric.frames import Frames
 from ..numeric.polylines import Links, Polylines
 from ..numeric.upright import make_plain, rotate_about_forward, twist_between, twists
 from ..numeric.vectors import Floats, Ints, angle_between, columns, running_total
-from .arrays import EMPTY, Mesh, check_vertex_budget, shared_while_in_use
+from .arrays import EMPTY, Mesh, check_vertex_budget
 from .sweep import Skin, circle, skin, sweep
 from .sweepable import sweepable
 
@@ -30,7 +30,7 @@ def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.
     lines = _square_ended(sweepable(lines, radius, MAX_TURN, bevel), radius, bevel)
     frames, chord_lengths = _untwisted_frames(lines), lines.chords[0]
     tubes = _tube_skin(lines.links, sides, chamfered)
-    rows, lengths = columns(frames.rings, tubes.sources), chord_lengths[tubes.sources]
+    rows, lengths = columns(frames.rows, tubes.sources), chord_lengths[tubes.sources]
 
     tips, tip_chords, inward = lines.links.caps
     cuts = np.minimum(bevel, chord_lengths[tip_chords] * tubes.bevel_room)
@@ -38,8 +38,8 @@ def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.
     # A band's length is stored at the first of its two rows.
     np.subtract.at(lengths, np.minimum(tubes.shoulders, tubes.shoulders + inward), cuts)
     if chamfered:
-        rows[3:, tubes.cap_rings] *= 1 - cuts / radius
-        lengths[np.minimum(tubes.cap_rings, tubes.shoulders)] = cuts * 2**0.5
+        rows[3:, tubes.cap_rows] *= 1 - cuts / radius
+        lengths[np.minimum(tubes.cap_rows, tubes.shoulders)] = cuts * 2**0.5
     return sweep(tubes, circle(radius, sides), rows, lengths)
 
 
@@ -62,7 +62,7 @@ def _tube_skin(links: Links, sides: int, chamfered: bool) -> _TubeSkin:
     tubes = _TubeSkin(
         **{field.name: getattr(plain, field.name) for field in fields(plain)},
         sources=np.append(np.arange(len(repeats)).repeat(repeats), tips),
-        shoulders=plain.cap_rings + inward * chamfered,
+        shoulders=plain.cap_rows + inward * chamfered,
         bevel_room=0.96 / np.bincount(tip_chords)[tip_chords],  # Two caps may share one chord.
     )
     return read_only(tubes)

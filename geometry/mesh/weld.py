@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..cache import shared_while_in_use
 from ..numeric.vectors import Bools, Ints, in_use
-from .arrays import Mesh, Topology, shared_while_in_use
+from .arrays import Mesh, Topology
 
 _NONE = np.zeros(0, bool)
 

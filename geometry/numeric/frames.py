@@ -48,7 +48,7 @@ class Frames:
         return self.table.take((RIGHT, FORWARD, UP), axis=0).transpose(2, 0, 1)
 
     @property
-    def rings(self) -> Floats:
+    def rows(self) -> Floats:
         """(9, n): origin, right and up, as the sweep takes them."""
         return self.table[:FORWARD].reshape(9, -1)
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cache import read_only
-from ..mesh.arrays import shared_while_in_use
+from ..cache import read_only, shared_while_in_use
 from .tolerances import TINY
 from .vectors import Bools, Floats, Ints, dot, norm, ragged_range, runs, take, unit
 

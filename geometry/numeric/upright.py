@@ -78,7 +78,7 @@ def _twist(cosines: Floats) -> Floats:
     return np.arctan2(cosines[1, 0] - cosines[0, 1], cosines[0, 0] + cosines[1, 1])
 
 
-def rolled(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]:
+def banked(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]:
     """Rights and ups, turned counter-clockwise in their own plane."""
     cosines, sines = np.cos(angles)[:, None], np.sin(angles)[:, None]
     return rights * cosines + ups * sines, ups * cosines - rights * sines
@@ -86,7 +86,7 @@ def rolled(rights: Floats, ups: Floats, angles: Floats) -> tuple[Floats, Floats]
 
 def rotate_about_forward(frames: Frames, angles: Floats) -> None:
     """Banks the frames counter-clockwise."""
-    frames.right[:], frames.up[:] = rolled(frames.right, frames.up, angles)
+    frames.right[:], frames.up[:] = banked(frames.right, frames.up, angles)
 
 
 def make_upright(frames: Frames, distances: Floats, closed: bool) -> bool:

@@ -4,7 +4,7 @@ from math import radians, tau
 
 import numpy as np
 
-from ..channel.profiles import Run
+from ..channel.runs import Run
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Complexes, Floats
 from .path import BallPath

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from ..channel.channel import Channel
-from ..channel.profiles import Run
+from ..channel.runs import Run
 from ..numeric.frames import Frames
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Complexes, Floats, as_pairs, dot, norm, running_total

@@ -42,7 +42,7 @@ class Ride:
     points: Floats  # (n, 3): the ball's centre, in rail units.
     speeds: Floats
     times: Floats
-    obstacle: Problem | None = None  # What stops it.
+    stop: Problem | None = None  # What stops it.
     doubt: Ending | None = None  # How it may fail, if it may also arrive.
     limits: tuple[float, float] | None = None  # Entry speeds that are sure to arrive, if any are.
 
@@ -95,8 +95,8 @@ class Rider:
         heights[self.contacts.has_wall[1:]] *= luck.lift_at_walls
         return Ball(squares, heights[:steps])
 
-    def ride(self, obstacle: Problem | None = None) -> Ride:
-        """The ride at the entry speed of the path's conditions. The path ends at `obstacle`."""
+    def ride(self, stop: Problem | None = None) -> Ride:
+        """The ride at the entry speed of the path's conditions. The path ends at `stop`."""
         path, ball = self.path, self.ball(self.path.conditions.entry_speed)
         ending = self._ending(ball, most_lift=1)
         passed = max(int(path.distances.searchsorted(ending.distance)), 1)
@@ -110,9 +110,9 @@ class Rider:
             speeds[-1] = 0
         times = running_total(durations(np.diff(travelled), speeds))
         record = distances, np.array(point).T, speeds, times
-        if obstacle:
-            stops = ending.outcome == "ARRIVES"
-            return Ride("STOPS", *record, obstacle) if stops else Ride(ending.outcome, *record)
+        if stop:
+            is_stopped = ending.outcome == "ARRIVES"
+            return Ride("STOPS", *record, stop) if is_stopped else Ride(ending.outcome, *record)
         return Ride(ending.outcome, *record, None, self._doubt(ball, ending), self._limits())
 
     def _ending(self, ball: Ball, most_lift: float) -> Ending:
@@ -170,12 +170,10 @@ class Rider:
 
 
 def ride_of(channel: Channel, conditions: Conditions) -> Ride:
-    """A ball's ride along a channel, as far as its first obstacle."""
-    obstacle = next(iter(channel.obstacles), None)
+    """A ball's ride along a channel, as far as its first stop."""
+    stop = next(iter(channel.stops), None)
     if not seated_runs(channel):
         still = np.zeros(2)
-        return Ride(
-            "STOPS", still, channel.bundle.route.frames(still).origin, still, still, obstacle
-        )
-    end = obstacle.stretch[0] if obstacle and obstacle.stretch else np.inf
-    return Rider(BallPath(channel, conditions, end)).ride(obstacle)
+        return Ride("STOPS", still, channel.bundle.route.frames(still).origin, still, still, stop)
+    end = stop.stretch[0] if stop and stop.stretch else np.inf
+    return Rider(BallPath(channel, conditions, end)).ride(stop)

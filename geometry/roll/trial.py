@@ -59,8 +59,8 @@ def trial_of(model: RailModel, conditions: Conditions) -> Trial:
 
 def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
     place = (ride.stop_distance, ride.stop_distance)
-    if ride.obstacle:
-        yield Problem(Level.WARNING, ride.obstacle.cause, ride.obstacle.fix, place)
+    if ride.stop:
+        yield Problem(Level.WARNING, ride.stop.cause, ride.stop.fix, place)
     elif ride.doubt:
         yield Problem(Level.WARNING, *_DOUBTS[ride.doubt.outcome], place)
     elif not ride.arrives:

@@ -29,7 +29,7 @@ class Steps(NamedTuple):
     """Stations (n + 1,), and what the route does from each to the next (n,)."""
 
     stations: Floats
-    spans: Floats  # Lengths along the route.
+    lengths: Floats  # Along the route.
     bends: Complexes  # Radians toward X + iZ.
     twists: Floats  # Radians counter-clockwise.
     skews: Floats  # Radians per unit of length by which the chord strays from an even bend's.

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..mesh.arrays import Mesh, Part, Topology, check_vertex_budget, join, shared_while_in_use
+from ..cache import shared_while_in_use
+from ..mesh.arrays import Mesh, Part, Topology, check_vertex_budget, join
 from ..model import Model
 from ..problems import Level, Problem, by_route
 from .bed import Bed

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..mesh.arrays import EMPTY, Mesh, shared_while_in_use
+from ..cache import shared_while_in_use
+from ..mesh.arrays import EMPTY, Mesh
 from ..mesh.sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
 from ..numeric.vectors import Floats, cross, dot, norm
 
@@ -24,7 +25,7 @@ def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
     assert tube.sharp_edges is not None
     vertices, quads = 4 * sum(counts), 4 * len(tube.bands)
     # An edge of a row has the number of its first vertex.
-    starts, ends = 4 * tube.cap_rings.reshape(2, -1, 1).astype(np.int32)
+    starts, ends = 4 * tube.cap_rows.reshape(2, -1, 1).astype(np.int32)
     around = np.arange(4)
     cap_verts = [(starts + around).ravel(), (ends + around[::-1]).ravel()]
     cap_edges = [cap_verts[0], (ends + np.roll(around[::-1], -1)).ravel()]
@@ -37,7 +38,7 @@ def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
     return replace(
         tube,
         vertex_count=vertices,
-        face_starts=4 * np.arange(quads + len(tube.cap_rings), dtype=np.int32),
+        face_starts=4 * np.arange(quads + len(tube.cap_rows), dtype=np.int32),
         corner_verts=np.concatenate([band_verts, *cap_verts], dtype=np.int32),
         corner_edges=np.concatenate([band_edges, *cap_edges], dtype=np.int32),
         edge_verts=tube.edge_verts[: vertices + quads],

@@ -89,7 +89,7 @@ class Rows:
     @cached_property
     def axes(self) -> Floats:
         """(9, rows), as the sweep takes them."""
-        return self.frames.rings.astype(np.float32)
+        return self.frames.rows.astype(np.float32)
 
     @cached_property
     def _steps(self) -> tuple[Floats, Floats]:

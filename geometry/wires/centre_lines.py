@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..layout.bundle import Bundle, Length
+from ..layout.bundle import Bundle, Extent
 from ..layout.strands import offsets_of
 from ..mesh.sweepable import sweepable
 from ..numeric.polylines import NO_POLYLINES, Polylines
@@ -24,17 +24,17 @@ class Wires(NamedTuple):
     """A bundle's centre lines, and what went wrong with them."""
 
     lines: Polylines
-    lengths: tuple[Length, ...]  # What each line is part of; all of it, unless a bend broke it.
+    extents: tuple[Extent, ...]  # What each line is part of; all of it, unless a bend broke it.
     problems: tuple[Problem, ...] = ()
 
 
 def build_wires(bundle: Bundle) -> Wires:
     """Centre lines that never fold, and turn by at most `MAX_TURN` at any point."""
-    if not bundle.lengths:
+    if not bundle.extents:
         return Wires(NO_POLYLINES, ())
     stations, radius = Stations(bundle), bundle.spec.wire_diameter / 2
     groups = list(_placed(bundle, stations.distances()))
-    lines, lengths = Polylines.join([lines for lines, _ in groups]), bundle.lengths
+    lines, extents = Polylines.join([lines for lines, _ in groups]), bundle.extents
     problems: list[Problem] = []
 
     tight = stations.tight_stretch()
@@ -42,20 +42,20 @@ def build_wires(bundle: Bundle) -> Wires:
         parts, distances = lines.split(), [along for each, along in groups for _ in each.counts]
         for index, own in cuts.items():
             parts[index] = repaired(parts[index], distances[index], own, bundle.route.length)
-            cause = f"Wire {lengths[index].strand.wire + 1} breaks off at a tight bend."
+            cause = f"Wire {extents[index].strand.wire + 1} breaks off at a tight bend."
             stretches = (bundle.route.stretch(*stretch) for stretch in own.breaks)
             problems += [Problem(Level.WARNING, cause, "Widen the bend.", at) for at in stretches]
         lines = Polylines.join(parts)
-        lengths = tuple(
-            wire for wire, part in zip(lengths, parts, strict=True) for _ in part.counts
+        extents = tuple(
+            wire for wire, part in zip(extents, parts, strict=True) for _ in part.counts
         )
-        if not lengths:
+        if not extents:
             return Wires(NO_POLYLINES, (), tuple(problems))
 
     eased = sweepable(lines, radius, MAX_TURN)
     if cuts or lines.sharpest > tan(MAX_TURN / 2):
         eased = _steadied(eased, radius)
-    wires = Wires(eased, lengths, tuple(problems))
+    wires = Wires(eased, extents, tuple(problems))
     return wires if eased.closed == lines.closed else _without_knots(wires, lines.closed)
 
 
@@ -89,12 +89,12 @@ def _steadied(lines: Polylines, radius: float) -> Polylines:
 
 def _without_knots(wires: Wires, were_closed: tuple[bool, ...]) -> Wires:
     """Leaves out each closed wire that proved too small to go round, and names it."""
-    parts, lengths, problems = [NO_POLYLINES], [], list(wires.problems)
-    for line, wire, closed in zip(wires.lines.split(), wires.lengths, were_closed, strict=True):
+    parts, extents, problems = [NO_POLYLINES], [], list(wires.problems)
+    for line, wire, closed in zip(wires.lines.split(), wires.extents, were_closed, strict=True):
         if line.closed[0] == closed:
             parts.append(line)
-            lengths.append(wire)
+            extents.append(wire)
         else:
             cause = f"Wire {wire.strand.wire + 1} knots itself."
             problems.append(Problem(Level.WARNING, cause, "Widen the bends."))
-    return Wires(Polylines.join(parts), tuple(lengths), tuple(problems))
+    return Wires(Polylines.join(parts), tuple(extents), tuple(problems))

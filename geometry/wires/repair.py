@@ -30,7 +30,7 @@ def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
     route, diameter = bundle.route, bundle.spec.wire_diameter
     low, high = route.surroundings(first, last, bundle.reach + diameter)
     distances, offsets, wires = [], [], []
-    for index, wire in enumerate(bundle.lengths):
+    for index, wire in enumerate(bundle.extents):
         start, end = (low, high) if wire.closed else (wire.start, wire.end)
         if not route.closed:
             start, end = max(start, low), min(end, high)
@@ -53,7 +53,7 @@ def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
     starts, ends = stretches.T
     in_this_lap = (starts < route.length) & np.where(folds.mended, starts >= 0, ends > 0)
     cuts = {}
-    for index, wire in enumerate(bundle.lengths):
+    for index, wire in enumerate(bundle.extents):
         if (own := (owners == index) & (in_this_lap | (not wire.closed))).any():
             cuts[index] = Cuts(folds.only(own), stretches[own])
     return cuts

@@ -23,7 +23,7 @@ class Stations:
     """Where a bundle needs rows, judged in each step of the route by a wire at its full reach."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._bundle, steps = bundle, bundle.route.steps(bundle.marks)
+        self._bundle, steps = bundle, bundle.route.steps(bundle.breakpoints)
         self._stations, self._lengths, bends, self._twists, self._skews = steps
         self._bends = np.abs(bends)
         # A wire inside a bend advances less than the route does. In a fold, say a little.
@@ -40,7 +40,7 @@ class Stations:
         needs = chords_needed(self._turns(), self._lengths, AIMED_TURN, MAX_SAG)
         needs = np.maximum(needs, self._lengths * self._least_density())
         anchors = sudden_changes(needs, self._lengths, self._kinks[1:-1] / KINK_SAG)
-        anchors[self._stations.searchsorted(bundle.marks - SAME_STATION)] = True
+        anchors[self._stations.searchsorted(bundle.breakpoints - SAME_STATION)] = True
         spread = Spread(needs, anchors)
         check_vertex_budget(
             spread.count * bundle.coverage * bundle.spec.tube_sides,

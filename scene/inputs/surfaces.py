@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Mesh
 from mathutils.bvhtree import BVHTree
 
-from ...geometry.mesh.arrays import shared_while_in_use
+from ...geometry.cache import shared_while_in_use
 from ...geometry.numeric.vectors import Floats
 
 _NOWHERE = (np.nan,) * 3

@@ -122,8 +122,8 @@ def meets_itself(route, reach):
     return (passing & near).any() or (route.closed and near.all())
 
 
-def rings(mesh, sides=10):
-    """For each tube, its rings (n, sides, 3), leaving out those of the caps and chamfers."""
+def rows(mesh, sides=10):
+    """For each tube, its rows (n, sides, 3), leaving out those of the caps and chamfers."""
     labels, tubes = islands(mesh), []
     for label in range(labels.max() + 1):
         points = mesh.positions[labels == label].astype(float)
@@ -134,7 +134,7 @@ def rings(mesh, sides=10):
 
 
 def centre_lines(mesh, sides=10):
-    return [tube.mean(axis=1) for tube in rings(mesh, sides)]
+    return [tube.mean(axis=1) for tube in rows(mesh, sides)]
 
 
 def turns(line):

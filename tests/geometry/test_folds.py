@@ -22,10 +22,10 @@ def test_tubes_stay_whole_and_round(name, rails):
     assert not render.problems
     soundness.assert_sound_tubes(render.mesh, count=rails)
     assert not len(soundness.crossings(render.mesh))
-    for tube in soundness.rings(render.mesh):
+    for tube in soundness.rows(render.mesh):
         centres = tube.mean(axis=1)
         assert soundness.turns(centres).max() < 5.02
-        # Each ring stands square to the wire, or the tube would be thinner than its rings.
+        # Each row stands square to the wire, or the tube would be thinner than its rows.
         girths = soundness.distance_to(centres, tube.reshape(-1, 3))
         assert girths == pytest.approx(3.25, abs=0.03)
 
@@ -105,7 +105,7 @@ def test_hundreds_of_crowded_rings_are_thinned_to_the_last(seed):
     for points in np.split(lines.points, np.cumsum(lines.counts)[:-1]):
         turns = np.radians(soundness.turns(points))
         chords = np.linalg.norm(np.diff(points, axis=0), axis=1)[1:-1]
-        # Two rings meet where the chord is shorter than both lean in together.
+        # Two rows meet where the chord is shorter than both lean in together.
         assert (chords > model.spec.wire_diameter / 2 * (turns[1:] + turns[:-1]) / 2).all()
 
 

@@ -46,7 +46,7 @@ def is_drawn_so(model, points):
         errors = (p for p in model.collider.problems if (p.route, p.level) == (number, Level.ERROR))
         stretches = [error.stretch for error in errors if error.stretch]
         # A wire that goes right round a closed route, and starts afresh, abuts itself.
-        laps = (wire for wire in bundle.lengths if wire.end - wire.start > route.length - 0.01)
+        laps = (wire for wire in bundle.extents if wire.end - wire.start > route.length - 0.01)
         stretches += [(w.start - 1, w.start + 1) for w in laps if route.closed and not w.closed]
         if soundness.meets_itself(route, reach):
             stretches = [(0, route.length)]

@@ -84,7 +84,7 @@ def test_reversed_layouts_put_the_same_wires_in_the_same_places(closed):
         np.testing.assert_array_equal(after.active(route.length - along)[partners], active)
         mirrored = after.offsets(route.length - along)[partners] * (-1, 1)
         np.testing.assert_allclose(mirrored[active], before.offsets(along)[active], atol=0.3)
-        assert len(after.lengths) == len(before.lengths), seed
+        assert len(after.extents) == len(before.extents), seed
 
 
 @pytest.mark.parametrize("rails", range(1, 7))

@@ -48,6 +48,6 @@ def test_a_split_keeps_every_wire_where_it_was(distance):
 
     along = np.linspace(0.5, 499.5, 200)
     np.testing.assert_allclose(after.offsets(along), before.offsets(along), atol=0.05)
-    ends = [[(each.start, each.end) for each in bundle.lengths] for bundle in (before, after)]
+    ends = [[(each.start, each.end) for each in bundle.extents] for bundle in (before, after)]
     assert ends[0] == ends[1]
     assert replace(added, wires=()) == layout(distance)

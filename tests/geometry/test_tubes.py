@@ -107,7 +107,7 @@ def test_a_closed_route_has_no_cap_or_seam():
     mesh = render(shapes.trefoil())
     assert not mesh.topology.sharp_edges.any()
     assert (np.diff(mesh.topology.face_starts) == 4).all()
-    for tube in soundness.rings(mesh):
+    for tube in soundness.rows(mesh):
         spokes = tube[:, 0] - tube.mean(axis=1)
         assert np.linalg.norm(
             spokes - np.roll(spokes, 1, axis=0), axis=1

@@ -186,7 +186,7 @@ def survey(folder):
     counts, errors = Counter(), []
     for case in map(random_case, SURVEY_SEEDS):
         rail = build(case)
-        if state_of(rail).model.channels[0].obstacles:
+        if state_of(rail).model.channels[0].stops:
             continue
         found = np.multiply(predict(rail, 1.0)[1] or (0, inf), (1.01, 0.99))
         for row in compare(rail, [*case.speeds, *found[(found > 0.1) & (found < 5)]], folder):
