@@ -38,7 +38,7 @@ def run() -> NoReturn:
         worker.kill()
         worker.join()
     status = worker.exitcode or 0
-    if status < 0 and folder.is_dir():  # A signal ended it.
+    if status < 0 and folder and folder.is_dir():  # A signal ended it.
         for file in folder.glob(_UNFINISHED):
             file.unlink(missing_ok=True)
     if stops:  # A shell stops its script only if the signal itself ended the command.
@@ -78,7 +78,7 @@ def _real_path(text: str) -> Path:
     return Path(os.path.realpath(text))
 
 
-# These three import late: an interrupt is then caught from the start, and --help loads no Blender.
+# These import late: an interrupt is then caught from the start, and --help loads no Blender.
 def _parser() -> argparse.ArgumentParser:
     from .exchange.targets import TARGETS
 
@@ -88,6 +88,14 @@ def _parser() -> argparse.ArgumentParser:
     demo = commands.add_parser("demo", help="write sample scenes, with exports and pictures")
     demo.add_argument("folder", metavar="OUT_DIR", type=_real_path)
     demo.set_defaults(run=_demo)
+
+    check = commands.add_parser(
+        "check",
+        help="list the problems of every rail of a .blend, or every wire ramp of a .vpx",
+        epilog="Exit status 0 means that no rail has an error.",
+    )
+    check.add_argument("file", metavar="FILE", type=_real_path, help="a .blend or a .vpx")
+    check.set_defaults(run=_check, folder=None)
 
     export = commands.add_parser(
         "export",
@@ -101,9 +109,13 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--two-sided",
         action=argparse.BooleanOptionalAction,
+        default=True,
         help="give the collider an outer skin, so that a ball bounces off it (default: on)",
     )
     export.add_argument("--bake-uvs", action="store_true", help="add a UV set with no overlaps")
+    export.add_argument(
+        "--playable", action="store_true", help="for godot: add a ball and a project"
+    )
     export.add_argument("--anyway", action="store_true", help="also write rails that have errors")
     export.set_defaults(run=_export)
     return parser
@@ -120,13 +132,20 @@ def _demo(arguments: argparse.Namespace, say: Say) -> int:
     return 0
 
 
+def _check(arguments: argparse.Namespace, say: Say) -> int:
+    from .exchange.batch import check_file
+
+    return 0 if check_file(arguments.file, say) else 1
+
+
 def _export(arguments: argparse.Namespace, say: Say) -> int:
     from .exchange.batch import export_file
     from .exchange.targets import TARGETS, Options
 
     target = arguments.target.upper()
-    two_sided = TARGETS[target].two_sided if arguments.two_sided is None else arguments.two_sided
-    options = Options(target, two_sided, arguments.bake_uvs)
+    if arguments.playable and not TARGETS[target].godot_scene:
+        raise RefusedError("--playable goes with --target godot.")
+    options = Options(target, arguments.two_sided, arguments.bake_uvs, arguments.playable)
     sound = export_file(arguments.file, arguments.folder, options, say, anyway=arguments.anyway)
     return 0 if sound else 1
 

@@ -1,4 +1,4 @@
-"""Exports every rail of a file, one at a time, for the command line."""
+"""Checks or exports every rail of a file, one at a time, for the command line."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -7,6 +7,9 @@ import bpy
 from bpy.types import Object, Scene
 
 from ..geometry.problems import Level, Problem, RefusedError
+from ..scene.build import held_current
+from ..scene.clearance import check_clearance
+from ..scene.problems import checked_problems
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .export import file_for_each, held_for_export, objection
@@ -20,11 +23,7 @@ def export_file(
     path: Path, folder: Path, options: Options, say: Callable[[str], None], *, anyway: bool
 ) -> bool:
     """Says a line for each rail, and returns whether all were written with no error."""
-    say(f"Reading {path.name}")
-    _open(path, say)
-    homes = {obj: scene for scene in bpy.data.scenes for obj in scene.objects if is_source(obj)}
-    if not homes:
-        raise RefusedError(f"{path.name} has no rails.")
+    homes = _rails_in(path, say)
     sound = True
     outcomes = _export_all(homes, folder, options, anyway)
     for number, (rail, file) in enumerate(outcomes, start=1):
@@ -34,20 +33,61 @@ def export_file(
     return sound
 
 
+def check_file(path: Path, say: Callable[[str], None]) -> bool:
+    """Says each rail's problems, and returns whether none is an error."""
+    homes, sound = _rails_in(path, say), True
+    for scene, sources in _by_scene(homes).items():
+        rails = list(filter(is_rail, sources))
+        with (
+            bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
+            held_current(rails),
+        ):
+            check_clearance(rails)
+            for rail in sources:
+                problems = checked_problems(rail) if rail in rails else []
+                sound &= all(problem.level < Level.ERROR for problem in problems)
+                lines = [f"{each.level.name.title()}: {each}" for each in problems]
+                for line in lines or [
+                    "No problems." if rail in rails else "Frozen, so not checked."
+                ]:
+                    say(_printable(f"{rail.name}: {line}"))
+    return sound
+
+
+def _rails_in(path: Path, say: Callable[[str], None]) -> dict[Object, Scene]:
+    """Opens the file, and gives each rail with its scene."""
+    say(f"Reading {path.name}")
+    _open(path, say)
+    homes = {obj: scene for scene in bpy.data.scenes for obj in scene.objects if is_source(obj)}
+    if not homes:
+        raise RefusedError(f"{path.name} has no rails.")
+    return homes
+
+
+def _by_scene(homes: dict[Object, Scene]) -> dict[Scene, list[Object]]:
+    return {
+        scene: [r for r in homes if homes[r] == scene] for scene in dict.fromkeys(homes.values())
+    }
+
+
+def _printable(line: str) -> str:
+    """Names may hold line breaks, and codes that a terminal would obey."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in line)
+
+
 def _export_all(
     homes: dict[Object, Scene], folder: Path, options: Options, anyway: bool
 ) -> Iterator[tuple[Object, Written | None]]:
     """Each rail with its file, or None if it was refused."""
     context = bpy.context
-    for scene in dict.fromkeys(homes.values()):
-        rails = [rail for rail, home in homes.items() if home == scene]
+    for scene, sources in _by_scene(homes).items():
         with (
             context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
-            held_for_export(context, rails),
+            held_for_export(context, sources),
         ):
-            refused = {rail: None for rail in rails if objection(rail, anyway=anyway)}
+            refused = {rail: None for rail in sources if objection(rail, anyway=anyway)}
             yield from refused.items()
-            rails = [rail for rail in rails if rail not in refused]
+            rails = [rail for rail in sources if rail not in refused]
             plan = file_for_each(rails, folder, options.row)
             yield from zip(rails, write_files(context, plan, options), strict=True)
 
@@ -77,4 +117,5 @@ def _describe(rail: Object, file: Written | None, problems: list[Problem]) -> st
         in_collider = f"{colliding:,} in the collider" if colliding else "no collider"
         outcome = f"wrote {file.path.name}, {file.triangles['render']:,} triangles, {in_collider}"
     remarks = "".join(f" {problem.level.name.title()}: {problem}" for problem in problems)
-    return f"{rail.name if rail.name.isprintable() else repr(rail.name)}: {outcome}.{remarks}"
+    name = rail.name if rail.name.isprintable() else repr(rail.name)
+    return _printable(f"{name}: {outcome}.{remarks}")

@@ -28,7 +28,6 @@ class Target:
     marker_forward: str = "-Z"  # The file's axis that the engine takes as an object's forward.
     file_unit: float = 1.0  # Metres.
     rail_unit: float | None = None  # Metres, where the engine fixes it whatever the Unit Size.
-    two_sided: bool = True  # The default of that option.
     physics_extension: bool = False
     godot_scene: bool = False
     collider_hint: str = ""

@@ -10,8 +10,9 @@ from ..geometry.problems import RefusedError
 from ..geometry.roll.bank import banked
 from ..geometry.roll.trial import trial_of
 from ..properties.roll import ENTRY_SPEED, MAX_BANK
+from ..scene.clearance import check_clearance
 from ..scene.inputs.knots import read_knots, write_knots
-from ..scene.roll import current_trial, roll_conditions
+from ..scene.roll import current_trial, pitch_in_words, roll_conditions
 from .base import RailOperator
 from .editing import wire_model
 
@@ -42,11 +43,13 @@ class WIRE_RAIL_OT_test_roll(RollOperator):
         conditions = roll_conditions(rail, context.scene, self.setting(rail, "entry_speed"))
         roll = rail.wire_rail.roll
         roll.entry_speed, roll.enabled = conditions.entry_speed, True
+        check_clearance([rail])
         trial = current_trial(rail, context.scene)
+        pitch = pitch_in_words(context.scene)
         if (ride := trial.decisive).arrives:
             arrival = f"in {ride.seconds:.2f} s, at {ride.exit_speed:.2f} m/s"
-            self.report({"INFO"}, f"The ball arrives {arrival}")
-        self.report_problems(trial.problems)
+            self.report({"INFO"}, f"The ball arrives {arrival} ({pitch})")
+        self.report_problems(replace(each, fix=f"{each.fix} ({pitch})") for each in trial.problems)
 
 
 class WIRE_RAIL_OT_auto_bank(RollOperator):

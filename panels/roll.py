@@ -1,13 +1,14 @@
 """The Test Roll section."""
 
-from math import ceil, degrees, floor, inf
+from math import ceil, floor, inf
 
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.problems import RefusedError
 from ..geometry.roll.ride import Ride
 from ..scene.rails import active_rail
-from ..scene.roll import current_trial
+from ..scene.roll import current_trial, pitch_in_words
+from ..scene.state import state_of
 from .base import RailPanel
 from .widgets import draw_message, draw_problems, labelled_row
 
@@ -29,8 +30,7 @@ def _figures(ride: Ride) -> dict[str, str]:
 
 def _draw_ride(layout: UILayout, context: Context, ride: Ride, name: str) -> None:
     column = layout.box().column(align=True)
-    pitch = degrees(context.scene.wire_rail.playfield_pitch)
-    verdict = f"{name}{ride.verdict} (pitch {round(pitch, 1):g}°)"
+    verdict = f"{name}{ride.verdict} ({pitch_in_words(context.scene)})"
     icon = "CHECKMARK" if ride.arrives else "QUESTION" if ride.doubt else "CANCEL"
     draw_message(column, context, verdict, icon, alert=icon == "CANCEL")
     column.separator()
@@ -44,6 +44,8 @@ def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
     except RefusedError as error:
         draw_message(layout, context, str(error), "CANCEL", alert=True)
         return
+    if state_of(rail).clearance is None:
+        draw_message(layout, context, "Obstacles are not checked yet", "TIME")
     rides = sorted(enumerate(trial.rides), key=lambda numbered: numbered[1].arrives)
     for index, ride in rides[:_MOST_ROUTES]:
         _draw_ride(layout, context, ride, f"Route {index + 1}: " if len(rides) > 1 else "")

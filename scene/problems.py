@@ -11,6 +11,7 @@ from .build import make_current
 from .clearance import check_clearance
 from .rails import is_rail, is_wire_rail
 from .roll import current_trial
+from .state import state_of
 
 
 class Report(NamedTuple):
@@ -22,11 +23,9 @@ class Report(NamedTuple):
     end: float | None
 
 
-def all_problems(rail: Object) -> list[Problem]:
-    """Those of the rail as it is now, and of its Test Roll if that is on. The worst come first."""
-    state = make_current(rail)
-    check_clearance([rail])
-    found = list(state.problems)
+def checked_problems(rail: Object) -> list[Problem]:
+    """Those of a built and checked rail, and of its Test Roll if that is on, the worst first."""
+    found = list(state_of(rail).problems)
     if is_wire_rail(rail) and rail.wire_rail.roll.enabled:
         try:
             found += current_trial(rail, bpy.context.scene).problems
@@ -38,9 +37,13 @@ def all_problems(rail: Object) -> list[Problem]:
 def _problems(settings: RailSettings) -> list[Report]:
     """All that the panel shows about the rail, checked now if need be. Not for use in `draw()`."""
     rail = settings.id_data.original
+    if not is_rail(rail):
+        return []
+    make_current(rail)
+    check_clearance([rail])
     return [
         Report(each.level.name, f"{each.cause} {each.fix}".strip(), *(each.stretch or (None, None)))
-        for each in (all_problems(rail) if is_rail(rail) else ())
+        for each in checked_problems(rail)
     ]
 
 

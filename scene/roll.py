@@ -1,7 +1,7 @@
 """A rail's test roll, worked out when it is read, for the rail as it then stands."""
 
 from collections.abc import Callable
-from math import isfinite
+from math import degrees, isfinite
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -9,12 +9,14 @@ import numpy as np
 from bpy.props import BoolProperty, FloatProperty
 from bpy.types import Object, Scene
 
+from ..geometry.clearance.check import Clearance
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.roll.spec import Conditions, pitched_gravity
 from ..geometry.roll.trial import Trial, trial_of
 from ..properties.roll import Roll
 from ..properties.units import metres_per_blender_unit
+from .clearance import check_clearance
 from .physics import effective_physics
 from .space import check_not_flattened, rail_to_world
 from .state import state_of
@@ -47,14 +49,25 @@ def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Condition
     return Conditions(entry_speed, (x, y, z), unit_size, physics.friction, physics.elasticity)
 
 
+def pitch_in_words(scene: Scene) -> str:
+    """For a verdict, which depends on it."""
+    return f"Playfield Pitch {round(degrees(scene.wire_rail.playfield_pitch), 1):g}°"
+
+
 def current_trial(rail: Object, scene: Scene) -> Trial:
-    """The rail's test roll; safe in `draw()`. Raises `RefusedError` if there can be none."""
-    model = state_of(rail).model
+    """The rail's test roll, as of its last clearance check. Safe in `draw()`.
+
+    Raises `RefusedError` if there can be none.
+    """
+    state = state_of(rail)
+    model = state.model
     if not isinstance(model, RailModel) or not model.routes:
         raise RefusedError("There is no rail to roll on.")
     conditions = roll_conditions(rail, scene, rail.wire_rail.roll.entry_speed)
-    if model not in _trials or _trials[model].conditions != conditions:
-        _trials[model] = trial_of(model, conditions)
+    stops = tuple((state.clearance or Clearance()).stops)
+    last = _trials.get(model)
+    if last is None or (last.conditions, last.stops) != (conditions, stops):
+        _trials[model] = trial_of(model, conditions, stops)
     return _trials[model]
 
 
@@ -68,6 +81,8 @@ def shown_trial(rail: Object, scene: Scene) -> Trial | None:
 
 def _getter(key: str) -> Callable[[Roll], float]:
     def get(roll: Roll) -> float:
+        if roll.enabled and not roll.id_data.is_evaluated:  # A driver reads it during an update.
+            check_clearance([roll.id_data])
         trial = shown_trial(roll.id_data.original, bpy.context.scene)
         return getattr(trial.decisive, key) if trial else False
 

@@ -154,3 +154,27 @@ def test_a_loop_of_links_gets_a_plain_message(tmp_path, command, name):
     [message] = result.stderr.splitlines()
     assert result.returncode == 1
     assert name in message
+
+
+@pytest.mark.parametrize("has_error", [False, True])
+def test_check_lists_every_rails_problems(scene, tmp_path, command, has_error):
+    straight(name="Clear").location.x = 2
+    rail = straight(name="Two\nLines")
+    rail.wire_rail.layouts[0].wires[3].offset = (10 if has_error else 30, 30)
+    bpy.ops.mesh.primitive_cube_add(size=0.02, location=(0, 0.1, 0.03))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "table.blend"))
+    result = command("check", "table.blend")
+    lines = result.stdout.splitlines()[1:]
+    assert (result.returncode, result.stderr) == (has_error, "")
+    assert lines[0] == "Clear: No problems."
+    assert all(line.startswith("Two\\nLines: ") for line in lines[1:])
+    assert any("Warning: From" in line and '"Cube" cuts' in line for line in lines)
+    assert any("Error" in line for line in lines) == has_error
+
+
+def test_playable_is_for_godot(scene, tmp_path, command):
+    write_table(tmp_path / "table.vpx", ramp("Ramp"))
+    options = "export", "table.vpx", "--out", "out", "--playable", "--anyway", "--target"
+    assert "goes with --target godot" in command(*options, "unity").stderr
+    command(*options, "godot")
+    assert (tmp_path / "out" / "project.godot").exists()

@@ -10,6 +10,7 @@ from ..geometry.problems import Level
 from ..geometry.roll.playback import centre_at, flight_of
 from ..geometry.roll.ride import Ride
 from ..geometry.roll.trial import Trial
+from ..scene.clearance import check_soon
 from ..scene.roll import shown_trial
 from ..scene.space import rail_to_world
 from .colours import OUTLINE, PLAIN, PROBLEMS, Colour
@@ -84,6 +85,7 @@ def _shown(context: Context) -> Shown:
     rail = overlaid_rail(context)
     if rail is None or (trial := shown_trial(rail, context.scene)) is None:
         return
+    check_soon(rail)
     paths = _overlay.cached(rail, trial, partial(_paths, trial, rail.wire_rail.ball_diameter))
     yield rail, Picture(paths.shapes + _balls(context, rail, trial), paths.labels)
 

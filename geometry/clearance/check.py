@@ -16,7 +16,7 @@ from ..rail import RailModel
 from .meant import end_points, is_foot, is_landing, is_near, joints, landings
 from .obstacles import Gaps, Obstacle, gaps_to
 from .own import first_members, gaps_between, is_elsewhere, near_groups
-from .spheres import NO_FIXTURE, Spheres, ball_spheres, metal_spheres, stations_along
+from .spheres import NO_FIXTURE, Spheres, ball_spheres, metal_spheres
 
 NOTICED_CUT = 0.25  # Less is the chain's scallops, or a tube's flat sides.
 STOPPING_CUT = 0.5  # More stops a Test Roll.
@@ -77,7 +77,7 @@ class Check:
 
     @cached_property
     def _of_own_rail(self) -> Clearance:
-        found = Clearance(stops=list(_cuts_in_section(self._model)))
+        found = Clearance()
         ball, metal, model = self._ball, self._metal, self._model
         balls, parts = near_groups(ball, metal, self._lookout)
         elsewhere = is_elsewhere(model, ball, first_members(balls), metal, first_members(parts))
@@ -191,17 +191,3 @@ def _stretches(
         breaks: Ints = (np.diff(distances) > apart).nonzero()[0][: MOST_FINDINGS - 1] + 1
         for along, deep in zip(np.split(distances, breaks), np.split(depths, breaks), strict=True):
             yield route, float(along[0]), float(along[-1]), float(deep.max())
-
-
-def _cuts_in_section(model: RailModel) -> Iterator[Problem]:
-    """Where a wire cuts into the ball that it runs beside. The collider's check reports these."""
-    for number, channel in enumerate(model.channels):
-        bundle = channel.bundle
-        stations = stations_along(bundle.route, 0.0, bundle.route.length)
-        apart = norm(bundle.offsets(stations) - channel.seats(stations).centre)
-        cuts = (bundle.spec.ball_diameter + bundle.spec.wire_diameter) / 2 - apart
-        for wire, cutting in enumerate((cuts > STOPPING_CUT) & bundle.active(stations)):
-            if cutting.any():
-                cause = f"Wire {wire + 1} cuts {cuts[wire, cutting].max():.1f} into the ball."
-                start, end = stations[cutting][[0, -1]].tolist()
-                yield Problem(Level.WARNING, cause, "Move it outward.", (start, end), number)

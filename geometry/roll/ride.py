@@ -1,6 +1,6 @@
 """One ball's ride along one route, and how far its outcome can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import inf, sqrt
 from typing import Literal, NamedTuple
@@ -169,9 +169,9 @@ class Rider:
         return speed_limits(self._risk, least, scale, self.path.conditions.entry_speed)
 
 
-def ride_of(channel: Channel, conditions: Conditions) -> Ride:
-    """A ball's ride along a channel, as far as its first stop."""
-    stop = next(iter(channel.stops), None)
+def ride_of(channel: Channel, conditions: Conditions, stops: Iterable[Problem] = ()) -> Ride:
+    """A ball's ride along a channel, as far as the first of its own stops or of these."""
+    stop = min((*channel.stops, *stops), key=lambda each: each.stretch or (), default=None)
     if not seated_runs(channel):
         still = np.zeros(2)
         return Ride("STOPS", still, channel.bundle.route.frames(still).origin, still, still, stop)

@@ -38,6 +38,7 @@ class Trial:
     """The result of a test roll."""
 
     conditions: Conditions
+    stops: tuple[Problem, ...]  # What cuts into the ball, besides the wires beside it.
     rides: tuple[Ride, ...]  # One for each route.
     problems: tuple[Problem, ...]
 
@@ -47,20 +48,23 @@ class Trial:
         return next((ride for ride in self.rides if not ride.arrives), self.rides[0])
 
 
-def trial_of(model: RailModel, conditions: Conditions) -> Trial:
-    """Rolls a ball along each route of a rail."""
-    rides = tuple(ride_of(channel, conditions) for channel in model.channels)
+def trial_of(model: RailModel, conditions: Conditions, stops: tuple[Problem, ...] = ()) -> Trial:
+    """Rolls a ball along each route of a rail, until it meets any of the `stops` on that route."""
+    rides = tuple(
+        ride_of(channel, conditions, (stop for stop in stops if stop.route == number))
+        for number, channel in enumerate(model.channels)
+    )
     problems = (
         (*_problems(channel, ride), *hairpin_problems(channel, ride, conditions))
         for channel, ride in zip(model.channels, rides, strict=True)
     )
-    return Trial(conditions, rides, by_route(problems))
+    return Trial(conditions, stops, rides, by_route(problems))
 
 
 def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
     place = (ride.stop_distance, ride.stop_distance)
     if ride.stop:
-        yield Problem(Level.WARNING, ride.stop.cause, ride.stop.fix, place)
+        yield Problem(Level.WARNING, f"The ball stops. {ride.stop.cause}", ride.stop.fix, place)
     elif ride.doubt:
         yield Problem(Level.WARNING, *_DOUBTS[ride.doubt.outcome], place)
     elif not ride.arrives:

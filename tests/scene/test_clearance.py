@@ -337,3 +337,35 @@ def random_scene(random):
                 assert told == pytest.approx(depth[inside].max(), abs=0.3 if told < 20 else 2.5)
                 reported |= inside
         yield depth, reported
+
+
+@pytest.mark.parametrize(("depth", "stops"), [(0.3, False), (0.8, True), (10, True)])
+def test_a_test_roll_stops_at_what_cuts_into_the_ball(rail, depth, stops):
+    roll = rail.wire_rail.roll
+    ops.test_roll(entry_speed=1)
+    assert roll.arrives
+    toy = box("Toy", (-10, 200, TOP - depth), (10, 300, 90))
+    assert roll.arrives != stops
+    if stops:
+        first_touch = 200 - np.sqrt(24.5**2 - (25 - depth) ** 2)
+        assert roll.stop_distance == pytest.approx(first_touch, abs=4.5)
+        assert any(each.message.startswith('The ball stops. "Toy"') for each in said(rail))
+    toy.hide_set(True)
+    assert roll.arrives
+
+
+def test_a_spiral_that_cuts_into_its_ball_neither_arrives_nor_exports(scene, tmp_path):
+    angles = np.linspace(0, 4 * np.pi, 300)
+    rail = along(*np.c_[200 * np.cos(angles), 200 * np.sin(angles), -30 * angles / (2 * np.pi)])
+    with pytest.raises(RuntimeError, match=r"another stretch cuts 1\d\.\d into the ball"):
+        ops.export(filepath=str(tmp_path / "spiral.glb"))
+    ops.test_roll(entry_speed=0.5)
+    assert not rail.wire_rail.roll.arrives
+
+
+def test_no_finding_is_stale_at_export(rail, toy, tmp_path, capfd):
+    select(rail)
+    for x, is_told in ((0, True), (1, False), (0, True)):
+        toy.location.x = x
+        ops.export(filepath=str(tmp_path / "rail.glb"))
+        assert ('"Toy" cuts' in capfd.readouterr().out) == is_told

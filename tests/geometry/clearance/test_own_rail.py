@@ -12,7 +12,7 @@ from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec
 from wire_rail.tests.geometry.fixtures.dressing import BALL, D, dressed
-from wire_rail.tests.geometry.shapes import FLOOR, layout, poly, trefoil
+from wire_rail.tests.geometry.shapes import poly, trefoil
 from wire_rail.tests.geometry.soundness import distance_to
 
 STAND = Stand(ground=Ground())
@@ -88,8 +88,5 @@ def test_two_splines_that_meet_end_to_end_are_a_joint():
     assert (found.problems, found.stops, found.tightest) == ([], [], None)
 
 
-def test_what_cuts_the_ball_in_its_own_section_stops_it_too():
+def test_a_support_that_cuts_the_ball_in_its_own_section_stops_it_too():
     assert "Ring" in findings(dressed(Support(Ring(scale=0.7), distance=200))).stops[0].cause
-    tight = RailSpec(layouts=(layout(0, *FLOOR, (0, 50)),))
-    [stop] = findings(RailModel((poly((0, 0, 0), (0, 300, 0)),), tight)).stops
-    assert stop.cause == f"Wire 3 cuts {25 + D / 2 - (50 - BALL[1]):.1f} into the ball."
