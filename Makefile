@@ -23,7 +23,7 @@ lint: $(READY)
 
 zip: EXTENSION = $(BIN)/python $(VENV)/lib/python*/site-packages/bpy/*/scripts/addons_core/bl_pkg/cli/blender_ext.py
 zip: $(READY)
-	$(BIN)/pip download --quiet --no-deps --dest wheels $$($(BIN)/pip freeze | grep '^olefile==')
+	$(BIN)/pip download --quiet --no-deps --dest wheels $$($(BIN)/pip freeze | grep -E '^(olefile|pyaaf2)==')
 	rm -rf dist && mkdir dist
 	$(EXTENSION) build --output-dir dist
 	$(EXTENSION) validate dist/*.zip
@@ -39,8 +39,9 @@ $(READY): pyproject.toml
 	$(BIN)/pip install --disable-pip-version-check --editable '.[test,dev]'
 	touch $@
 
+# vpx-js brings native modules for textures, which the tests neither build nor use.
 $(READERS): tests/outside/package.json
-	cd tests/outside && npm install --no-package-lock --no-audit --no-fund
+	cd tests/outside && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 	touch $@
 
 clean:

@@ -24,7 +24,9 @@ def test_both_carry_one_version_and_the_changelog_has_it():
     assert f"## {MANIFEST['version']}" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
 
 
-def test_the_zip_ships_the_olefile_that_is_tested():
-    [wheel] = MANIFEST["wheels"]
-    name, version, *_ = Path(wheel).name.split("-")
-    assert f"{name}=={version}" in PYPROJECT["project"]["optional-dependencies"]["test"]
+def test_the_zip_ships_each_library_that_blender_lacks_as_it_is_tested():
+    shipped = dict(Path(wheel).name.split("-")[:2] for wheel in MANIFEST["wheels"])
+    needed = {each.partition(">")[0] for each in PYPROJECT["project"]["dependencies"]}
+    assert set(shipped) == needed - {"bpy", "numpy"}
+    for name, version in shipped.items():
+        assert f"{name}=={version}" in PYPROJECT["project"]["optional-dependencies"]["test"]

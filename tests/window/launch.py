@@ -13,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import aaf2
 import olefile
 
 HERE = Path(__file__).resolve().parent
@@ -23,8 +24,9 @@ TIME_LIMIT = 900  # Seconds. Drawing in software is slow.
 def play(blender, scenario, pictures=None):
     """The finished process, with all that Blender printed in `stdout`."""
     with tempfile.TemporaryDirectory() as folder:
-        # An installed extension brings this as a wheel; a checkout does not.
-        shutil.copytree(Path(olefile.__file__).parent, Path(folder, "olefile"))
+        # An installed extension brings these as wheels; a checkout does not.
+        for library in (aaf2, olefile):
+            shutil.copytree(Path(library.__file__).parent, Path(folder, library.__name__))
         screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -dpi 96 -nocursor -fbdir {folder}"
         command = [
             *("xvfb-run", "--auto-servernum", "--server-args", screen),
