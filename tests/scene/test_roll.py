@@ -102,7 +102,7 @@ def test_a_copy_and_a_saved_file_have_their_own_results(rail, tmp_path):
     bpy.ops.wire_rail.test_roll(entry_speed=1)
     bpy.ops.object.duplicate()
     copy = bpy.context.active_object
-    copy.rotation_euler.x = radians(-10)
+    copy.location.x, copy.rotation_euler.x = 1, radians(-10)
     names, path = (rail.name, copy.name), str(tmp_path / "rails.blend")
     bpy.ops.wm.save_as_mainfile(filepath=path)
     bpy.ops.wm.open_mainfile(filepath=path)
