@@ -4,8 +4,8 @@ Each write leaves a fingerprint on the mesh. It is taken from the arrays, which 
 reading the mesh back, and it survives undo, duplication and saving together with the mesh.
 """
 
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import bpy
@@ -18,6 +18,8 @@ from ...geometry.numeric.vectors import Floats
 UV_MAP = "UVMap"
 _SAMPLES = 128
 _WRITTEN = {"position", "sharp_edge", "sharp_face", "material_index", UV_MAP}
+
+_digests: WeakKeyDictionary[Topology, str] = WeakKeyDictionary()  # A drag keeps its topology.
 
 
 def fingerprint(positions: Floats, uvs: Floats | None, topology: Topology) -> str:
@@ -61,8 +63,13 @@ def _read(attribute: bpy.types.Attribute | None, name: str, dtype: type, width: 
     return values
 
 
-@lru_cache(maxsize=4)
 def _topology_digest(topology: Topology) -> str:
+    if topology not in _digests:
+        _digests[topology] = _describe(topology)
+    return _digests[topology]
+
+
+def _describe(topology: Topology) -> str:
     sharp = 0 if topology.sharp_edges is None else np.count_nonzero(topology.sharp_edges)
     counts = (topology.vertex_count, len(topology.edge_verts), len(topology.face_starts), sharp)
     materials = topology.materials
