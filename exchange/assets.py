@@ -51,9 +51,15 @@ class Asset:
 
     @property
     def channel(self) -> Collider | None:
-        """The collider that the ball rides in."""
-        found = (each for each in self.colliders if each.role == "collider")
-        return next(found, None) if self.ball_diameter else None
+        """The collider that the ball rides in. A track has none, and nor has a guide."""
+        if not self.ball_diameter or self.rail.wire_rail.collider_shape != "CHANNEL":
+            return None
+        return next((each for each in self.colliders if each.role == "collider"), None)
+
+    @property
+    def guard_height(self) -> float:
+        """How far the channel's guards rise from its rims."""
+        return self.rail.wire_rail.guard_height * self.unit
 
     def collider_name(self, collider: Collider) -> str:
         """Ramp_Collider or Ramp_Impact."""

@@ -21,7 +21,7 @@ from .assets import Asset, Collider
 
 MEETING = 0.1  # Ball diameters. Two ends meet if their seats are this close, and face each other.
 FACING = cos(radians(30))
-MOUTH_REACH = 3  # Ball diameters from its seat, within which an end has its vertices.
+MOUTH_REACH = 3  # Ball diameters from its seat, within which an end has its rims.
 
 
 class End(NamedTuple):
@@ -106,7 +106,7 @@ class _Sheet:
         """The edges of the channel's first or last row, each as its triangle runs along it."""
         offsets = positions[self.triangles] - end.seat
         in_row = np.abs(offsets @ end.outward) < 2 * WELD * asset.unit
-        in_row &= norm(offsets) < MOUTH_REACH * asset.ball_diameter
+        in_row &= norm(offsets) < MOUTH_REACH * asset.ball_diameter + asset.guard_height
         is_edge = in_row & np.roll(in_row, -1, axis=1)
         starts, stops = self.triangles[is_edge], np.roll(self.triangles, -1, axis=1)[is_edge]
         edges = set(zip(starts.tolist(), stops.tolist(), strict=True))

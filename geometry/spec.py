@@ -9,6 +9,7 @@ Offset = tuple[float, float]
 """A place in a cross-section: X to the right of travel, Z up."""
 
 Easing = Literal["LINEAR", "EASE_IN", "EASE_OUT", "EASE_IN_OUT"]
+ColliderShape = Literal["CHANNEL", "WIRES"]
 
 MAX_WIRES = 6
 REAL_PINBALL = 0.00053975  # Metres per rail unit that make a ball of 50 measure 1 1/16 in.
@@ -66,3 +67,10 @@ class RailSpec:
     ball_diameter: float = 50.0
     curvature_detail: int = 8
     fixtures: tuple[Fixture, ...] = ()
+    collider_shape: ColliderShape = "CHANNEL"
+    guard_height: float = 0.0
+
+    @property
+    def carries_ball(self) -> bool:
+        """False for a guide, whose wires a ball only hits from outside."""
+        return self.collider_shape == "CHANNEL"

@@ -35,6 +35,8 @@ class TravelPath:
 
 def travel_paths(model: Model[Any]) -> Iterator[TravelPath]:
     """One for each route of a track, and for each route of a wire rail that seats the ball."""
+    if isinstance(model, RailModel) and not model.spec.carries_ball:
+        return
     for index, route in enumerate(model.routes):
         if isinstance(model, RailModel):
             distances, offsets = _seats_along(model.channels[index])

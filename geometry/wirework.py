@@ -12,12 +12,15 @@ from .fixtures.fitted import Fitted
 from .fixtures.spec import Fitting, Support, SupportShape
 from .fixtures.splice import splice
 from .layout.bundle import Bundle
-from .mesh.arrays import Mesh, Part, join
+from .mesh.arrays import Mesh, Part, Topology, join
 from .mesh.tubes import build_tubes
-from .problems import by_route
+from .numeric.polylines import Polylines
+from .problems import Problem, by_route
 from .route.route import Route
 from .spec import RailSpec
 from .wires.centre_lines import build_wires
+
+COLLIDER_SIDES = 8  # Of a wire's tube, with Collider Shape: Wires.
 
 _BLANK = Support(SupportShape(), enabled=False)
 
@@ -55,7 +58,7 @@ class WiredRoute:
 
     @cached_property
     def _bars(self) -> list[tuple[Mesh, Mesh]]:
-        return [fitted.bars() for fitted in self._fittings]
+        return [fitted.bars() for fitted in self._fittings if self.bundle.spec.carries_ball]
 
     @property
     def visible_fittings(self) -> list[Fitted]:
@@ -65,24 +68,45 @@ class WiredRoute:
     @cached_property
     def tubes(self) -> Part:
         """The wires, each running on through its hairpins and elbows."""
-        spec, wires = self.bundle.spec, build_wires(self.visible_bundle)
-        lines, unspliced = splice(wires, self.visible_fittings)
+        spec = self.bundle.spec
+        lines, problems = _centre_lines(self.visible_bundle, self.visible_fittings)
         return Part(
             build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel),
-            (*self.bundle.problems, *wires.problems, *self._ends.problems, *unspliced),
+            (*self.bundle.problems, *problems, *self._ends.problems),
         )
 
     @cached_property
-    def collider(self) -> Mesh:
+    def collider(self) -> Part:
+        """The channel and its fittings, or for a guide, a coarse tube round each wire."""
+        if not self.bundle.spec.carries_ball:
+            return Part(self._coarse_tubes())
         grids: Sequence[Grid] = self.channel.grids
         for fitted in self._fittings:
             grids = fitted.with_floor(grids)
         channel = stitch(grids, closed=self.bundle.route.closed)
-        return join([channel, *(bars for bars, _ in self._bars)])
+        return Part(join([channel, *(bars for bars, _ in self._bars)]), self.channel.problems)
 
     @cached_property
     def impact(self) -> Mesh:
         return join([impact for _, impact in self._bars])
+
+    def _coarse_tubes(self) -> Mesh:
+        """No setting of the render mesh changes them, and a straight gets no rows to spare."""
+        bundle = self.bundle
+        spec = replace(bundle.spec, min_samples=1, tube_sides=COLLIDER_SIDES)
+        coarse = Bundle(bundle.route, spec, self._ends.trims(), bundle.cache)
+        lines, _ = _centre_lines(coarse, self._fittings)
+        tubes = build_tubes(lines, spec.wire_diameter, COLLIDER_SIDES)
+        return Mesh(
+            tubes.positions, Topology.from_faces(tubes.vertex_count, tubes.topology.triangles)
+        )
+
+
+def _centre_lines(bundle: Bundle, fittings: Sequence[Fitted]) -> tuple[Polylines, list[Problem]]:
+    """The wires, each running on through its fittings, and what went wrong with them."""
+    wires = build_wires(bundle)
+    lines, unspliced = splice(wires, fittings)
+    return lines, [*wires.problems, *unspliced]
 
 
 class Wirework:
@@ -93,8 +117,8 @@ class Wirework:
 
     @cached_property
     def collider(self) -> Part:
-        mesh = join([each.collider for each in self.routes])
-        return Part(mesh, by_route(each.channel.problems for each in self.routes))
+        parts = [each.collider for each in self.routes]
+        return Part(join([part.mesh for part in parts]), by_route(part.problems for part in parts))
 
     @cached_property
     def impact(self) -> Part:

@@ -12,7 +12,7 @@ PRESET_FOLDER = "wire_rail"
 _SAVED = (
     *("rails", "third_rail", "layouts", "fixtures"),
     *("wire_diameter", "tube_sides", "cap_bevel", "min_samples"),
-    *("ball_diameter", "curvature_detail"),
+    *("collider_shape", "ball_diameter", "guard_height", "curvature_detail"),
     *("overwrite_physics", "elasticity", "elasticity_falloff", "friction", "scatter"),
 )
 

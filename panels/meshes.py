@@ -62,8 +62,11 @@ class ColliderPanel(RailPanel):
         layout.active = settings.use_collider
         if settings.kind == "WIRE":
             column = layout.column()
-            _draw_diameter(column, context, rail, "ball_diameter", "Ball Diameter")
-            column.prop(settings, "curvature_detail")
+            column.row().prop(settings, "collider_shape", text="Shape", expand=True)
+            if settings.collider_shape == "CHANNEL":
+                _draw_diameter(column, context, rail, "ball_diameter", "Ball Diameter")
+                column.prop(settings, "guard_height")
+                column.prop(settings, "curvature_detail")
         row = layout.row()
         row.use_property_split = False
         row.prop(settings, "show_collider_preview")

@@ -119,6 +119,27 @@ class RailSettings(
         options=set(),
         **SETTING,
     )
+    collider_shape: EnumProperty(
+        name="Collider Shape",
+        description="What the ball collides with",
+        items=(
+            ("CHANNEL", "Channel", "One smooth channel, for a ball that rides on the wires", 0),
+            ("WIRES", "Wires", "A tube round each wire, for a guide that is hit from the side", 1),
+        ),
+        default=RailSpec.collider_shape,
+        options=set(),
+        **SETTING,
+    )
+    guard_height: FloatProperty(
+        name="Guard Height",
+        description="Invisible walls that rise this far from the channel's rims, and keep the "
+        "ball in. In rail units; 0 is none",
+        default=RailSpec.guard_height,
+        min=0.0,
+        soft_max=200.0,
+        step=100,
+        **SETTING,
+    )
     ball_diameter: FloatProperty(
         name="Ball Diameter",
         description="The ball that the channel is fitted to, in rail units. The wires stay put",

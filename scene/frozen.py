@@ -19,7 +19,7 @@ from .rails import ROLES, Role, has_rail_settings, role_of
 
 TUBES_SUFFIX = "_Render"
 _KEPT_SETTINGS = (
-    *("kind", "unit_length", "ball_diameter"),
+    *("kind", "unit_length", "ball_diameter", "collider_shape", "guard_height"),
     *("overwrite_physics", "physics_material", "terminal_impact_material"),
     *(field.name for field in fields(Physics)),
 )

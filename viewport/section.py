@@ -37,10 +37,11 @@ def _build(rail: Object, bundle: Bundle) -> Picture:
     shapes = [filled(place(corners), BACKDROP), lines(place(axes).reshape(2, 2, 3), FAINT, 1.0)]
     labels = []
 
-    section = fit_section(offsets, active, spec.wire_diameter, spec.ball_diameter)
-    if section is None:
+    sizes = spec.wire_diameter, spec.ball_diameter, spec.guard_height
+    section = fit_section(offsets, active, *sizes)
+    if spec.carries_ball and section is None:
         labels.append(Label("No seat", place((0, margin))[0], PROBLEMS[Level.ERROR]))
-    else:
+    elif spec.carries_ball and section:
         ball = section.centre + _CIRCLE * spec.ball_diameter / 2
         shapes += [filled(place(ball), BALL), lines(outline(ball), PLAIN, 1.0)]
         shapes += [lines(outline(profile), CHANNEL, 2.5) for profile in section.outlines]

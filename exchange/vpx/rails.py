@@ -16,7 +16,7 @@ from ...properties.units import metres_per_blender_unit
 from ...scene.create import create_rail
 from ...scene.inputs.specs import read
 from ...scene.meshes.materials import chrome_material
-from .shape import ramp_shape
+from .shape import GUARD_HEIGHTS, ramp_shape
 from .table import Ramp, RampKind, read_ramps
 
 
@@ -83,6 +83,10 @@ def _make_rail(
         settings.add_layout(layout)
     settings.wire_diameter = ramp.wire_diameter
     settings.use_collider = ramp.collidable
+    if ramp.kind == RampKind.ONE_WIRE:
+        settings.collider_shape = "WIRES"
+    else:
+        settings.guard_height = GUARD_HEIGHTS[ramp.kind]
     if ramp.material:
         settings.material = _visible_material(ramp.material)
     assign(settings, Physics(*ramp.physics))

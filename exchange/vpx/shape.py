@@ -11,6 +11,14 @@ from .table import Ramp, RampKind
 HEIGHT_TOLERANCE = 0.1
 """How far the route's height, and an upper wire's, may stray from the table's."""
 
+GUARD_HEIGHTS = {
+    RampKind.TWO_WIRE: 31.0,
+    RampKind.THREE_WIRE_LEFT: 62.0,
+    RampKind.THREE_WIRE_RIGHT: 62.0,
+    RampKind.FOUR_WIRE: 62.0,
+}
+"""Of the invisible walls between which the table holds the ball; the higher, where they differ."""
+
 _FLOOR_HEIGHT = 3.0  # Of the bottom wires, above the route that the table stores.
 _SHORTEST_INTERVAL = 1e-4
 _MOST_HALVINGS = 4

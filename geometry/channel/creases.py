@@ -101,6 +101,7 @@ class _Creases:
         # Each of these has a row for each fold.
         self.point: Ints = folds.first.astype(int) // len(self.stations)
         self.of_profile = self.point < self.points  # The others are the ball's.
+        self.of_guard = np.isin(self.point, run.section.guard_tops)
         self.start, self.end = between(paths.distances, np.array([folds.first, folds.last]))
         gaps, ahead = folds.exit - folds.entry, unit(folds.entry_direction + folds.exit_direction)
         self.lifts = (gaps - ahead * dot(gaps, ahead)[:, None]) / 2
@@ -162,7 +163,8 @@ class _Creases:
         here, broken = ends - starts > SAME_STATION, self.of_profile & ~self.folds.mended
         for start, end in zip(starts[here & broken], ends[here & broken], strict=True):
             yield from self._break(start, end)
-        blocking = here & ~broken & (self.folds.turn > BLOCKING_TURN)
+        # In a dip, the tops of tall guards fold far above the ball.
+        blocking = here & ~broken & ~self.of_guard & (self.folds.turn > BLOCKING_TURN)
         cause = "The bend is too tight for the ball to roll round."
         for start, end in zip(starts[blocking], ends[blocking], strict=True):
             yield Problem(Level.WARNING, cause, "Widen the bend.", self.route.stretch(start, end))

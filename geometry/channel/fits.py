@@ -83,7 +83,7 @@ def fits_between(
         return section_of(end.wires if share == 1 else wires, sizes, before, clearance)
 
     def kind(section: Section | None) -> Hashable:
-        return section and (section.joins, cut_level(section.cut, sizes), section.rides_high)
+        return section and (section.structure, cut_level(section.cut, sizes), section.rides_high)
 
     samples = [(0.0, section_at(0.0, before))]
     if not travel:

@@ -6,11 +6,23 @@ import numpy as np
 
 from ..layout.strands import Strand, offsets_of
 from ..numeric.vectors import Floats
+from ..route.route import Route
+from .guards import PLAY
 from .section import CLEARANCE
 
 MOST_CLEARANCE = 1.0
 FADE = 4.0  # In ball radii: the length over which the most clearance falls back to the usual.
 LEAST_RISE = 0.01  # The usual clearance has room for this much.
+STRAIGHT = 1e-3  # Radians. A route that bends and twists by less, all told, is straight.
+
+
+def play_on(route: Route, ball_radius: float) -> float:
+    """The room to add at a facet that is pushed out because its wire cuts into the ball.
+
+    The bare clearance lets a ball along a straight, but in a bend the facets' kinks wedge it.
+    """
+    _, _, bends, twists, _ = route.steps(np.empty(0))
+    return PLAY * ball_radius if np.abs(bends).sum() + np.abs(twists).sum() > STRAIGHT else 0.0
 
 
 def clearances(strands: Sequence[Strand], ball_radius: float) -> tuple[Floats, Floats]:

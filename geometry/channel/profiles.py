@@ -15,7 +15,7 @@ from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Floats
 from .facets import Facets, facets_of
 from .fits import Fit, Placing, Wiring, fits_between, unseated_fit
-from .headroom import FADE, clearances
+from .headroom import FADE, clearances, play_on
 from .runs import Run, runs_of
 from .seat import Seat, find_seat
 from .section import Sizes
@@ -60,7 +60,10 @@ def profiles_of(bundle: Bundle, tolerance: float) -> Profiles:
     endless, and end trims as if they came just after the last change of layout.
     """
     route, spec, strands = bundle.route, bundle.spec, bundle.strands
-    sizes = Sizes(spec.wire_diameter / 2, spec.ball_diameter / 2)
+    ball_radius = spec.ball_diameter / 2
+    sizes = Sizes(
+        spec.wire_diameter / 2, ball_radius, spec.guard_height, play_on(route, ball_radius)
+    )
     start_trims, end_trims = zip(*bundle.trims, strict=True)
     changes = [at for s in strands for at in (s.distances[-1], s.end) if at < inf]
     settled = max([*changes, *start_trims]) + FADE * sizes.ball_radius + 1

@@ -45,7 +45,7 @@ def _continues(fit: Fit, following: Fit) -> bool:
     return (
         fit.last is not None
         and following.first is not None
-        and fit.last.joins == following.first.joins
+        and fit.last.structure == following.first.structure
         and following.start - fit.end < SAME_PLACE / 2
         and np.abs(fit.outline[-1] - following.outline[0]).max() < WELD
     )

@@ -1,6 +1,7 @@
 """The channel's profile round a seated ball: a flat facet for each wire, joined in order."""
 
 from cmath import phase
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import cos, pi, sin, sqrt, tan, tau
 from typing import Literal, NamedTuple
@@ -8,11 +9,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..numeric.vectors import Bools, Floats, as_pairs
+from .guards import left_guard, right_guard
 from .seat import ROUNDING, Seat, WireOffsets, find_seat, rides_high
 
 RIM = 5.0  # How far a facet runs on past its wire, beside an opening.
 CLEARANCE = 0.09  # Between the ball and a facet pushed out of its way.
 OVERHEAD = 0.05  # The sine of the elevation from which a facet needs all of the clearance.
+PLAY_FOR_CUT = 4.0  # Play grows this much faster than a cut, so the facet makes no jump.
 CORNER_REACH = 10.0  # A corner that sticks out further past its facets is cut off.
 GAP_TOLERANCE = 1e-4  # A gap of exactly the ball is closed, though settings are single precision.
 
@@ -22,10 +25,12 @@ edge from contact to contact, where the lines cross behind one of them."""
 
 
 class Sizes(NamedTuple):
-    """The radii that a section is fitted for."""
+    """The lengths that a section is fitted for."""
 
     wire_radius: float
     ball_radius: float
+    guard_height: float = 0.0
+    play: float = 0.0  # More room for the ball, at the facet of a wire that cuts into it.
 
     @property
     def reach(self) -> float:
@@ -47,6 +52,13 @@ class _Facet(NamedTuple):
         return self.outward * complex(self.height, along)
 
 
+class Rim(NamedTuple):
+    """The profile's points at one side of an opening. With no guard, the two are the same."""
+
+    foot: int  # Where the facet ends.
+    top: int
+
+
 @dataclass(frozen=True)
 class Section:
     """A seat, and the profile round it."""
@@ -54,6 +66,7 @@ class Section:
     seat: Seat
     points: tuple[complex, ...]  # Counter-clockwise about the ball.
     joins: tuple[tuple[int, Join], ...]  # Each facet's wire, and how it meets the next.
+    rims: tuple[tuple[Rim, Rim], ...]  # Before and after each opening.
     cut: float  # How far the worst wire cuts into the ball.
     rides_high: bool  # The ball does not fit down to a lower seat.
 
@@ -68,17 +81,33 @@ class Section:
         return self.seat.pair
 
     @property
+    def structure(self) -> Hashable:
+        """The same for two sections whose points and edges stand for the same things."""
+        return self.joins, self.rims
+
+    @property
     def edges(self) -> tuple[tuple[int, int], ...]:
-        """Pairs of points. The first is the right floor facet and the last the left."""
-        edges, point = [], 0
+        """Pairs of points. The first is the right floor facet and, of a pair, the last the left."""
+        edges, point, rims = [], 0, iter(self.rims)
         for _, join in self.joins:
             edges.append(((point - 1) % len(self.points), point))
+            if join == "OPEN":
+                before, after = next(rims)
+                walls = (before.foot, before.top), (after.top, after.foot)
+                edges += [(start, end) for start, end in walls if start != end]
+                point = after.foot + 1
+                continue
             if join in {"CUT", "DIRECT"} and point + 2 < len(self.points):
                 edges.append((point, point + 1))
             point += 1 if join == "CORNER" else 2
         if self.joins[-1][1] in {"CUT", "DIRECT"}:  # The floor's own join goes between the two.
             edges.insert(1, (point - 2, point - 1))
         return tuple(edges)
+
+    @property
+    def guard_tops(self) -> list[int]:
+        """The points at which guards end."""
+        return [rim.top for opening in self.rims for rim in opening if rim.top != rim.foot]
 
     @property
     def openings(self) -> frozenset[tuple[int, int]]:
@@ -101,11 +130,15 @@ class Section:
 
 
 def fit_section(
-    offsets: Floats, active: Bools, wire_diameter: float, ball_diameter: float
+    offsets: Floats,
+    active: Bools,
+    wire_diameter: float,
+    ball_diameter: float,
+    guard_height: float = 0.0,
 ) -> Section | None:
     """The section for offsets (wires, 2), or None where the wires cannot hold the ball."""
     wires = tuple(complex(*at) if on else None for at, on in zip(offsets, active, strict=True))
-    return section_of(wires, Sizes(wire_diameter / 2, ball_diameter / 2))
+    return section_of(wires, Sizes(wire_diameter / 2, ball_diameter / 2, guard_height))
 
 
 def section_of(
@@ -129,20 +162,28 @@ def _section_round(wires: WireOffsets, sizes: Sizes, seat: Seat, clearance: floa
     above = (f for f in facets.values() if right.angle + ROUNDING < f.angle < left.angle - ROUNDING)
     ordered = [right] if left.wire == right.wire else [right, *sorted(above), left]
 
-    points, joins = [], []
+    points: list[complex] = []
+    joins, rims = [], []
     for one, other in zip(
         ordered, [*ordered[1:], right._replace(angle=right.angle + tau)], strict=True
     ):
         join, corner = _join(one, other, sizes)
+        if join == "OPEN":
+            before, after = _guards(one, other, corner, sizes)
+            first, corner = len(points), before + after
+            middle, last = first + len(before), first + len(corner) - 1
+            rims.append((Rim(first, middle - 1), Rim(last, middle)))
         points += [seat.centre + point for point in corner]
         joins.append((one.wire, join))
     cut = sizes.reach - min(facet.distance for facet in facets.values())
-    return Section(seat, tuple(points), tuple(joins), cut, rides_high(wires, seat, sizes.reach))
+    is_high = rides_high(wires, seat, sizes.reach)
+    return Section(seat, tuple(points), tuple(joins), tuple(rims), cut, is_high)
 
 
 def _facet(wire: int, from_centre: complex, sizes: Sizes, clearance: float) -> _Facet:
     distance = abs(from_centre)
     outward = from_centre / distance if distance else 1j
+    clearance += min(max(sizes.reach - distance, 0) * PLAY_FOR_CUT, sizes.play)
     # The ball rises, if anything, so only facets above it need the clearance.
     clearance *= min(max(outward.imag / OVERHEAD, 0), 1)
     height = max(distance - sizes.wire_radius, sizes.ball_radius + clearance)
@@ -168,6 +209,17 @@ def _join(one: _Facet, other: _Facet, sizes: Sizes) -> tuple[Join, tuple[complex
     if keep >= ahead or keep_other >= behind:
         return "CORNER", (one.point(ahead),)
     return "CUT", (one.point(keep), other.point(-keep_other))
+
+
+def _guards(
+    one: _Facet, other: _Facet, rims: tuple[complex, ...], sizes: Sizes
+) -> tuple[tuple[complex, ...], tuple[complex, ...]]:
+    """The profile's points at each side of the opening between two facets."""
+    before, after = rims
+    return (
+        right_guard(before, one.outward, after, sizes.ball_radius, sizes.guard_height),
+        left_guard(after, other.outward, before, sizes.ball_radius, sizes.guard_height),
+    )
 
 
 def _rims(one: _Facet, other: _Facet, ball_diameter: float) -> tuple[complex, complex]:

@@ -10,7 +10,7 @@ from .contacts import SPIN_SHARE, WIDEST_PAIR, Contacts, spin_ratio
 from .path import durations
 
 # Ball diameters, toward the middle of the opening. It takes as much energy to rise this far as to
-# climb over one wire of a default pair.
+# climb over one wire of a default pair. Guards add their shelter to it.
 ESCAPE = 0.3
 UNSEATED_WEIGHT = 2.0  # A ball that sinks in a gap hits the far edge, which it forgives less.
 CAGED = -1e3  # m/s²: any lift ends at once.
@@ -51,10 +51,12 @@ class Lift:
             self._opening((counts >= number).argmax(axis=0), counts[-1] >= number)
             for number in range(1, counts.max() + 1)
         ]
+        shelter = contacts.shelter[1:] * self._path.conditions.unit_size
+        self._escapes = ESCAPE * self._path.diameter + shelter
         self.is_caged = not self._openings and contacts.is_seated.all()
 
     def heights(self, squares: Floats) -> Floats:
-        """The lift after each step, in units of ESCAPE: the push, integrated twice.
+        """The lift after each step, as a share of an escape: the push, integrated twice.
 
         It is 0 wherever the ball is not rising, so each hop is measured from its take-off.
         """
@@ -64,7 +66,7 @@ class Lift:
         rising = impulses - np.minimum.accumulate(np.minimum(impulses, 0))
         risen = (rising * seconds).cumsum()
         risen -= np.maximum.accumulate(risen * (rising == 0))
-        return risen / (ESCAPE * self._path.diameter)
+        return risen / self._escapes
 
     def _pushes(self, squares: Floats) -> Floats:
         """Acceleration toward the opening that most invites the ball; negative where it is held."""

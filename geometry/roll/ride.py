@@ -18,7 +18,7 @@ from .path import BallPath, durations, seated_runs
 from .spec import BAD, GOOD, GRAVITY, LIKELY, Conditions, Luck
 
 STILL = 1e-4  # Ball diameters. A ball too slow to rise this far has stopped.
-# Lifts, in units of `lift.ESCAPE`. Between the two, the ball may fall back in, or land further on.
+# Lifts, as shares of an escape. Between the two, the ball may fall back in, or land further on.
 SAFE_LIFT, LOST_LIFT = 0.5, 8.0
 SAFE_HEADROOM = 0.018  # Ball diameters. With less, a bend's facets can wedge the ball.
 

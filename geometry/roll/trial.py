@@ -14,7 +14,7 @@ _FAILURES = {
     "STALLS": ("The ball stalls.", "Send it in faster, or give it less to climb."),
     "LEAVES": (
         "The ball leaves the rail.",
-        "Change its speed, bank or ease the bend, or add wires.",
+        "Change its speed, bank or ease the bend, or add wires or guards.",
     ),
 }
 _DOUBTS = {

@@ -26,9 +26,19 @@ def test_rapier_bears_out_every_sure_verdict_and_its_exit_speed(case, tmp_path):
         assert row.ours.exit_speed == pytest.approx(row.theirs.exit_speed, rel=case.within), row
 
 
-def test_a_ball_that_may_fly_across_a_chicane_and_land_is_not_said_to_leave(tmp_path):
+def chicane(**settings):
     points = [(0, 0), (0, 250), (0, 500), (80, 570), (80, 640), (80, 770)]
-    rail = build(Case("Chicane", ramp(points=points, TYPE=3, HTBT=150.0, HTTP=70.0), 3, ()))
+    item = ramp(points=points, TYPE=3, HTBT=150.0, HTTP=70.0)
+    return build(Case("Chicane", item, 3, (), settings=settings))
+
+
+def test_the_guards_of_an_imported_ramp_take_the_ball_through_a_chicane(tmp_path):
+    for row in compare(chicane(), (0.3, 0.5, 0.7, 1.0, 3.0), tmp_path):
+        assert row.ours.verdict == row.theirs.verdict == "Arrives", row
+
+
+def test_a_ball_that_may_fly_across_a_chicane_and_land_is_not_said_to_leave(tmp_path):
+    rail = chicane(guard_height=0)
     *slow, fast = compare(rail, (0.3, 0.5, 0.7, 1.0, 3.0), tmp_path)
     assert {row.ours.verdict for row in slow} == {"Cannot tell: may leave"}
     assert "Lands" in {row.theirs.verdict for row in slow}

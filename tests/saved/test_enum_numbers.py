@@ -5,6 +5,7 @@ import bpy
 NUMBERS = {
     "kind": {"WIRE": 0, "TRACK": 1},
     "third_rail": {"LEFT": 0, "RIGHT": 1},
+    "collider_shape": {"CHANNEL": 0, "WIRES": 1},
     "unit_preset": {"PINBALL": 0, "CENTIMETER": 1, "METER": 2, "CUSTOM": 3},
     "layouts.wires.easing": {"LINEAR": 0, "EASE_IN": 1, "EASE_OUT": 2, "EASE_IN_OUT": 3},
     "fixtures.kind": {
