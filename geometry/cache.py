@@ -46,7 +46,7 @@ class Cache:
 
     def get(self, build: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
         """`build(*arguments)`, which must be hashable. The arrays in the result are read-only."""
-        key = (build, arguments)
+        key = frozenset([(build, arguments)])  # It keeps its hash, and a spec's is slow to find.
         entry = self._entries.get(key)
         if entry is None:
             inner: list[_Entry] = []

@@ -31,7 +31,9 @@ def sweepable(lines: Polylines, radius: float, max_turn: float, bevel: float = 0
     if lines.sharpest <= limit and lines.shortest > longest_need:
         return lines
     # Each drop sharpens the turns beside it, so look again until all fit.
-    while (dropped := _crowded_points(lines, _too_short(lines, radius, bevel, limit))).any():
+    while (too_short := _too_short(lines, radius, bevel, limit)).any():
+        if not (dropped := _crowded_points(lines, too_short)).any():
+            break
         lines = lines.only(~dropped)
         closed = tuple(was and n > 2 for was, n in zip(lines.closed, lines.counts, strict=True))
         lines = replace(lines, closed=closed)

@@ -19,15 +19,13 @@ MAX_TURN = np.radians(20)  # A sharper corner would pinch the tube.
 
 
 def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.0) -> Mesh:
-    """One watertight tube for each line, made `sweepable` first. Bevels lie within its length."""
+    """One watertight tube for each line, `as_swept`. Bevels lie within its length."""
     if not lines.counts:
         return EMPTY
     check_vertex_budget(len(lines.points) * sides, "Tube Sides")
     radius = diameter / 2
-    pointed = bevel >= POINTED * radius
-    bevel = radius if pointed else bevel * (bevel >= SMALLEST_BEVEL * radius)
-    chamfered = bool(bevel) and not pointed
-    lines = _square_ended(sweepable(lines, radius, MAX_TURN, bevel), radius, bevel)
+    lines, bevel = as_swept(lines, diameter, bevel), _usable(bevel, radius)
+    chamfered = 0 < bevel < radius
     frames, chord_lengths = _untwisted_frames(lines), lines.chords[0]
     tubes = _tube_skin(lines.links, sides, chamfered)
     rows, lengths = columns(frames.rows, tubes.sources), chord_lengths[tubes.sources]
@@ -41,6 +39,17 @@ def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.
         rows[3:, tubes.cap_rows] *= 1 - cuts / radius
         lengths[np.minimum(tubes.cap_rows, tubes.shoulders)] = cuts * 2**0.5
     return sweep(tubes, circle(radius, sides), rows, lengths)
+
+
+def as_swept(lines: Polylines, diameter: float, bevel: float) -> Polylines:
+    """The lines as their tubes follow them."""
+    radius = diameter / 2
+    bevel = _usable(bevel, radius)
+    return _square_ended(sweepable(lines, radius, MAX_TURN, bevel), radius, bevel)
+
+
+def _usable(bevel: float, radius: float) -> float:
+    return radius if bevel >= POINTED * radius else bevel * (bevel >= SMALLEST_BEVEL * radius)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,9 +1,9 @@
-"""Finds the points of two sets that lie near each other, through a grid."""
+"""Finds the points, or the boxes, that lie near each other."""
 
 import numpy as np
 
 from ..problems import RefusedError
-from .vectors import Floats, Ints, ragged_range
+from .vectors import Floats, Ints, columns, ragged_range
 
 MAX_PAIRS = 5_000_000
 # A grid cell's X, Y and Z, packed in one number. Those of a column of cells are consecutive.
@@ -20,7 +20,27 @@ def near_pairs(these: Floats, those: Floats, reach: float) -> tuple[Ints, Ints]:
     wanted = (cells[:, None] + _COLUMNS).ravel()
     # In each of the nine columns: from the cell below, to just past the one above.
     firsts, stops = (other_cells[order].searchsorted(wanted + up) for up in (-1, 2))
-    if (stops - firsts).sum() > MAX_PAIRS:
-        raise RefusedError("Too much of the route lies in one place. Spread it out, or shorten it.")
+    check_pair_count((stops - firsts).sum())
     search, step = ragged_range(stops - firsts)
     return search // len(_COLUMNS), order[firsts[search] + step]
+
+
+def overlapping_boxes(lows: Floats, highs: Floats, sets: Ints) -> tuple[Ints, Ints]:
+    """Each two boxes of one set that overlap, the lower index first. Corners are (3, boxes)."""
+    # With the sets end to end along the longest axis, pair a box with those that start inside it.
+    sizes = highs.max(axis=1) - lows.min(axis=1)
+    axis, shifts = sizes.argmax(), sets * (2 * sizes.max())
+    starts, ends = lows[axis] + shifts, highs[axis] + shifts
+    order = starts.argsort()
+    counts = starts[order].searchsorted(ends[order]) - np.arange(1, len(order) + 1)
+    check_pair_count(counts.sum())
+    box, step = ragged_range(counts)
+    a, b = order[box], order[box + 1 + step]
+    meet = ((columns(lows, a) < columns(highs, b)) & (columns(lows, b) < columns(highs, a))).all(0)
+    return np.minimum(a, b)[meet], np.maximum(a, b)[meet]
+
+
+def check_pair_count(pairs: float) -> None:
+    """Refuses a search that would take too long."""
+    if pairs > MAX_PAIRS:
+        raise RefusedError("Too much of the route lies in one place. Spread it out, or shorten it.")

@@ -87,10 +87,10 @@ class Polylines:
 
     def split(self) -> list["Polylines"]:
         """Each line by itself."""
-        lines = np.split(self.points, self.links.lasts + 1)[:-1]
+        lines = zip(self.links.firsts, self.counts, self.closed, self.ends, strict=True)
         return [
-            Polylines(points, (len(points),), (closed,), ends[None])
-            for points, closed, ends in zip(lines, self.closed, self.ends, strict=True)
+            Polylines(self.points[first : first + count], (count,), (closed,), ends[None])
+            for first, count, closed, ends in lines
         ]
 
     @cached_property
@@ -109,7 +109,7 @@ class Polylines:
     @cached_property
     def shortest(self) -> float:
         """The length of the shortest chord."""
-        return np.min(self.chords[0][self.links.leaving])
+        return float(self.chords[0][self.links.leaving].min())
 
     @cached_property
     def leans(self) -> Floats:
@@ -167,6 +167,17 @@ class Polylines:
                 ends = np.where(is_old_end, self.ends, remnant.ends)
                 remnants.append(replace(remnant, end_directions=ends))
         return Polylines.join(remnants)
+
+    def shortened(self, length: float) -> "Polylines":
+        """A single open line, less so much of its end."""
+        lengths, _, leaving = self.chords
+        left = lengths[::-1].cumsum()[::-1] - length  # From each point to the new end.
+        last = np.count_nonzero(left > 0) - 1
+        points = np.vstack(
+            [self.points[: last + 1], self.points[last] + leaving[last] * left[last]]
+        )
+        ends = np.array([[self.ends[0, 0], leaving[last]]])
+        return Polylines(points, (len(points),), (False,), ends)
 
     def rounded(self, radius: float, step: float, room: float = 0.98) -> "Polylines":
         """Corners that turn more than `step` become arcs, on at most `room` of each chord."""

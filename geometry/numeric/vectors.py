@@ -90,7 +90,8 @@ def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
 
 def runs(flags: Bools) -> tuple[Ints, Ints]:
     """Where each run of true flags starts, and where it stops (exclusive)."""
-    (edges,) = np.diff(flags, prepend=False, append=False).nonzero()
+    padded = np.concatenate([[False], flags, [False]])
+    (edges,) = (padded[1:] != padded[:-1]).nonzero()
     return edges[::2], edges[1::2]
 
 

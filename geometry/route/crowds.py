@@ -6,7 +6,7 @@ as bends, and the meshes would grow with the number of knots.
 
 import numpy as np
 
-from ..numeric.vectors import Bools, Floats, Ints, angle_between, cross, norm, running_total, unit
+from ..numeric.vectors import Bools, Floats, Ints, angle_between, norm, running_total, unit
 from .cubics import GENTLE_CORNER, Cubics, bezier_points
 
 LONGEST = 25.0  # Of a segment in a crowd,
@@ -19,7 +19,9 @@ _ERROR_WEIGHTS = np.array([1, 1, 1, 50])  # An error in tilt counts as it would 
 
 def refitted(cubics: Cubics, closed: bool, noise: float) -> Cubics:
     """Fits one cubic to each crowd, and halves those that miss a knot until none does."""
-    control = cubics.control
+    control, small = cubics.control, (cubics.lengths < LONGEST) & (cubics.bows < FLAT)
+    if np.count_nonzero(small[1:] & small[:-1]) < SMALLEST_CROWD - 1:
+        return cubics
     points = np.concatenate([control[:, 0], control[-1:, 3]])  # At the joints, with their tilts.
     lengths, along = cubics.lengths, running_total(cubics.lengths)
     leaving = unit((bezier_points(control, np.array(1e-4)) - control[:, 0])[:, :3])
@@ -29,9 +31,6 @@ def refitted(cubics: Cubics, closed: bool, noise: float) -> Cubics:
     kinks = angle_between(np.roll(arriving, 1, axis=0), leaving)
     smooth = (kinks < GENTLE_CORNER) & (kinks * np.minimum(lengths, np.roll(lengths, 1)) < 3 * FLAT)
     smooth[0] &= closed
-    chords = unit(control[:, 3, :3] - control[:, 0, :3])
-    bows = np.maximum(norm(cross(leaving, chords)), norm(cross(arriving, chords))) * lengths / 3
-    small = (lengths < LONGEST) & (bows < FLAT)
     kept: Bools = np.concatenate([[True], ~(smooth[1:] & small[1:] & small[:-1]), [True]])
     bounds, run = kept.nonzero()[0], kept[:-1].cumsum() - 1
     limits = np.array([bounds[run], bounds[run + 1]])

@@ -7,7 +7,7 @@ from math import isfinite
 import numpy as np
 
 from ..numeric.tolerances import TINY
-from ..numeric.vectors import Floats, Ints, angle_between, between, norm, running_total, unit
+from ..numeric.vectors import Floats, Ints, angle_between, between, dot, norm, running_total, unit
 from ..problems import RefusedError
 from .nurbs import nurbs_cubics
 from .spline import Spline
@@ -41,9 +41,26 @@ class Cubics:
     knots: Floats  # How many segments along each of the spline's knots lies.
 
     @cached_property
+    def chords(self) -> Floats:
+        """(segments, 3): from each one's start to its end."""
+        return self.control[:, 3, :3] - self.control[:, 0, :3]
+
+    @cached_property
     def lengths(self) -> Floats:
         """Of the chords."""
-        return norm(self.control[:, 3, :3] - self.control[:, 0, :3])
+        return norm(self.chords)
+
+    @cached_property
+    def arms(self) -> Floats:
+        """(2, segments, 3): from each segment's start to its first handle, and end to second."""
+        places = self.control[..., :3].swapaxes(0, 1)
+        return places[1:3] - places[::3]
+
+    @cached_property
+    def bows(self) -> Floats:
+        """How far the further handle of each segment stands off its chord."""
+        along = dot(self.arms, self.chords) / (self.lengths + TINY)
+        return np.sqrt(np.maximum(dot(self.arms, self.arms) - along**2, 0).max(axis=0))
 
     def joined(self, joints: Ints, control: Floats) -> "Cubics":
         """The chain with one segment of `control` from each of these joints to the next."""
@@ -78,7 +95,7 @@ def lines_between(starts: Floats, ends: Floats) -> Floats:
 
 
 def _check_range(spline: Spline) -> None:
-    largest = np.max(np.abs(spline.numbers))
+    largest = np.abs(spline.numbers).max()
     if not isfinite(largest):
         raise RefusedError("The curve has a coordinate that is not finite. Delete that knot.")
     if largest > MAX_COORDINATE:

@@ -1,6 +1,6 @@
 """Finds where offset paths run backwards or turn too tightly, and how much of them to cut out."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -51,10 +51,6 @@ class Folds:
         """The fold that each fractional station lies strictly inside, or -1."""
         fold = self.first.searchsorted(indices) - 1
         return np.where(indices < self.last[fold], fold, -1)
-
-    def only(self, chosen: Bools) -> "Folds":
-        """The chosen folds."""
-        return Folds(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     @property
     def bridged(self) -> Bools:
@@ -181,11 +177,11 @@ class _Search:
 
     def _sides(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Each side's fractional station, point, route's forward and path's direction."""
-        on_path = np.clip(self.cut, *self.travel[self.ends])
+        on_path = self.cut.clip(*self.travel[self.ends])
         indices = np.interp(on_path, self.travel, np.arange(len(self.travel)))
         # The step that leads into the cut, and the one that leads out of it.
         steps = np.array([np.ceil(indices[0]) - 1, np.floor(indices[1])], int)
-        steps = np.clip(steps, self.ends[0], self.ends[1] - 1)
+        steps = steps.clip(self.ends[0], self.ends[1] - 1)
         located = self.paths.locate(indices.ravel(), steps.ravel())
         points, forwards, directions = (each.reshape(2, -1, 3) for each in located)
         # Past its end, a path runs straight on.
@@ -194,7 +190,7 @@ class _Search:
     def _measure(self) -> tuple[Folds, Floats]:
         """The folds as they stand, and how far each side should move outward."""
         indices, points, forwards, directions = self._sides()
-        cosine = np.clip(dot(forwards[0], forwards[1]), -0.9999, 1.0)
+        cosine = np.maximum(dot(forwards[0], forwards[1]), -0.9999)
         # An arc's chord is radius × |change of direction| long, and lies at half the turn to each
         # side. So this much of it must lie along either side's forward.
         chord = self.radius * norm(directions[1] - directions[0]) + self.extra
@@ -209,7 +205,7 @@ class _Search:
         folds = Folds(first, last, *sides, turn, at_start, at_end, mended=facing)
         if self.radius and (ready := facing | self.stuck).any():
             bends = ready & (folds.bend_radii > ROUND_ENOUGH * self.radius) & (turn < U_TURN)
-            folds = replace(folds, mended=np.where(at_start | at_end, facing, bends))
+            np.copyto(folds.mended, bends, where=~(at_start | at_end))
         return folds, widenings
 
     def _merge(self) -> None:

@@ -6,11 +6,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..cache import read_only
 from ..numeric.frames import Frames
+from ..numeric.neighbours import MAX_PAIRS
 from ..numeric.sampling import merge_stations
-from ..numeric.tolerances import SAME_STATION
+from ..numeric.tolerances import SAME_STATION, TINY
 from ..numeric.upright import LEVEL_UP, make_level, make_upright, rotate_about_forward, turning
-from ..numeric.vectors import Complexes, Floats, columns, cross, norm, running_total, unit
+from ..numeric.vectors import (
+    Complexes,
+    Floats,
+    between,
+    columns,
+    cross,
+    dot,
+    norm,
+    running_total,
+    unit,
+)
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .spline import Spline
@@ -76,7 +88,7 @@ class Route:
 
     @cached_property
     def _turned(self) -> tuple[Complexes, Floats]:
-        return running_total(self._steps.bends), running_total(self._steps.twists)
+        return read_only((running_total(self._steps.bends), running_total(self._steps.twists)))
 
     @cached_property
     def knot_distances(self) -> Floats:
@@ -92,7 +104,7 @@ class Route:
     def frames(self, distances: ArrayLike) -> Frames:
         """The frame at each distance, which wraps round a closed route or stops at an end."""
         along = np.array(distances, ndmin=1)
-        nodes = np.arange(len(self.node_distances))
+        nodes = np.arange(len(self.node_distances), dtype=float)
         place = np.interp(along % self.length if self.closed else along, self.node_distances, nodes)
         step = np.minimum(place.astype(int), len(nodes) - 2)
         t = place - step
@@ -107,6 +119,22 @@ class Route:
             frames.right[:] = unit(cross(forwards, hints.T))
             frames.up[:] = cross(frames.right, forwards)
         return frames
+
+    def nearest(self, points: Floats) -> Floats:
+        """For each point, the distance at which the route passes nearest, judged by its chords."""
+        nodes = self.frames(self.node_distances).origin
+        chords, offsets = nodes[1:] - nodes[:-1], points[:, None] - nodes[:-1]
+        shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, 1)
+        steps = norm(offsets - shares[..., None] * chords).argmin(axis=1)
+        return between(self.node_distances, steps + shares[np.arange(len(points)), steps])
+
+    def stretch_beside(self, points: Floats) -> tuple[float, float]:
+        """The stretch that holds the nearest place to each point."""
+        most = max(MAX_PAIRS // len(self.node_distances), 2)
+        if len(points) > most:  # A sample stands for a crowd.
+            points = points[np.linspace(0, len(points) - 1, most, dtype=int)]
+        nearest = self.nearest(points)
+        return float(nearest.min()), float(nearest.max())
 
     def stations(self, start: float, end: float) -> Floats:
         """`start`, the nodes after it, and `end`: between two, the route bends evenly."""
@@ -148,7 +176,7 @@ class Route:
     def within(self, distances: ArrayLike) -> Floats:
         """Wrapped round a closed route, or held to the ends of an open one."""
         along = np.array(distances, float, ndmin=1)
-        return along % self.length if self.closed else np.clip(along, 0.0, self.length)
+        return along % self.length if self.closed else along.clip(0.0, self.length)
 
     def stretch(self, start: float, end: float) -> tuple[float, float]:
         """Distances as the artist knows them: within one lap, and stopping at its end."""
@@ -157,14 +185,16 @@ class Route:
 
     def turned(self, distances: Floats) -> tuple[Complexes, Floats]:
         """Radians bent toward X + iZ, and twisted counter-clockwise, since the start."""
-        laps: Floats | float = 0.0
-        if self.closed:
-            laps, distances = np.divmod(distances, self.length)
-        bent = np.interp(distances, self.node_distances, self._turned[0])
-        twisted = np.interp(distances, self.node_distances, self._turned[1])
-        if self.closed:
-            return bent + laps * self._turned[0][-1], twisted + laps * self._turned[1][-1]
-        return bent, twisted
+        nodes, (bent, twisted) = self.node_distances, self._turned
+        if distances is nodes:
+            return bent, twisted
+        if not self.closed:
+            return np.interp(distances, nodes, bent), np.interp(distances, nodes, twisted)
+        laps, along = np.divmod(distances, self.length)
+        return (
+            np.interp(along, nodes, bent) + laps * bent[-1],
+            np.interp(along, nodes, twisted) + laps * twisted[-1],
+        )
 
 
 def _up_hints(tangents: Floats, ups: Floats) -> Floats:

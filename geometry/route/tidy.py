@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..numeric.tolerances import TINY
 from ..numeric.vectors import Bools, between, cross, dot, norm, running_total, unit
-from .crowds import LONGEST, SMALLEST_CROWD, refitted
+from .crowds import LONGEST, refitted
 from .cubics import THIRDS, Cubics, lines_between
 
 FLOAT32_NOISE = 4e-7  # Of a stored coordinate, relative to its size.
@@ -20,8 +19,7 @@ def tidied(cubics: Cubics, closed: bool) -> tuple[Cubics, Bools]:
         return cubics, np.zeros(1, bool)  # It may be a teardrop, from a knot back to itself.
     if cubics.lengths.min(initial=LONGEST) < LONGEST:
         cubics = _without(cubics, cubics.lengths <= noise)
-        if np.count_nonzero(cubics.lengths < LONGEST) >= SMALLEST_CROWD:
-            cubics = refitted(cubics, closed, noise)
+        cubics = refitted(cubics, closed, noise)
         cubics = _without(cubics, cubics.lengths <= min(DOUBLED_KNOT_GAP, 1e-4 * size) + noise)
     cubics, straight = _straightened(cubics, noise)
     if (straight[1:] & straight[:-1]).any():
@@ -44,15 +42,11 @@ def _straightened(cubics: Cubics, noise: float) -> tuple[Cubics, Bools]:
     control = cubics.control.copy("K")
     places = control[..., :3].swapaxes(0, 1)
     ends, handles = places[::3], places[1:3]  # Each (2, segments, 3).
-    chords, arms = ends[1] - ends[0], handles - ends
-    lengths, arm_squares = cubics.lengths, dot(arms, arms)
-    slack = noise + 1e-6 * lengths
-    off_chord_squares = arm_squares - (dot(arms, chords) / (lengths + TINY)) ** 2
-    straight = off_chord_squares.max(axis=0) <= slack**2
-    stubs = arm_squares <= (10 * slack) ** 2  # Too short to have a direction of their own.
-    if stubs.any():
-        handles[stubs] = ends[stubs]
-    np.copyto(handles, ends[0] + chords * THIRDS[1:3, None, None], where=straight[:, None])
+    slack = noise + 1e-6 * cubics.lengths
+    stubs = norm(cubics.arms) <= 10 * slack  # Too short to have a direction of their own.
+    np.copyto(handles, ends, where=stubs[..., None])
+    straight = cubics.bows <= slack
+    np.copyto(handles, ends[0] + cubics.chords * THIRDS[1:3, None, None], where=straight[:, None])
     return Cubics(control, cubics.knots), straight
 
 
@@ -60,7 +54,7 @@ def _merge_lines(cubics: Cubics, straight: Bools, noise: float) -> tuple[Cubics,
     """Knots along one line become one segment, so rounding in them never reads as bends."""
     control = cubics.control
     starts, ends = control[:, 0, :3], control[:, 3, :3]
-    directions = unit(ends - starts)
+    directions = unit(cubics.chords)
     plain = straight & (np.ptp(control[:, :, 3], axis=1) < 1e-9)
     in_line = plain[1:] & plain[:-1] & (dot(directions[1:], directions[:-1]) > 0.9999)
     kept = np.concatenate([[True], ~in_line, [True]])  # For each joint.

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numeric.vectors import Floats, norm
+from ..numeric.vectors import Floats
 from ..route.route import Route
 from .spec import TrackSpec
-
-_SAMPLES = 65
 
 
 class TrackEnd(NamedTuple):
@@ -49,6 +47,5 @@ def _names(spec: TrackSpec, first_spline: bool) -> frozenset[str]:
 
 
 def _side_of(route: Route, point: Floats) -> str:
-    frames = route.frames(np.linspace(0, route.length, _SAMPLES))
-    nearest = norm(point - frames.origin).argmin()
-    return "RIGHT" if (point - frames.origin[nearest]) @ frames.right[nearest] > 0 else "LEFT"
+    to_the_right, _, _ = route.frames(route.nearest(point[None])).within(point)[0]
+    return "RIGHT" if to_the_right > 0 else "LEFT"

@@ -1,6 +1,5 @@
 """The places along a route at which all its strips have a row."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -28,11 +27,10 @@ def centre_path(route: Route) -> OffsetPaths:
     return path_along(route, route.stations(route.seam, route.seam + route.length))
 
 
-def path_along(route: Route, stations: Floats, offsets: Sequence[complex] = (0j,)) -> OffsetPaths:
-    """A path at each of some fixed offsets, or else the route itself."""
-    return OffsetPaths.side_by_side(
-        route, stations, np.outer(offsets, np.ones_like(stations, complex))
-    )
+def path_along(route: Route, stations: Floats) -> OffsetPaths:
+    """The route itself, as a path with no offset."""
+    count = len(stations)
+    return OffsetPaths(route, stations, np.zeros(count, complex), np.zeros(count - 1, bool))
 
 
 def advances(centre: OffsetPaths, offset: complex) -> Floats:

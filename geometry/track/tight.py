@@ -10,7 +10,7 @@ from ..route.folds import HALF_TURN, U_TURN, find_folds
 from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
 from .limits import BendLimits
-from .stations import advances, path_along
+from .stations import advances
 
 LEAD_IN = 0.06  # Before and after a crease, so that it has a leg on each side.
 SHARPEST_CORNER = 2.6  # Radians. A sharper one backs off no further.
@@ -57,7 +57,8 @@ def _within_reach(route: Route, offsets: Collection[complex]) -> list[complex]:
 
 def _folded(centre: OffsetPaths, offsets: Sequence[complex]) -> dict[complex, Floats]:
     """The folds of each offset's path, with room for a crease."""
-    paths = path_along(centre.route, centre.distances, offsets)
+    held = np.outer(offsets, np.ones(len(centre.distances)))
+    paths = OffsetPaths.side_by_side(centre.route, centre.distances, held)
     folds = find_folds(paths)
     if folds is None:
         return {}

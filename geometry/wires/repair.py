@@ -8,25 +8,23 @@ from ..layout.bundle import Bundle
 from ..numeric.polylines import Polylines
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Bools, Floats, between, ragged_range
-from ..route.folds import Folds, find_folds
+from ..route.folds import find_folds
 from ..route.offset_paths import OffsetPaths
 from .stations import AIMED_TURN
 
 
 class Cuts(NamedTuple):
-    """The folds in one wire."""
+    """The folds in one wire, and the points that take their place."""
 
-    folds: Folds
     stretches: Floats  # (folds, 2). Round a closed route they may lie in a neighbouring lap.
-
-    @property
-    def breaks(self) -> Floats:
-        """The stretches where the wire goes missing, and is not merely shortened at an end."""
-        return self.stretches[~self.folds.mended | self.folds.swallowed]
+    gaps: Floats  # Those of them that no bend bridges,
+    breaks: Floats  # and those where the wire goes missing, and is not merely shortened at an end.
+    distances: Floats  # (points,)
+    points: Floats
 
 
 def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
-    """The folds about the stretch from `first` to `last`, by index into the bundle's lengths."""
+    """The folds about the stretch from `first` to `last`, by index into the bundle's extents."""
     route, diameter = bundle.route, bundle.spec.wire_diameter
     low, high = route.surroundings(first, last, bundle.reach + diameter)
     distances, offsets, wires = [], [], []
@@ -52,33 +50,33 @@ def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
     # Round a closed wire the search laps itself, and so meets some folds twice.
     starts, ends = stretches.T
     in_this_lap = (starts < route.length) & np.where(folds.mended, starts >= 0, ends > 0)
-    cuts = {}
+    # Each fold gets points from its entry to its exit: a bend, or one chord to be taken out.
+    chords = np.maximum(np.ceil(folds.bend_turns / AIMED_TURN) * folds.bridged, 1).astype(int)
+    fold, step = ragged_range(chords + 1)
+    shares = step / chords[fold]
+    along, points = starts[fold] + shares * (ends - starts)[fold], folds.along_bends(fold, shares)
+    unbridged, broken, cuts = ~folds.bridged, ~folds.mended | folds.swallowed, {}
     for index, wire in enumerate(bundle.extents):
         if (own := (owners == index) & (in_this_lap | (not wire.closed))).any():
-            cuts[index] = Cuts(folds.only(own), stretches[own])
+            cut = stretches[own], stretches[own & unbridged], stretches[own & broken]
+            cuts[index] = Cuts(*cut, along[own[fold]], points[own[fold]])
     return cuts
 
 
 def repaired(line: Polylines, distances: Floats, cuts: Cuts, lap: float) -> Polylines:
     """What is left of one line, whose points lie at `distances` on a route of length `lap`."""
-    folds, (starts, ends) = cuts.folds, cuts.stretches.T
     laps = (-lap, 0, lap) if line.closed[0] else (0,)
     kept = ~_inside(distances, cuts.stretches, laps)
-
-    # Each fold gets points from its entry to its exit: a bend, or one chord to be taken out.
-    chords = np.maximum(np.ceil(folds.bend_turns / AIMED_TURN) * folds.bridged, 1).astype(int)
-    fold, step = ragged_range(chords + 1)
-    shares = step / chords[fold]
-    added = starts[fold] + shares * (ends - starts)[fold]
-    distances = np.append(distances[kept], added % lap if line.closed[0] else added)
-    points = np.concatenate([line.points[kept], folds.along_bends(fold, shares)])
+    added = cuts.distances % lap if line.closed[0] else cuts.distances
+    distances = np.concatenate([distances[kept], added])
+    points = np.concatenate([line.points[kept], cuts.points])
     order = distances.argsort(kind="stable")
     line = Polylines(points[order], (len(order),), line.closed, line.end_directions)
-    if folds.bridged.all():
+    if not len(cuts.gaps):
         return line
     distances = distances[order]
     middles = (distances + np.append(distances[1:], distances[0] + lap)) / 2
-    return line.broken(_inside(middles, cuts.stretches[~folds.bridged], laps))
+    return line.broken(_inside(middles, cuts.gaps, laps))
 
 
 def _inside(distances: Floats, stretches: Floats, laps: tuple[float, ...]) -> Bools:

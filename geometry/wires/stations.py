@@ -55,9 +55,8 @@ class Stations:
         reach = bundle.reach + bundle.spec.wire_diameter
         if bundle.steepest_transition:  # The inside of a bend squeezes a transition's own corners.
             reach = max(reach, bundle.reach * (2 + bundle.steepest_transition))
-        (tight,) = (
-            (self._bends * reach > self._lengths) | (self._kinks[:-1] > SHARP_KINK)
-        ).nonzero()
+        may_fold = (self._bends * reach > self._lengths) | (self._kinks[:-1] > SHARP_KINK)
+        (tight,) = may_fold.nonzero()
         return (self._stations[tight[0]], self._stations[tight[-1] + 1]) if len(tight) else None
 
     def _turns(self) -> Floats:

@@ -4,6 +4,8 @@ import bpy  # noqa: F401 - brings mathutils
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
+CROSSING_DEPTH = 1e-3  # Less is rounding in single precision.
+
 
 def corners(mesh):
     return mesh.positions.astype(float)[mesh.topology.triangles.T]
@@ -41,21 +43,75 @@ def tree(mesh):
     return BVHTree.FromPolygons(mesh.positions.tolist(), mesh.topology.triangles.tolist())
 
 
-def crossings(mesh):
+def crossings(mesh, among=slice(None)):
     """(n, 2) triangles that share no vertex and cut through each other."""
-    search = tree(mesh)
-    pairs = np.array(search.overlap(search), int).reshape(-1, 2)
+    numbers = np.arange(len(mesh.topology.triangles))[among]
+    if not len(numbers):
+        return np.empty((0, 2), int)
+    used, triangles = np.unique(mesh.topology.triangles[numbers].ravel(), return_inverse=True)
+    search = BVHTree.FromPolygons(mesh.positions[used].tolist(), triangles.reshape(-1, 3).tolist())
+    pairs = numbers[np.array(search.overlap(search), int).reshape(-1, 2)]
     one, other = mesh.topology.triangles[pairs.T]
     pairs = pairs[~(one[:, :, None] == other[:, None]).any(axis=(1, 2))]
     # The search is in single precision, and also reports triangles that only lie in one plane.
-    points, normals = corners(mesh), area_vectors(mesh)
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    for cutter, plane in ((0, 1), (1, 0)):
-        heights = (
-            (points[:, pairs[:, cutter]] - points[0, pairs[:, plane]]) * normals[pairs[:, plane]]
-        ).sum(-1)
-        pairs = pairs[(heights.min(axis=0) < -1e-3) & (heights.max(axis=0) > 1e-3)]
+    for order in ([0, 1], [1, 0]):
+        vertices = mesh.topology.triangles[pairs[:, order]].transpose(1, 2, 0)
+        cutter, (a, b, c) = mesh.positions[vertices].astype(float)
+        normals = np.cross(b - a, c - a)
+        heights = ((cutter - a) * normals).sum(-1) / np.linalg.norm(normals, axis=1)
+        pairs = pairs[
+            (heights.min(axis=0) < -CROSSING_DEPTH) & (heights.max(axis=0) > CROSSING_DEPTH)
+        ]
     return pairs
+
+
+def self_crossings(tubes, labels):
+    """The `crossings` within each tube. A tube's `labels` are those of `islands`."""
+    pairs = crossings(tubes, _may_cross(tubes, labels))
+    one, other = labels[tubes.topology.triangles[pairs.T, 0]]
+    return pairs[one == other]
+
+
+def _may_cross(tubes, labels):
+    """The triangles that are worth searching, which is slow.
+
+    A section is a band of quads or a cap's fan. It is clear of another if their boxes are apart,
+    or if the plane of one of its rows lies between them.
+    """
+    topology, points = tubes.topology, tubes.positions.astype(float)
+    sizes = np.diff(topology.face_starts, append=len(topology.corner_verts))
+    a, b, c, d = topology.corner_verts[topology.face_starts + np.minimum(np.c_[:4], sizes - 1)]
+    # The faces of a band run from its first vertex round to it again; a fan's share their last.
+    is_last = np.where(sizes == 4, d < a, c != np.append(c[1:], -1))
+    (lasts,) = is_last.nonzero()
+    firsts = np.append(0, lasts[:-1] + 1)
+    faces = np.minimum(firsts + np.c_[: (lasts - firsts).max() + 1], lasts)
+    rows = points.T[:, np.array([a, np.where(sizes == 4, b, c)])[:, faces]]  # (3, 2, sides, n)
+    spokes = rows - rows[:, :, :1]
+    normals = np.cross(spokes[:, :, :-1], spokes[:, :, 1:], axis=0).sum(axis=2)
+    normals = np.where(sizes[firsts] == 4, normals, normals[:, :1])
+    normals /= np.linalg.norm(normals, axis=0)
+    hulls = rows.reshape(3, -1, len(firsts))
+
+    lows, highs = hulls.min(axis=1), hulls.max(axis=1)
+    axis = np.ptp(points, axis=0).argmax()
+    shifts = labels[a[firsts]] * 2 * np.ptp(points)  # Sets the tubes apart.
+    order = (lows[axis] + shifts).argsort()
+    stops = (lows[axis] + shifts)[order].searchsorted((highs[axis] + shifts)[order], "right")
+    counts = stops - np.arange(1, len(order) + 1)
+    later = np.arange(counts.sum()) + (stops - counts.cumsum()).repeat(counts)
+    pairs = np.sort([order.repeat(counts), order[later]], axis=0)
+    pairs = pairs[:, (lows[:, pairs] <= highs[:, pairs[::-1]]).all(axis=(0, 1))]
+    for row in (1, 0):
+        normal = normals[:, row, pairs[0]]
+        one, other = (np.einsum("ivn,in->vn", hulls.take(each, 2), normal) for each in pairs)
+        overlaps = np.minimum(one.max(0) - other.min(0), other.max(0) - one.min(0))
+        pairs = pairs[:, ~(overlaps < CROSSING_DEPTH)]
+
+    twisted = ((points[d] - points[a]) * (points[c] - points[b])).sum(axis=1) <= 0
+    suspect = np.logical_or.reduceat(twisted & (sizes == 4), firsts)
+    suspect[pairs] = True
+    return suspect.repeat(lasts + 1 - firsts).repeat(sizes - 2)
 
 
 def bow_ties(mesh):
@@ -67,28 +123,28 @@ def bow_ties(mesh):
     return quads.T[((b - a) * (c - d)).sum(axis=1) < -1e-6]
 
 
-def assert_sound_tubes(mesh, *, count=None, least_area=1e-4, is_drawn_so=None):
+def assert_sound_tubes(mesh, *, count=None, least_area=1e-4, may_cross_at=None):
     """Each tube is closed, faces outward, and never crosses itself.
 
-    `is_drawn_so` says, for points (n, 3), whether the artist led a tube back through itself there.
+    `may_cross_at` says, for points (n, 3), whether the artist has been told of a crossing there.
     That never excuses a fold: faces that cross within half a girth of each other along the tube.
     """
     assert np.isfinite(mesh.positions).all()
     assert np.isfinite(mesh.uvs).all()
     assert not len(open_edges(mesh))
-    assert np.linalg.norm(area_vectors(mesh), axis=1).min() > least_area
+    areas = area_vectors(mesh)
+    assert np.linalg.norm(areas, axis=1).min() > least_area
     assert not len(bow_ties(mesh))
     labels = islands(mesh)
     assert count is None or labels.max() + 1 == count
     owners = labels[mesh.topology.triangles[:, 0]]
-    centred = corners(mesh)[0] - mesh.positions.mean(axis=0)
-    assert (np.bincount(owners, (centred * area_vectors(mesh)).sum(axis=1)) > 0).all()
-    pairs = crossings(mesh)
-    vertices = mesh.topology.triangles[pairs[owners[pairs[:, 0]] == owners[pairs[:, 1]]], 0]
+    centred = mesh.positions[mesh.topology.triangles[:, 0]] - mesh.positions.mean(0, float)
+    assert (np.bincount(owners, (centred * areas).sum(axis=1)) > 0).all()
+    vertices = mesh.topology.triangles[self_crossings(mesh, labels), 0]
     if len(vertices):
-        assert is_drawn_so
+        assert may_cross_at
         assert girths_apart(mesh, labels, vertices).min() > 0.5
-        assert is_drawn_so(mesh.positions[np.unique(vertices)].astype(float)).all()
+        assert may_cross_at(mesh.positions[np.unique(vertices)].astype(float)).all()
 
 
 def girths_apart(mesh, labels, vertices):

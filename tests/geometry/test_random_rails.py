@@ -28,31 +28,31 @@ def assert_sound(seed):
 def assert_sound_render(model):
     tubes = model.render.mesh
     if len(tubes.positions):
-        soundness.assert_sound_tubes(tubes, least_area=0, is_drawn_so=partial(is_drawn_so, model))
+        soundness.assert_sound_tubes(tubes, least_area=0, may_cross_at=partial(may_cross_at, model))
     else:
         assert model.render.problems or model.collider.problems
 
 
-def is_drawn_so(model, points):
-    """By a route that meets itself, in a stretch with an error, or where a fixture was led."""
-    diameter = model.spec.wire_diameter
-    places = [
-        (line, 2 * diameter)
-        for index in range(len(model.spec.fixtures))
-        for line in model.fixture_lines(index)
-    ]
-    for number, bundle in enumerate(model.bundles):
+def may_cross_at(model, points):
+    """Beside a route that meets itself, or a stretch where a tube is said to run into itself."""
+    diameter, places = model.spec.wire_diameter, []
+    for number, bundle in enumerate(model.visible_bundles):
         route, reach = bundle.route, bundle.reach + diameter / 2
-        errors = (p for p in model.collider.problems if (p.route, p.level) == (number, Level.ERROR))
-        stretches = [error.stretch for error in errors if error.stretch]
-        # A wire that goes right round a closed route, and starts afresh, abuts itself.
-        laps = (wire for wire in bundle.extents if wire.end - wire.start > route.length - 0.01)
-        stretches += [(w.start - 1, w.start + 1) for w in laps if route.closed and not w.closed]
+        errors = [p for p in model.render.problems if (p.route, p.level) == (number, Level.ERROR)]
+        stretches = [error.stretch for error in errors]
         if soundness.meets_itself(route, reach):
             stretches = [(0, route.length)]
         for start, end in stretches:
-            along = np.union1d(route.stations(start, end), np.linspace(start, end, 500))
+            along = np.union1d(route.stations(start, end), np.linspace(start - 1, end + 1, 500))
             places.append((route.frames(along).origin, reach + diameter + 1))
+        # A fixture reaches further from the route than its wires do.
+        for error in errors:
+            start, end = error.stretch
+            places += [
+                (line.points, 2 * diameter)
+                for line in model.lines_by_route[number]
+                if line.fixture == error.fixture and start - 0.01 <= line.distance <= end + 0.01
+            ]
     found = np.zeros(len(points), bool)
     for line, reach in places:
         moved = np.append(True, np.diff(line, axis=0).any(axis=1))

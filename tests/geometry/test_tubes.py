@@ -5,13 +5,15 @@ import pytest
 
 from wire_rail.exchange.vpx.shape import ramp_shape
 from wire_rail.exchange.vpx.table import ControlPoint, RampKind
-from wire_rail.geometry.mesh.tubes import build_tubes
+from wire_rail.geometry.mesh.tangles import tangles
+from wire_rail.geometry.mesh.tubes import as_swept, build_tubes
 from wire_rail.geometry.numeric.polylines import Polylines
 from wire_rail.geometry.problems import Level, RefusedError
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.route.route import Route
-from wire_rail.geometry.spec import RailSpec, default_layout
+from wire_rail.geometry.spec import RailSpec, Wire, default_layout, default_offsets
 from wire_rail.tests.geometry import shapes, soundness
+from wire_rail.tests.geometry.random_rails import random_rail
 
 
 def render(spline, **settings):
@@ -184,6 +186,43 @@ def test_a_route_meets_itself_where_it_crosses_but_not_at_a_corner():
     assert not soundness.meets_itself(Route(shapes.helix(150, turns=1.2, drop=120)), 45)
     for name in ("170 degrees", "radius 10", "square", "zigzag"):
         assert not soundness.meets_itself(Route(shapes.TIGHT[name]), 45)
+
+
+@pytest.mark.parametrize("route", [shapes.trefoil(), shapes.TIGHT["square"]])
+@pytest.mark.parametrize("bevel", [0, 0.5])
+def test_a_wire_that_goes_right_round_stops_short_of_its_own_start(route, bevel):
+    broken = shapes.layout(0, *(Wire(offset, continuous=False) for offset in default_offsets(4)))
+    part = RailModel((route,), shapes.laid(broken, cap_bevel=bevel)).render
+    assert not part.problems
+    soundness.assert_sound_tubes(part.mesh, count=4)
+    whole = render(route, cap_bevel=bevel)
+    assert soundness.volume(part.mesh) == pytest.approx(soundness.volume(whole), rel=0.03)
+
+
+@pytest.mark.parametrize(("rise", "crosses"), [(0, True), (5, True), (8, False)])
+def test_a_tube_is_tangled_where_it_passes_itself_within_its_diameter(rise, crosses):
+    points = [(0, -50, 0), (0, 50, 0), (50, 50, rise), (50, 0, rise), (-50, 0, rise)]
+    lines = as_swept(Polylines.alike(np.array([points], float)), 6.5, 0)
+    found = tangles(lines, 6.5)
+    assert found.T.tolist() == ([[0, len(lines.points) - 2]] if crosses else [])
+    assert bool(len(soundness.crossings(build_tubes(lines, 6.5, 10)))) == crosses
+
+
+@pytest.mark.parametrize("seed", [553, 3935, 9425])
+def test_a_wire_that_runs_through_itself_has_an_error_there(seed):
+    model = random_rail(seed)
+    mesh, (route,) = model.render.mesh, model.routes
+    labels, pairs = soundness.islands(mesh), soundness.crossings(mesh)
+    one, other = labels[mesh.topology.triangles[pairs.T, 0]]
+    pairs = pairs[one == other]
+    # The quick search, on which the other tests rely, misses none of the full one's.
+    assert set(map(tuple, soundness.self_crossings(mesh, labels))) == set(map(tuple, pairs))
+    errors = [each.stretch for each in model.render.problems if "runs into itself" in each.cause]
+    along = np.linspace(0, route.length, 2000)
+    points = mesh.positions[mesh.topology.triangles[pairs[:, 0]]].mean(axis=1)
+    places = along[np.linalg.norm(points[:, None] - route.frames(along).origin, axis=2).argmin(1)]
+    assert len(places)
+    assert all(any(start - 5 < at < end + 5 for start, end in errors) for at in places)
 
 
 def test_too_many_vertices_are_refused_by_name():
