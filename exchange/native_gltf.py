@@ -4,7 +4,15 @@ from typing import Any
 
 from bpy.types import Object
 
-from ..scene.rails import owner_of, role_of
+from ..scene.frozen import frozen_rail_of
+from ..scene.rails import ROLES, owner_of, role_of
+
+
+def _is_kept_out_of_sight(obj: Object) -> bool:
+    """True for a collider, live or frozen, and for a mesh that was set aside."""
+    if obj.is_property_set("wire_rail_child"):
+        return obj.wire_rail_child.is_set_aside or role_of(obj) in ROLES[1:]
+    return obj.type == "MESH" and frozen_rail_of(obj) not in (None, obj)
 
 
 class NativeGltfExport:
@@ -14,11 +22,16 @@ class NativeGltfExport:
         """Changes which of the tree's nodes are kept, after the exporter's own filters."""
         for node in tree.nodes.values():
             child = node.blender_object
-            if not isinstance(child, Object) or owner_of(child) is None:
+            if not isinstance(child, Object):
                 continue
-            if role_of(child) != "render":
+            if _is_kept_out_of_sight(child):
                 node.keep_tag &= child.visible_get()  # Unless the artist has brought it out.
-            elif settings["gltf_selected"] and not node.keep_tag and node.parent_uuid:
+            elif (
+                owner_of(child)
+                and settings["gltf_selected"]
+                and not node.keep_tag
+                and node.parent_uuid
+            ):
                 is_hidden = (settings["gltf_visible"] and not child.visible_get()) or (
                     settings["gltf_renderable"] and child.hide_render
                 )

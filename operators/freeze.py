@@ -2,9 +2,11 @@
 
 from bpy.types import Context, Object
 
-from ..scene.build import make_current
+from ..scene.build import make_all_current
+from ..scene.clearance import check_clearance
 from ..scene.meshes.freeze import freeze
 from ..scene.rails import selected_rails
+from ..scene.state import state_of
 from .base import RailOperator, leave_edit_mode
 
 
@@ -16,11 +18,14 @@ class WIRE_RAIL_OT_freeze(RailOperator):
 
     def run_on(self, context: Context, rail: Object) -> None:
         leave_edit_mode(context)
-        for each in dict.fromkeys([rail, *selected_rails(context)]):
-            if self.objection(each):
-                continue
-            state = make_current(each)
+        chosen = dict.fromkeys([rail, *selected_rails(context)])
+        rails = [each for each in chosen if not self.objection(each)]
+        make_all_current(rails)
+        check_clearance(rails)
+        for each in rails:
+            state = state_of(each)
             if state.render.mesh.vertex_count:
+                self.warn_of_problems([each])  # Frozen meshes are never checked again.
                 freeze(context, each)
             else:
                 self.report({"ERROR"}, f'"{each.name}" has no mesh to freeze. {state.why_empty}')

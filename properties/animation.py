@@ -12,6 +12,7 @@ from bpy.types import Driver, FCurve, Object, PropertyGroup, bpy_prop_collection
 
 from .moves import Move, move_values
 
+_ENVELOPE = "Wire Rail"
 _COMBINATIONS = {
     "SUM": "{sum}",
     "AVERAGE": "({sum}) / {count}",
@@ -144,8 +145,13 @@ def _copy_of(curve: FCurve, curves: bpy_prop_collection) -> FCurve:
     copy.keyframe_points.add(len(curve.keyframe_points))
     for point, original in zip(copy.keyframe_points, curve.keyframe_points, strict=True):
         _copy_settings(original, point)
+    for sample in curve.sampled_points:
+        copy.keyframe_points.insert(*sample.co, options={"FAST"}).interpolation = "LINEAR"
     for modifier in curve.modifiers:
-        _copy_settings(modifier, copy.modifiers.new(modifier.type))
+        twin = copy.modifiers.new(modifier.type)
+        _copy_settings(modifier, twin)
+        for point in getattr(modifier, "control_points", ()):
+            _copy_settings(point, twin.control_points.add(point.frame))
     copy.extrapolation, copy.mute = curve.extrapolation, curve.mute
     return copy
 
@@ -160,16 +166,9 @@ def _convert(curve: FCurve, move: Move) -> None:
     """Makes the curve give the moved setting's value."""
     if (move.scale, move.shift, move.swaps) == (1, 0, {}):
         return
-    generators = [each for each in curve.modifiers if each.type == "GENERATOR"]
-    for generator in generators:
-        terms = [move.scale * term for term in generator.coefficients]
-        terms[0] += 0.0 if generator.use_additive else move.shift
-        generator.coefficients = terms
-    if curve.driver and not (generators or curve.keyframe_points):
-        # Such a curve passes its driver's value through, as this line does.
-        for value in (0, 1):
-            curve.keyframe_points.insert(value, value).interpolation = "LINEAR"
-        curve.extrapolation = "LINEAR"
+    if not curve.keyframe_points or any(each.type != "CYCLES" for each in curve.modifiers):
+        _convert_output(curve, move)
+        return
     for point in curve.keyframe_points:
         before = point.co.y
         left, right = (
@@ -178,6 +177,18 @@ def _convert(curve: FCurve, move: Move) -> None:
         point.co.y = after = move.convert(before)
         point.handle_left.y, point.handle_right.y = after + left, after + right
     curve.update()
+
+
+def _convert_output(curve: FCurve, move: Move) -> None:
+    """For a curve that is more than its keys: a last Envelope maps −1 and 1 to where they go."""
+    envelope = curve.modifiers[-1] if curve.modifiers else None
+    if envelope is None or envelope.name != _ENVELOPE:
+        envelope = curve.modifiers.new("ENVELOPE")
+        envelope.name = _ENVELOPE
+        point = envelope.control_points.add(0)
+        point.min, point.max = envelope.default_min, envelope.default_max
+    point = envelope.control_points[0]
+    point.min, point.max = (move.scale * end + move.shift for end in (point.min, point.max))
 
 
 def _drivers_reading(rail: Object) -> Iterator[Driver]:

@@ -17,6 +17,7 @@ class ChildMark(PropertyGroup):
     """What the rail last gave a generated object, to tell that from the artist's changes."""
 
     role: StringProperty()  # Empty on ordinary objects.
+    is_set_aside: BoolProperty()  # On the ordinary object that keeps a mesh's hand work.
     rail_name: StringProperty()
     given_name: StringProperty()
     given_materials: CollectionProperty(type=GivenMaterial)

@@ -51,7 +51,7 @@ def make_all_current(rails: Sequence[Object]) -> None:
 def held_current(rails: Sequence[Object]) -> Iterator[None]:
     """Builds the rails as Object Mode has them, and keeps the handlers off them meanwhile."""
     states = [state_of(rail) for rail in rails]
-    toggles = bpy.context.mode == "EDIT_CURVE" and any(map(_lacks_its_deformers, rails))
+    toggles = _can_return_to_edit_mode() and any(map(_lacks_its_deformers, rails))
     try:
         for state in states:
             state.is_held = True
@@ -59,7 +59,7 @@ def held_current(rails: Sequence[Object]) -> Iterator[None]:
         with _in_object_mode() if toggles else nullcontext():
             make_all_current(rails)
             for rail in filter(_lacks_its_deformers, rails):
-                cause = "The curve is in Edit Mode in another scene, where it has no hooks."
+                cause = "The curve is in Edit Mode out of view, where it has no hooks."
                 state_of(rail).input_problems += (Problem(Level.ERROR, cause, "Leave Edit Mode."),)
         yield
     finally:
@@ -73,13 +73,24 @@ def _lacks_its_deformers(rail: Object) -> bool:
     return rail.data.is_editmode and is_deformed(rail)
 
 
+def _can_return_to_edit_mode() -> bool:
+    return bpy.context.mode == "EDIT_CURVE" and bpy.context.view_layer.objects.active.visible_get()
+
+
 @contextmanager
 def _in_object_mode() -> Iterator[None]:
+    """Edit Mode takes in the selected curves, which may no longer be those that it has now."""
+    curves = [obj for obj in bpy.context.view_layer.objects if obj.type == "CURVE"]
+    before = [(obj, obj.mode == "EDIT", obj.select_get()) for obj in curves]
     bpy.ops.object.mode_set(mode="OBJECT")
     try:
         yield
     finally:
+        for obj, is_edited, _ in before:
+            obj.select_set(is_edited)
         bpy.ops.object.mode_set(mode="EDIT")
+        for obj, _, is_selected in before:
+            obj.select_set(is_selected)
 
 
 def layers_of(rails: Iterable[Object]) -> dict[ViewLayer, list[Object]]:
@@ -90,3 +101,8 @@ def layers_of(rails: Iterable[Object]) -> dict[ViewLayer, list[Object]]:
         is_elsewhere = homes and context.scene not in homes
         groups[homes[0].view_layers[0] if is_elsewhere else context.view_layer].append(rail)
     return groups
+
+
+def scene_of(rail: Object) -> Scene:
+    """The scene that the rail is built in."""
+    return next(iter(layers_of([rail]))).id_data

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import bpy
 from bpy.types import Object
 
 from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import RailSettings
-from .build import make_current
+from .build import make_current, scene_of
 from .clearance import check_clearance
 from .rails import is_rail, is_wire_rail
 from .roll import current_trial
@@ -28,7 +27,7 @@ def checked_problems(rail: Object) -> list[Problem]:
     found = list(state_of(rail).problems)
     if is_wire_rail(rail) and rail.wire_rail.roll.enabled:
         try:
-            found += current_trial(rail, bpy.context.scene).problems
+            found += current_trial(rail, scene_of(rail)).problems
         except RefusedError as error:
             found.append(Problem(Level.ERROR, str(error)))
     return sorted(dict.fromkeys(found), key=lambda problem: -problem.level)

@@ -54,6 +54,7 @@ class RailState:
     written: dict[Role, Written] = field(default_factory=dict)
     touched: set[Role] = field(default_factory=set)  # Meshes that something else has updated.
     watched: frozenset[int] = frozenset()  # Other objects that `spec` was read from.
+    deleted: frozenset[int] = frozenset()  # Those of them that were in no collection then.
     placement: Matrix = field(default_factory=Matrix)  # Where the meshes last stood.
     input_problems: tuple[Problem, ...] = ()
     hand_work: tuple[Problem, ...] = ()

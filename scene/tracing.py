@@ -15,7 +15,8 @@ from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import RefusedError
 from ..geometry.route.spline import Spline
 from .inputs.splines import read_splines, write_splines
-from .meshes.following import link_into
+from .meshes.following import hide, link_into
+from .rails import is_local
 
 _CATMULL_ROM, _POLY, _BEZIER, _NURBS = range(4)  # The values of the "curve_type" attribute.
 _ENDPOINT, _BEZIER_KNOTS = 1, 2  # The bits of "knots_mode".
@@ -30,7 +31,7 @@ def lines_of(obj: Object, depsgraph: Depsgraph) -> list[Spline]:
 
 
 def traced(original: Object, splines: Iterable[Spline]) -> Object:
-    """A new curve object of these splines, in the place of `original`, which is left as it is."""
+    """A new curve object of these splines, in the place of `original`, which is kept."""
     curve: Curve = bpy.data.curves.new(f"{original.name} Rail", "CURVE")
     curve.dimensions = "3D"
     write_splines(curve, splines, 1.0)
@@ -38,6 +39,8 @@ def traced(original: Object, splines: Iterable[Spline]) -> Object:
     link_into(copy, original.users_collection)
     copy.parent = original.parent
     copy.matrix_world = original.matrix_world
+    if original.type == "FONT" and is_local(original):  # Its faces would be in the ball's way.
+        hide(original)
     return copy
 
 

@@ -10,13 +10,14 @@ import bpy
 from bpy.types import Collection, Depsgraph, Object
 from mathutils import Matrix
 
+from ..inputs.ground import is_deleted
 from ..meshes.children import is_pinned, own_child, release, remove_child
 from ..meshes.following import follow_collections, follow_visibility
 from ..meshes.freeze import freeze
 from ..meshes.hand_work import is_worked_on
 from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
 from ..refresh import refresh
-from ..state import forget, known_states, state_of
+from ..state import forget, known_states, state_of, watchers_of
 from .local_view import follow_local_views
 
 
@@ -35,8 +36,11 @@ def put_in_order(depsgraph: Depsgraph) -> None:
     for obj in stored:
         if obj.type != "CURVE" and not obj.library:  # Blender's Convert has been used on a rail.
             freeze(bpy.context, obj)
+    deleted = {obj.session_uid for obj in bpy.data.objects if watchers_of(obj) and is_deleted(obj)}
     for rail in rails:
-        if not _has_its_children(rail):
+        state = state_of(rail)
+        before, state.deleted = state.deleted, state.watched & deleted
+        if state.deleted != before or not _has_its_children(rail):
             refresh(rail, depsgraph)
     homes = _homes()
     for obj in [obj for obj in bpy.data.objects if role_of(obj)]:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import bpy
-from bpy.types import Action, Depsgraph, LayerCollection, Object, ViewLayer
+from bpy.types import Action, Depsgraph, LayerCollection, Object, Scene, ViewLayer
 
 _NAME = "Wire Rail Evaluation"
 
@@ -64,6 +64,13 @@ def depend_on(obj: Object, target: Object, name: str) -> None:
 @contextmanager
 def evaluating(layer: ViewLayer, objects: Collection[Object]) -> Iterator[Depsgraph]:
     """The layer's depsgraph, with `objects` evaluated in it at its frame, wherever they are."""
+    if layer.id_data.library:  # Nothing can be added to a linked scene.
+        with (
+            _scene_like(layer.id_data) as scene,
+            evaluating(scene.view_layers[0], objects) as depsgraph,
+        ):
+            yield depsgraph
+        return
     known = _actions_in(layer) if layer.depsgraph else set()
     holder = bpy.data.objects.new(_NAME, None)
     try:
@@ -78,6 +85,16 @@ def evaluating(layer: ViewLayer, objects: Collection[Object]) -> Iterator[Depsgr
         yield layer.depsgraph
     finally:
         bpy.data.objects.remove(holder)
+
+
+@contextmanager
+def _scene_like(original: Scene) -> Iterator[Scene]:
+    scene = bpy.data.scenes.new(_NAME)
+    scene.frame_current = original.frame_current
+    try:
+        yield scene
+    finally:
+        bpy.data.scenes.remove(scene)
 
 
 def _actions_in(layer: ViewLayer) -> set[Action]:

@@ -36,12 +36,17 @@ class _MeshGround(Ground):
         return depths / np.linalg.norm(down), normals * np.sign(rises)[:, None]
 
 
+def is_deleted(obj: Object) -> bool:
+    """A deleted object lives on, in no collection, while a stand names it."""
+    return not (obj.library or obj.original.visible_get() or obj.original.users_collection)
+
+
 def read_ground(rail: Object, depsgraph: Depsgraph, ground: Object | None) -> Ground:
     to_world = rail_to_world(rail)
     down = (to_world.to_3x3().inverted_safe() @ Vector((0, 0, -1))).normalized()
     rise = to_world[2].xyz
     plane = down[:], rise.normalized()[:], -to_world[2][3] / (rise.length or 1.0)
-    if ground is None or ground.type != "MESH":
+    if ground is None or ground.type != "MESH" or is_deleted(ground):
         return Ground(*plane)
     evaluated = ground.original if is_plain(ground) else ground.evaluated_get(depsgraph)
     to_mesh: Matrix = world_matrix(evaluated).inverted_safe() @ to_world

@@ -16,6 +16,7 @@ class Shown(NamedTuple):
 
     name: str  # In quotes, as a message gives it.
     source: Object  # The original object, or the rail whose tubes these are.
+    is_instance: bool
     mesh: Mesh
     edited: Object | None  # The evaluated object, if Edit Mode holds its mesh.
 
@@ -29,33 +30,54 @@ class Shown(NamedTuple):
             self.edited.to_mesh_clear()
 
 
+def _shown(
+    original: Object,
+    instancer: Object | None,
+    mesh: Mesh,
+    allowed: set[Object] | None,
+    depsgraph: Depsgraph,
+) -> Shown | None:
+    """None for a collider, and for a mesh that is neither a rail's nor `allowed`."""
+    rail, placer = owner_of(original), instancer.original if instancer else original
+    if role_of(original) not in (None, "render"):
+        return None
+    if rail is None and allowed is not None and placer not in allowed:
+        return None
+    name = f'"{(rail or original).name}"' + f' in "{placer.name}"' * (placer != original)
+    # What an object's own nodes instance is no part of the mesh that is being edited.
+    is_edited = original.mode == "EDIT" and not (instancer and placer == original)
+    edited = original.evaluated_get(depsgraph) if is_edited else None
+    return Shown(name, rail or original, instancer is not None, mesh, edited)
+
+
 class Scenery:
     """Every visible rail, and every other visible mesh that the scene's Obstacles allow."""
 
     def __init__(self, depsgraph: Depsgraph) -> None:
         narrowed = depsgraph.scene.wire_rail.obstacles
         allowed = None if narrowed is None else set(narrowed.all_objects)
+        # A scattered mesh has thousands of instances, so each kind is looked into once.
+        kinds: dict[tuple[Object, Object | None, Mesh], int | None] = {}
         self._shown: list[Shown] = []
-        matrices, boxes = [], []
+        boxes, numbers = [], []
+        matrices: list[tuple[float, ...]] = []  # Four rows each.
         for instance in depsgraph.object_instances:
             obj = instance.object
             if obj.type != "MESH" or not instance.show_self:
                 continue
-            original = obj.original
-            placer = instance.parent.original if instance.is_instance else original
-            rail = owner_of(original)
-            if role_of(original) not in (None, "render"):
-                continue
-            if rail is None and allowed is not None and placer not in allowed:
-                continue
-            name = f'"{(rail or original).name}"' + f' in "{placer.name}"' * (placer != original)
-            edited = original.evaluated_get(depsgraph) if original.mode == "EDIT" else None
-            self._shown.append(Shown(name, rail or original, obj.data, edited))
-            matrices.append(instance.matrix_world.copy())
-            corners = obj.bound_box
-            boxes.append((corners[0][:], corners[6][:]))
-        self._matrices = np.array(matrices, float).reshape(-1, 4, 4)
-        self._boxes = np.array(boxes, float).reshape(-1, 2, 3)
+            kind = obj.original, instance.parent, obj.data
+            if kind not in kinds:
+                shown = _shown(*kind, allowed, depsgraph)
+                kinds[kind] = shown and len(self._shown)
+                if shown:
+                    self._shown.append(shown)
+                    boxes.append((obj.bound_box[0][:], obj.bound_box[6][:]))
+            if (number := kinds[kind]) is not None:
+                numbers.append(number)
+                matrices += map(tuple, instance.matrix_world)
+        self._numbers = np.array(numbers, int)
+        self._matrices: Floats = np.array(matrices, np.float64).reshape(-1, 4, 4)
+        self._boxes = np.array(boxes, float).reshape(-1, 2, 3)[self._numbers]
 
     def near(
         self, from_world: Floats, low: Floats, high: Floats
@@ -70,4 +92,8 @@ class Scenery:
         halves = np.einsum("nij,nj->ni", np.abs(linear), np.ptp(self._boxes, axis=1) / 2)
         meets = ((middles + halves >= low) & (middles - halves <= high)).all(axis=1)
         for index in (meets & halves.any(axis=1)).nonzero()[0]:
-            yield self._shown[index], matrices[index], middles[index] + halves[index] * [[-1], [1]]
+            yield (
+                self._shown[self._numbers[index]],
+                matrices[index],
+                middles[index] + halves[index] * [[-1], [1]],
+            )

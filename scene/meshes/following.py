@@ -86,3 +86,13 @@ def _must_follow(mark: PropertyGroup, memory: str, rail_hidden: bool, child_hidd
     if was_hidden != rail_hidden:
         setattr(mark, memory, rail_hidden)
     return rail_hidden != child_hidden and (rail_hidden or was_hidden)
+
+
+def hide(obj: Object) -> None:
+    """Hides it from renders and by its eye. Where a view layer gives it no eye, disables it."""
+    layers = [layer for scene in obj.users_scene for layer in scene.view_layers]
+    with_eye = [layer for layer in layers if obj.name in layer.objects]
+    for layer in with_eye:
+        obj.hide_set(True, view_layer=layer)
+    obj.hide_render, obj.hide_select = True, False
+    obj.hide_viewport = not layers or with_eye != layers

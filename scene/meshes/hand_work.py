@@ -6,7 +6,7 @@ from ...geometry.problems import Level, Problem
 from ..state import state_of
 from .children import release, replace_mesh
 from .fingerprint import has_hand_work
-from .following import link_into
+from .following import hide, link_into
 
 
 def is_in_hand(child: Object) -> bool:
@@ -26,7 +26,8 @@ def set_aside(rail: Object, child: Object) -> None:
     child.data.name = child.name
     link_into(kept, rail.users_collection)
     release(kept, rail.parent)
-    _hide(kept)
+    kept.wire_rail_child.is_set_aside = True
+    hide(kept)
     state_of(rail).hand_work = (
         Problem(
             Level.WARNING,
@@ -34,13 +35,3 @@ def set_aside(rail: Object, child: Object) -> None:
             "Freeze to Mesh before working by hand. Rebuild clears this warning.",
         ),
     )
-
-
-def _hide(obj: Object) -> None:
-    """By its eye in the Outliner, or by disabling it where some view layer gives it no eye."""
-    layers = [layer for scene in obj.users_scene for layer in scene.view_layers]
-    with_eye = [layer for layer in layers if obj.name in layer.objects]
-    for layer in with_eye:
-        obj.hide_set(True, view_layer=layer)
-    obj.hide_render, obj.hide_select = True, False
-    obj.hide_viewport = not layers or with_eye != layers

@@ -51,3 +51,11 @@ def test_other_exporters_draw_no_collider_by_the_manuals_steps(
     attrgetter(exporter)(bpy.ops)(filepath=str(tmp_path / name), **options)
     written = (tmp_path / name).read_bytes()
     assert (b"Rail_Render" in written, b"Rail_Collider" in written) == (True, False)
+
+
+def test_gltf_draws_neither_a_frozen_collider_nor_a_mesh_that_was_set_aside(drawn, rail):
+    tubes(rail).data.uv_layers.new()
+    rail.wire_rail.rails = 2
+    bpy.ops.wire_rail.freeze()
+    assert "Rail_Render_Edited" in bpy.data.objects
+    assert drawn() == {"Rail_Render", "Rail.001_Render"}

@@ -6,6 +6,7 @@ import pytest
 from mathutils import Vector
 from mathutils.kdtree import KDTree
 
+from wire_rail.properties.animation import _curves_of
 from wire_rail.tests.scene.looking import UNIT, select, tubes, update, world_points
 
 ops = bpy.ops.wire_rail
@@ -212,3 +213,27 @@ def test_reverse_keeps_a_strip_that_is_driven_by_another(scene, kind):
     assert at(10, strips[:2], "offset") == [2, 2]
     ops.reverse()
     assert at(1, strips[:2], "offset") == [-1, -1]
+
+
+@pytest.mark.parametrize("extra", ["LIMITS", "NOISE", "FNGENERATOR", "CYCLES", "samples"])
+def test_a_curve_that_is_more_than_its_keys_is_reversed_and_copied(scene, rail, rings, extra):
+    key(rings[0], "offset", (10, 0), (40, 0), index=0)
+    [curve] = _curves_of(rail.animation_data)
+    if extra == "samples":
+        curve.convert_to_samples(1, 10)
+    elif extra == "LIMITS":
+        limits = curve.modifiers.new(extra)
+        limits.use_min_y, limits.min_y = True, 20
+    else:
+        curve.modifiers.new(extra)
+
+    def offsets(index):
+        return [(scene.frame_set(frame), rings[index].offset[0])[1] for frame in (1, 4, 8, 13)]
+
+    before = np.array(offsets(0))
+    for sign in (-1, 1, -1):
+        ops.reverse()
+        assert offsets(0) == pytest.approx(sign * before, abs=1e-3)
+    rail.wire_rail.active_fixture_index = 0
+    ops.fixture_duplicate()
+    assert offsets(3) == pytest.approx(-before, abs=1e-3)

@@ -14,6 +14,7 @@ from wire_rail.tests.scene.looking import (
     load,
     local_points,
     new_file,
+    push_undo,
     save,
     select,
     tubes,
@@ -168,3 +169,44 @@ def test_frozen_tubes_no_longer_depend_on_the_ground(rail, ground):
     bpy.ops.wire_rail.freeze()
     assert not child.constraints
     np.testing.assert_array_equal(local_points(child.data), points)
+
+
+def test_a_stand_lets_go_of_a_ground_that_is_deleted(rail, ground):
+    rail.location.z = 100 * UNIT
+    rail.wire_rail.fixtures[0].stand.ground_object = ground
+    assert depth(rail) == pytest.approx(-250, abs=0.3)
+    push_undo()
+    select(ground)
+    bpy.ops.object.delete()
+    push_undo()
+    assert depth(rail) == pytest.approx(-100, abs=0.3)
+    bpy.ops.ed.undo()
+    assert depth(bpy.data.objects["Rail"]) == pytest.approx(-250, abs=0.3)
+
+
+def test_a_hooked_rail_in_a_linked_scene(scene, hooked, tmp_path):
+    scene.name, expected = "Library", height(hooked)
+    hooked.wire_rail.keep_meshes = False
+    library = save(tmp_path / "library.blend")
+    new_file()
+    with bpy.data.libraries.load(library, link=True) as (_, wanted):
+        wanted.scenes = ["Library"]
+    load(save(tmp_path / "table.blend"))
+    assert height(all_rails()[0]) == pytest.approx(expected, abs=0.01)
+    assert len(bpy.data.scenes) == 2
+
+
+def test_a_save_leaves_the_same_curves_in_edit_mode(hooked, tmp_path):
+    others = []
+    for _ in range(2):
+        bpy.ops.curve.primitive_bezier_curve_add()
+        others.append(bpy.context.active_object)
+    select(others[0], hooked)
+    bpy.ops.object.mode_set(mode="EDIT")
+    others[0].select_set(False)
+    others[1].select_set(True)
+    for is_disabled in (False, True):
+        hooked.hide_viewport = is_disabled
+        save(tmp_path / "table.blend")
+        assert [obj.mode for obj in (hooked, *others)] == ["EDIT", "EDIT", "OBJECT"]
+        assert [obj.select_get() for obj in others] == [False, True]

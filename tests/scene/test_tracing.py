@@ -43,6 +43,8 @@ def test_text(scene):
     text = placed(bpy.data.curves.new("Sketch", "FONT"))
     text.data.body, text.data.resolution_u = "C", 48
     wire = wire_of(text)
+    assert not any('"Sketch"' in each.message for each in all_rails()[0].wire_rail.problems())
+    text.hide_set(False)
     outline = edges_as_blender_has_them(text)
     np.testing.assert_allclose(wire.min(axis=0), outline.min(axis=0), atol=1e-3)
     np.testing.assert_allclose(wire.max(axis=0), outline.max(axis=0), atol=1e-3)
