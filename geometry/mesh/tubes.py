@@ -8,7 +8,7 @@ from ..cache import read_only, shared_while_in_use
 from ..numeric.frames import Frames
 from ..numeric.polylines import Links, Polylines
 from ..numeric.upright import make_plain, rotate_about_forward, twist_between, twists
-from ..numeric.vectors import Floats, Ints, angle_between, columns, running_total
+from ..numeric.vectors import Floats, Ints, columns, dot, running_total
 from .arrays import EMPTY, Mesh, check_vertex_budget
 from .sweep import Skin, circle, skin, sweep
 from .sweepable import sweepable
@@ -84,8 +84,8 @@ def _square_ended(lines: Polylines, radius: float, bevel: float) -> Polylines:
     chords, (lengths, _, leaving) = lines.links.end_chords, lines.chords
     # Half of each chord is this end's, less the next row's lean. Tilting a row makes it lean too.
     room = lengths[chords] / 2 - (radius * lines.sharpest + bevel)
-    tilts = angle_between(lines.end_directions, leaving[chords])
-    fits = tilts <= np.minimum(np.arctan(room / (radius + bevel)), MAX_TURN / 2)
+    most_tilt = np.minimum(np.arctan(room / (radius + bevel)), MAX_TURN / 2)
+    fits = (room > 0) & (dot(lines.end_directions, leaving[chords]) >= np.cos(most_tilt))
     if fits.all():
         return lines
     return replace(lines, end_directions=np.where(fits[..., None], lines.ends, leaving[chords]))

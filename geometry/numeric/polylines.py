@@ -137,12 +137,6 @@ class Polylines:
             tangents[self.links.caps.points] = ends.swapaxes(0, 1).reshape(-1, 3)
         return tangents
 
-    def without(self, dropped: Bools) -> "Polylines":
-        """Drops points, but never a line's first, nor an open line's last."""
-        kept = ~dropped
-        kept[self.links.firsts] = kept[self.links.caps.points] = True
-        return self.only(kept)
-
     def only(self, kept: Bools) -> "Polylines":
         """The same lines, through just these points."""
         (indices,) = kept.nonzero()

@@ -79,7 +79,3 @@ class Spread:
         anchor_numbers = running_total(self._counts)
         totals = np.interp(np.arange(anchor_numbers[-1] + 1), anchor_numbers, self._at_anchors)
         return np.interp(totals, self._total, values)
-
-    def indices(self) -> Floats:
-        """The samples as fractional stations."""
-        return self.sample(np.arange(len(self._total), dtype=float))

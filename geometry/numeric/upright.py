@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .frames import RIGHT, Frames
+from .frames import FORWARD, RIGHT, UP, Frames
 from .tolerances import TINY
 from .vectors import (
     X_AXIS,
@@ -29,12 +29,12 @@ def is_steep(tangents: Floats) -> Bools:
 
 def make_level(frames: Frames) -> None:
     """Sets right to forward × Z, and up to right × forward. A vertical frame has neither."""
-    x, y, z = frames.forward.T
-    run = np.sqrt(x * x + y * y) + TINY
-    right_x, right_y = y / run, -x / run
-    right, up = frames.across
-    right[0], right[1], right[2] = right_x, right_y, 0
-    up[0], up[1], up[2] = right_y * z, -right_x * z, run
+    right, up, forward = frames.table[RIGHT], frames.table[UP], frames.table[FORWARD]
+    x, y, z = forward[0], forward[1], forward[2]
+    run = np.sqrt(x * x + y * y + TINY)
+    east, north, fall = x / run, y / run, -z
+    right[0], right[1], right[2] = north, -east, 0
+    up[0], up[1], up[2] = east * fall, north * fall, run
 
 
 def make_plain(frames: Frames) -> Bools | None:

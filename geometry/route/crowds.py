@@ -19,7 +19,8 @@ _ERROR_WEIGHTS = np.array([1, 1, 1, 50])  # An error in tilt counts as it would 
 
 def refitted(cubics: Cubics, closed: bool, noise: float) -> Cubics:
     """Fits one cubic to each crowd, and halves those that miss a knot until none does."""
-    control, small = cubics.control, (cubics.lengths < LONGEST) & (cubics.bows < FLAT)
+    control, (_, bows) = cubics.control, cubics.handles
+    small = (cubics.lengths < LONGEST) & (bows < FLAT)
     if np.count_nonzero(small[1:] & small[:-1]) < SMALLEST_CROWD - 1:
         return cubics
     points = np.concatenate([control[:, 0], control[-1:, 3]])  # At the joints, with their tilts.

@@ -51,16 +51,12 @@ class Cubics:
         return norm(self.chords)
 
     @cached_property
-    def arms(self) -> Floats:
-        """(2, segments, 3): from each segment's start to its first handle, and end to second."""
+    def handles(self) -> tuple[Floats, Floats]:
+        """The handles' lengths (2, segments), and how far the further one stands off the chord."""
         places = self.control[..., :3].swapaxes(0, 1)
-        return places[1:3] - places[::3]
-
-    @cached_property
-    def bows(self) -> Floats:
-        """How far the further handle of each segment stands off its chord."""
-        along = dot(self.arms, self.chords) / (self.lengths + TINY)
-        return np.sqrt(np.maximum(dot(self.arms, self.arms) - along**2, 0).max(axis=0))
+        arms = places[1:3] - places[::3]
+        squares, along = dot(arms, arms), dot(arms, self.chords) / (self.lengths + TINY)
+        return np.sqrt(squares), np.sqrt((squares - along * along).max(axis=0, initial=0))
 
     def joined(self, joints: Ints, control: Floats) -> "Cubics":
         """The chain with one segment of `control` from each of these joints to the next."""

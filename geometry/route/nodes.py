@@ -19,7 +19,7 @@ from ..numeric.vectors import (
     unit,
 )
 from .cubics import Cubics
-from .parameters import USUAL_NODE_TURN, first_samples, legs_of, subdivide
+from .parameters import USUAL_NODE_TURN, Samples, first_samples, legs_of, subdivide
 
 MAX_NODE_TURN = np.radians(9)
 SMALLEST_CORNER = 1e-3  # Radians; less is rounding in the handles.
@@ -36,12 +36,13 @@ class Nodes(NamedTuple):
     tangents: Floats  # (n, 3)
     tilts: Floats  # (n,)
     places: Floats  # (n,): how many segments along
+    samples: Samples  # Those first tried. While they are held, the next route can share them.
 
 
 def to_nodes(cubics: Cubics, straight: Bools, closed: bool) -> Nodes:
     """Samples the cubics, more finely wherever a step turns too far."""
     legs = legs_of(cubics.control)
-    samples = first_samples(legs, straight)
+    samples = first = first_samples(legs, straight)
     for refinement in range(REFINEMENTS + 1):
         points, tangents = samples.evaluate(legs)
         turns, inside = angle_between(tangents[1:], tangents[:-1]), samples.inside
@@ -61,9 +62,9 @@ def to_nodes(cubics: Cubics, straight: Bools, closed: bool) -> Nodes:
     # A step across a smooth knot goes nowhere, so it is left out.
     (steps,) = (inside | (turns > SMALLEST_CORNER)).nonzero()
     kept = np.concatenate([steps, [0 if closed else len(turns)]])
-    points, places = take(points, kept), (samples.segments + samples.along)[kept]
+    points, places = take(points, kept), samples.places[kept]
     places[-1] = len(cubics.control)
-    nodes = Nodes(points[:, :3], take(tangents, kept), points[:, 3], places)
+    nodes = Nodes(points[:, :3], take(tangents, kept), points[:, 3], places, first)
     return _fan_out(nodes, turns[steps] > MAX_NODE_TURN) if turns.max() > MAX_NODE_TURN else nodes
 
 
@@ -97,7 +98,8 @@ def _fan_out(nodes: Nodes, corners: Bools) -> Nodes:
 
     points, tangents = take(nodes.points, sources), take(nodes.tangents, sources)
     tangents[added] = np.where(level[corner, None], by_heading, in_plane)
-    return Nodes(points, tangents, between(nodes.tilts, indices), between(nodes.places, indices))
+    tilts, places = between(nodes.tilts, indices), between(nodes.places, indices)
+    return Nodes(points, tangents, tilts, places, nodes.samples)
 
 
 def _bearings(tangents: Floats) -> tuple[Complexes, Floats]:

@@ -1,9 +1,8 @@
 """Where along its cubics a route is sampled, and their points and tangents there."""
 
-from typing import NamedTuple
-
 import numpy as np
 
+from ..cache import read_only, shared_while_in_use
 from ..numeric.vectors import (
     Bools,
     Floats,
@@ -22,29 +21,27 @@ FEWEST_STEPS = 4  # In a curved segment.
 HAIR = 1e-9
 
 
-class Samples(NamedTuple):
+class Samples:
     """Places in a chain of cubics. Each knot is sampled twice, once from either side."""
 
-    segments: Ints
-    along: Floats  # From 0 to 1 in its segment.
-
-    @property
-    def inside(self) -> Bools:
-        """For each step, whether it lies in one segment, and not across a knot."""
-        return self.segments[1:] == self.segments[:-1]
+    def __init__(self, segments: Ints, along: Floats) -> None:
+        self.segments, self.along = segments, along  # The second runs from 0 to 1 in each.
+        self.places = segments + along
+        self.inside: Bools = segments[1:] == segments[:-1]  # For each step: not across a knot.
+        # Bernstein's form, regrouped: each leg counts for all the control points after it.
+        t, s = along, 1 - along
+        self._in_points = np.array([np.ones_like(t), 1 - s * s * s, t * t * (3 * s + t), t * t * t])
+        # A hair aside, since the speed is zero at a handle of no length and at a cusp.
+        t = along * (1 - 3 * HAIR) + HAIR
+        s = 1 - t
+        self._in_tangents = np.array([s * s, 2 * s * t, t * t])
+        read_only(tuple(vars(self).values()))
 
     def evaluate(self, legs: Floats) -> tuple[Floats, Floats]:
         """X, Y, Z and tilt (n, 4), and unit tangents (n, 3), from `legs_of` the cubics."""
-        terms, t = columns(legs, self.segments), self.along
-        # Bernstein's form, regrouped: each leg counts for all the control points after it.
-        s, cubes = 1 - t, t * t * t
-        weights = np.array([1 - s * s * s, 3 * s * t * t + cubes, cubes])
-        points = terms[0] + np.einsum("kn,kin->in", weights, terms[1:])
-        # A hair aside, since the speed is zero at a handle of no length and at a cusp.
-        t = t * (1 - 3 * HAIR) + HAIR
-        s = 1 - t
-        rates = np.einsum("kn,kin->in", np.array([s * s, 2 * s * t, t * t]), terms[1:, :3])
-        return points.T, unit(rates.T)
+        terms = columns(legs, self.segments)
+        points = np.einsum("kn,kin->in", self._in_points, terms)
+        return points.T, unit(np.einsum("kn,kin->in", self._in_tangents, terms[1:, :3]).T)
 
     def subdivided(self, parts: Floats) -> "Samples":
         """With each step cut into so many parts, rounded up."""
@@ -65,6 +62,13 @@ def first_samples(legs: Floats, straight: Bools) -> Samples:
     turns = np.concatenate([bends, twists]).sum(axis=0)
     counts = np.ceil(turns / USUAL_NODE_TURN - 1e-3)
     counts = np.maximum(counts, np.where(straight, 1, FEWEST_STEPS))
+    return _even_samples(counts.tobytes())
+
+
+@shared_while_in_use
+def _even_samples(count_bytes: bytes) -> Samples:
+    """A drag leaves the counts as they are until a bend has changed by a whole step."""
+    counts = np.frombuffer(count_bytes)
     _check_count(counts.sum())
     segments, steps = ragged_range(counts.astype(int) + 1)
     return Samples(segments, steps / counts[segments])

@@ -58,7 +58,8 @@ class Route:
         if not len(self._cubics.control):
             raise NoLengthError("The spline has no length.")
         self.closed = spline.closed
-        points, tangents, tilts, self._places = to_nodes(self._cubics, straight, spline.closed)
+        self._nodes = to_nodes(self._cubics, straight, spline.closed)
+        points, tangents, tilts, _, _ = self._nodes
 
         chords, swings = points[1:] - points[:-1], tangents[1:] - tangents[:-1]
         turns = norm(swings)
@@ -93,7 +94,7 @@ class Route:
     @cached_property
     def knot_distances(self) -> Floats:
         """Where each of the spline's knots lies; for NURBS, where it pulls hardest."""
-        return np.interp(self._cubics.knots, self._places, self.node_distances)
+        return np.interp(self._cubics.knots, self._nodes.places, self.node_distances)
 
     @cached_property
     def seam(self) -> float:
@@ -109,9 +110,12 @@ class Route:
         step = np.minimum(place.astype(int), len(nodes) - 2)
         t = place - step
         constant, linear, square, cubic = columns(self._powers, step)
-        origins = constant + t * (linear + t * (square + t * cubic))
-        forwards = unit((linear + (2 * t) * (square + (1.5 * t) * cubic)).T)
-        frames = Frames.facing(origins.T, forwards)
+        # Horner's rule, whose partial sums give the derivative too.
+        first = t * cubic
+        second = square + first
+        third = linear + t * second
+        forwards = unit((third + t * (second + first)).T)
+        frames = Frames.facing((constant + t * third).T, forwards)
         if self._up_hints is None:
             make_level(frames)
         else:
@@ -122,7 +126,7 @@ class Route:
 
     def nearest(self, points: Floats) -> Floats:
         """For each point, the distance at which the route passes nearest, judged by its chords."""
-        nodes = self.frames(self.node_distances).origin
+        nodes = self._nodes.points
         chords, offsets = nodes[1:] - nodes[:-1], points[:, None] - nodes[:-1]
         shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, 1)
         steps = norm(offsets - shares[..., None] * chords).argmin(axis=1)

@@ -42,10 +42,10 @@ def _straightened(cubics: Cubics, noise: float) -> tuple[Cubics, Bools]:
     control = cubics.control.copy("K")
     places = control[..., :3].swapaxes(0, 1)
     ends, handles = places[::3], places[1:3]  # Each (2, segments, 3).
-    slack = noise + 1e-6 * cubics.lengths
-    stubs = norm(cubics.arms) <= 10 * slack  # Too short to have a direction of their own.
+    (arms, bows), slack = cubics.handles, noise + 1e-6 * cubics.lengths
+    stubs = arms <= 10 * slack  # Too short to have a direction of their own.
     np.copyto(handles, ends, where=stubs[..., None])
-    straight = cubics.bows <= slack
+    straight = bows <= slack
     np.copyto(handles, ends[0] + cubics.chords * THIRDS[1:3, None, None], where=straight[:, None])
     return Cubics(control, cubics.knots), straight
 

@@ -14,6 +14,9 @@ from .spec import TrackSpec
 
 MOST_SAMPLES = 20_000
 
+PairTest = Callable[[Ints, Ints], Bools]
+"""Says which pairs of boxes count, from their indices."""
+
 
 class Footprints(NamedTuple):
     """Boxes in space, each of which holds a short length of track."""
@@ -65,10 +68,7 @@ def crossings(routes: Sequence[Route], spec: TrackSpec) -> list[list[int]]:
 
 
 def overlapping(
-    these: Footprints,
-    those: Footprints,
-    gap: float = 0.0,
-    counts: Callable[[Ints, Ints], Bools] | None = None,
+    these: Footprints, those: Footprints, gap: float = 0.0, counts: PairTest | None = None
 ) -> Bools:
     """Which of `these` come within `gap` of any of `those`, among the pairs that count."""
     found = np.zeros(len(these.centres), bool)
@@ -77,10 +77,7 @@ def overlapping(
 
 
 def overlapping_pairs(
-    these: Footprints,
-    those: Footprints,
-    gap: float = 0.0,
-    counts: Callable[[Ints, Ints], Bools] | None = None,
+    these: Footprints, those: Footprints, gap: float = 0.0, counts: PairTest | None = None
 ) -> tuple[Ints, Ints]:
     """The indices of each pair that counts, and comes within `gap`."""
     if not (len(these.centres) and len(those.centres)):

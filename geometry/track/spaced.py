@@ -7,7 +7,7 @@ import numpy as np
 from ..mesh.arrays import Mesh
 from ..numeric.frames import FORWARD, Frames
 from ..numeric.sampling import Spread, merge_stations
-from ..numeric.vectors import Bools, Floats, between, running_total
+from ..numeric.vectors import Bools, Floats, running_total
 from ..route.offset_paths import OffsetPaths
 from .footprints import Footprints
 from .prisms import framed_boxes
@@ -62,10 +62,9 @@ def space_out(centre: OffsetPaths, slab: Slab, solid: Floats) -> Boxes:
     spread = Spread(needs, np.concatenate([[True], free[1:] != free[:-1], [True]]))
     spread.steady()
     spread.halve()  # A sample at the middle of each box, and one between each two.
-    indices = spread.indices()
-    behind, ahead = np.diff(between(running_total(rooms), indices)).reshape(-1, 2).T
+    behind, ahead = np.diff(spread.sample(running_total(rooms))).reshape(-1, 2).T
     halves = np.minimum(np.minimum(behind, ahead) - 2 * STEP, strip.length / 2)
     kept = halves > SHORTEST * min(strip.length, strip.spacing) / 2
     halves = np.maximum(halves - slab.end_inset, halves / 2)
-    distances = between(stations, indices[1::2][kept])
+    distances = spread.sample(stations)[1::2][kept]
     return Boxes(slab, distances, centre.route.frames(distances), halves[kept])

@@ -73,10 +73,8 @@ class Squaring:
         starts, shares = at_rows[firsts], (at_rows[lasts] - at_rows[firsts]) / counts
         stretch, tangent = ragged_range(counts + 1)
         touches = np.interp(starts[stretch] + tangent * shares[stretch], swung, centre.distances)
-        (self._entries,), (self._exits,) = (
-            np.nonzero(tangent == 0),
-            np.nonzero(tangent == counts[stretch]),
-        )
+        (self._entries,) = np.nonzero(tangent == 0)
+        (self._exits,) = np.nonzero(tangent == counts[stretch])
         touches[self._entries], touches[self._exits] = self.stretches.T
         self._frames = route.frames(touches)
         (self._into_parts,) = np.nonzero(tangent < counts[stretch])
@@ -109,10 +107,8 @@ class Squaring:
         whole, route_whole = met.only(_SIDE, by_stretch), met.only(_ROUTE, by_stretch)
 
         # Each part has its corner; failing that they share one, or the hub, or go straight across.
-        is_past_hub, turns_back = (
-            (self._lengths(parts) <= 0).any(axis=0),
-            abs(self.bends) >= HALF_TURN,
-        )
+        is_past_hub = (self._lengths(parts) <= 0).any(axis=0)
+        turns_back = abs(self.bends) >= HALF_TURN
         outer = self._outer_legs(parts)
         in_parts = self._fits(outer, self._outer_legs(route_parts))
         in_parts &= self._runs_forward(parts) & ~is_past_hub
