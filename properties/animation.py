@@ -8,7 +8,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bpy
-from bpy.types import Driver, FCurve, Object, PropertyGroup, bpy_prop_collection, bpy_struct
+from bpy.types import (
+    Driver,
+    FCurve,
+    FModifier,
+    Object,
+    PropertyGroup,
+    bpy_prop_collection,
+    bpy_struct,
+)
 
 from .moves import Move, move_values
 
@@ -150,8 +158,10 @@ def _copy_of(curve: FCurve, curves: bpy_prop_collection) -> FCurve:
     for modifier in curve.modifiers:
         twin = copy.modifiers.new(modifier.type)
         _copy_settings(modifier, twin)
-        for point in getattr(modifier, "control_points", ()):
-            _copy_settings(point, twin.control_points.add(point.frame))
+        if modifier.type == "ENVELOPE":
+            _set_envelope(
+                twin, [(each.frame, each.min, each.max) for each in modifier.control_points]
+            )
     copy.extrapolation, copy.mute = curve.extrapolation, curve.mute
     return copy
 
@@ -185,10 +195,20 @@ def _convert_output(curve: FCurve, move: Move) -> None:
     if envelope is None or envelope.name != _ENVELOPE:
         envelope = curve.modifiers.new("ENVELOPE")
         envelope.name = _ENVELOPE
-        point = envelope.control_points.add(0)
-        point.min, point.max = envelope.default_min, envelope.default_max
+        _set_envelope(envelope, [(0, envelope.default_min, envelope.default_max)])
     point = envelope.control_points[0]
-    point.min, point.max = (move.scale * end + move.shift for end in (point.min, point.max))
+    low, high = (move.scale * end + move.shift for end in (point.min, point.max))
+    _set_envelope(envelope, [(0, low, high)])
+
+
+def _set_envelope(envelope: FModifier, rows: Sequence[tuple[float, float, float]]) -> None:
+    """Each row is a control point's frame, minimum and maximum."""
+    points = envelope.control_points
+    for frame, _, _ in rows[len(points) :]:
+        points.add(frame)
+    # In bulk, since setting one point's value can crash Blender 4.3.
+    points.foreach_set("min", [row[1] for row in rows])
+    points.foreach_set("max", [row[2] for row in rows])
 
 
 def _drivers_reading(rail: Object) -> Iterator[Driver]:

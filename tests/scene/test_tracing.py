@@ -78,10 +78,17 @@ def test_grease_pencil(scene):
     pencil = new_drawing()
     for hidden in (False, True):
         layer = pencil.data.layers.new("Lines")
-        drawing = layer.frames.new(1).drawing
-        drawing.add_strokes([len(POINTS)])
-        drawing.attributes["position"].data.foreach_set("vector", (POINTS + hidden).ravel())
-        layer.translation, layer.hide = (0, 0, 0.25), hidden
+        frame, points = layer.frames.new(1), (POINTS + hidden).ravel()
+        if bpy.app.version < (4, 3):
+            stroke = frame.strokes.new()
+            stroke.points.add(len(POINTS))
+            stroke.points.foreach_set("co", points)
+            layer.location = (0, 0, 0.25)
+        else:
+            frame.drawing.add_strokes([len(POINTS)])
+            frame.drawing.attributes["position"].data.foreach_set("vector", points)
+            layer.translation = (0, 0, 0.25)
+        layer.hide = hidden
     pencil.data.update_tag()
     matrix = np.array(pencil.matrix_world)
     line = np.add(POINTS, (0, 0, 0.25)) @ matrix[:3, :3].T + matrix[:3, 3]
