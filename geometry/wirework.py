@@ -9,6 +9,7 @@ from .channel.channel import Channel
 from .channel.grids import Grid, stitch
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
+from .fixtures.lone import with_lone_fittings
 from .fixtures.spec import Fitting, Support, SupportShape
 from .fixtures.splice import splice
 from .layout.bundle import Bundle
@@ -93,7 +94,7 @@ class WiredRoute:
     def _coarse_tubes(self) -> Mesh:
         """No setting of the render mesh changes them, and a straight gets no rows to spare."""
         bundle = self.bundle
-        spec = replace(bundle.spec, min_samples=1, tube_sides=COLLIDER_SIDES)
+        spec = replace(bundle.spec, min_samples=1, cap_bevel=0.0, tube_sides=COLLIDER_SIDES)
         coarse = Bundle(bundle.route, spec, self._ends.trims(), bundle.cache)
         lines, _ = _centre_lines(coarse, self._fittings)
         tubes = build_tubes(lines, spec.wire_diameter, COLLIDER_SIDES)
@@ -104,8 +105,9 @@ class WiredRoute:
 
 def _centre_lines(bundle: Bundle, fittings: Sequence[Fitted]) -> tuple[Polylines, list[Problem]]:
     """The wires, each running on through its fittings, and what went wrong with them."""
-    wires = build_wires(bundle)
-    lines, unspliced = splice(wires, fittings)
+    lone = [fitted for fitted in fittings if len(fitted.shape.wires) == 1]
+    wires = with_lone_fittings(build_wires(bundle), lone)
+    lines, unspliced = splice(wires, [fitted for fitted in fittings if fitted not in lone])
     return lines, [*wires.problems, *unspliced]
 
 

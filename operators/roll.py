@@ -1,4 +1,4 @@
-"""Test Roll and Auto Bank."""
+"""Test Roll, and its two cures: Add Guards and Auto Bank."""
 
 from dataclasses import replace
 from math import degrees
@@ -8,7 +8,8 @@ from bpy.types import Context, Object
 
 from ..geometry.problems import RefusedError
 from ..geometry.roll.bank import banked
-from ..geometry.roll.trial import trial_of
+from ..geometry.roll.guards import holding_height
+from ..geometry.roll.trial import NO_BALL, trial_of
 from ..properties.roll import ENTRY_SPEED, MAX_BANK
 from ..scene.clearance import check_clearance
 from ..scene.inputs.knots import read_knots, write_knots
@@ -21,6 +22,11 @@ class RollOperator(RailOperator):
     """A button whose options default to the rail's Test Roll settings."""
 
     rail_kind = "WIRE"
+
+    @classmethod
+    def objection(cls, rail: Object | None) -> str:
+        is_guide = rail is not None and rail.wire_rail.collider_shape == "WIRES"
+        return super().objection(rail) or (NO_BALL if is_guide else "")
 
     def setting(self, rail: Object, name: str) -> float:
         """The value that the caller gave, or else the rail's own."""
@@ -52,6 +58,25 @@ class WIRE_RAIL_OT_test_roll(RollOperator):
         self.report_problems(replace(each, fix=f"{each.fix} ({pitch})") for each in trial.problems)
 
 
+class WIRE_RAIL_OT_add_guards(RollOperator):
+    """Raise Guard Height until invisible walls keep the ball on the rail at this entry speed"""
+
+    bl_idname = "wire_rail.add_guards"
+    bl_label = "Add Guards"
+
+    entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
+
+    def run_on(self, context: Context, rail: Object) -> None:
+        model = wire_model(rail)
+        conditions = roll_conditions(rail, context.scene, self.setting(rail, "entry_speed"))
+        if not any(ride.may_leave for ride in trial_of(model, conditions).rides):
+            self.report({"INFO"}, "The ball stays on the rail as it is")
+            return
+        height = rail.wire_rail.guard_height = holding_height(model, conditions)
+        self.report({"INFO"}, f"Guards {height:g} high keep the ball on the rail")
+        self.report_problems(trial_of(wire_model(rail), conditions).problems)
+
+
 class WIRE_RAIL_OT_auto_bank(RollOperator):
     """Tilt the knots into the bends for this entry speed, leaving both ends level"""
 
@@ -75,13 +100,13 @@ class WIRE_RAIL_OT_auto_bank(RollOperator):
         steepest = max(abs(each).max(initial=0) for each in tilts)
         self.report({"INFO"}, f"Banked by up to {degrees(steepest):.0f}°")
         for ride in trial_of(wire_model(rail), conditions).rides:
-            if (ride.doubt or ride).outcome == "LEAVES":
+            if ride.may_leave:
                 leaves = "may still leave" if ride.doubt else "still leaves"
                 self.report(
                     {"WARNING"},
                     f"The ball {leaves} the rail at {ride.stop_distance:.0f}. "
-                    "Add knots either side of that place, raise Maximum Bank, or add wires.",
+                    "Add knots either side of that place, raise Maximum Bank, or add guards.",
                 )
 
 
-classes = (WIRE_RAIL_OT_test_roll, WIRE_RAIL_OT_auto_bank)
+classes = (WIRE_RAIL_OT_test_roll, WIRE_RAIL_OT_add_guards, WIRE_RAIL_OT_auto_bank)

@@ -34,6 +34,7 @@ class WIRE_RAIL_OT_add_starting_point(BallSizeOperator):
         name = start.label
         rail = create_rail(context, name, [start.route], unit_size=self.take_unit_size(context))
         settings = rail.wire_rail
+        settings.collider_shape = start.spec.collider_shape
         settings.layouts.clear()
         settings.rails = len(start.spec.layouts[0].wires)
         for layout in start.spec.layouts:

@@ -62,8 +62,10 @@ def _draw_stand(layout: UILayout, stand: PropertyGroup, _wires: int) -> None:
 
 
 def _draw_elbow(layout: UILayout, elbow: PropertyGroup, wires: int) -> None:
-    _draw_properties(layout, elbow, ("rail_a", "rail_b", "offset", "drop_length", "z_angle"))
-    if others := [wire for wire in range(wires) if wire + 1 not in (elbow.rail_a, elbow.rail_b)]:
+    choice = ("rail_a", "rail_b") if wires > 1 else ()
+    _draw_properties(layout, elbow, (*choice, "offset", "drop_length", "z_angle"))
+    others = [wire for wire in range(wires) if wire + 1 not in (elbow.rail_a, elbow.rail_b)]
+    if choice and others:
         layout.label(text="Other Rail Cutoffs")
         _draw_per_wire(layout, elbow, "cutoffs", others)
 

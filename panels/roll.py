@@ -6,6 +6,7 @@ from bpy.types import Context, Object, UILayout
 
 from ..geometry.problems import RefusedError
 from ..geometry.roll.ride import Ride
+from ..geometry.roll.trial import NO_BALL
 from ..scene.rails import active_rail
 from ..scene.roll import current_trial, pitch_in_words
 from ..scene.state import state_of
@@ -53,6 +54,9 @@ def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
         arriving = sum(ride.arrives for _, ride in unlisted)
         draw_message(layout, context, f"The ball arrives on {arriving} of {len(unlisted)} more.")
     draw_problems(layout, context, trial.problems[:_MOST_ROUTES])
+    if any(ride.may_leave for ride in trial.rides):
+        text = "Raise Guards" if rail.wire_rail.guard_height else "Add Guards"
+        layout.operator("wire_rail.add_guards", text=text, icon="MOD_SOLIDIFY")
 
     row = labelled_row(layout, "Playback")
     row.prop(rail.wire_rail.roll, "playback_speed", text="")
@@ -71,6 +75,9 @@ class WIRE_RAIL_PT_roll(RailPanel):
             self.layout.prop(rail.wire_rail.roll, "enabled", text="")
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
+        if rail.wire_rail.collider_shape == "WIRES":
+            draw_message(layout, context, f"{NO_BALL}.", "INFO")
+            return
         roll = rail.wire_rail.roll
         column = layout.column()
         column.prop(roll, "entry_speed", text="Entry (m/s)")

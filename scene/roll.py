@@ -74,9 +74,10 @@ def current_trial(rail: Object, scene: Scene) -> Trial:
 def shown_trial(rail: Object, scene: Scene) -> Trial | None:
     """The rail's test roll, or None while Test Roll is off or there is nothing to roll on."""
     try:
-        return current_trial(rail, scene) if rail.wire_rail.roll.enabled else None
+        trial = current_trial(rail, scene) if rail.wire_rail.roll.enabled else None
     except RefusedError:
         return None
+    return trial if trial and trial.rides else None
 
 
 def _getter(key: str) -> Callable[[Roll], float]:

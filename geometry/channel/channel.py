@@ -1,5 +1,6 @@
 """The ball channel along one route."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from .profiles import profiles_of
 from .stations import FIT_SHARE, row_distances
 
 COARSEST_FIT = 0.8  # Divided by Curvature Detail: how far a facet may stray from the ball.
+_WITH_GUARDS = "Widen the bend, or lower Guard Height."
 
 
 def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
@@ -95,4 +97,6 @@ class Channel:
         broken = [each.stretch for each in problems if each.stretch and each.level == Level.ERROR]
         mended, crossed = untangled(grids, route, max(run.reach for run in runs), broken)
         problems += [broken_channel(route, start, end) for start, end in crossed]
+        if any(run.section.guard_tops for run in runs):  # They make the channel wider and taller.
+            problems = [replace(each, fix=_WITH_GUARDS) for each in problems]
         return tuple(mended), merged(problems)

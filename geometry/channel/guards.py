@@ -7,7 +7,7 @@ from math import inf
 
 from .seat import ROUNDING
 
-PLAY = 0.08  # Ball radii: room in which no engine wedges the ball, and it hardly rattles.
+PLAY = 0.08  # Ball radii of room beside the ball. With much less, a twist or a bend wedges it.
 LOWEST_WALL = 0.5  # Above its foot, however low the guard is.
 
 

@@ -13,7 +13,7 @@ from ..fixtures.spec import Support, title
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..problems import Level, Problem
 from ..rail import RailModel
-from .meant import end_points, is_foot, is_landing, is_near, joints, landings
+from .meant import end_points, is_foot, is_landing, is_near, is_planted, joints, landings
 from .obstacles import Gaps, Obstacle, gaps_to
 from .own import first_members, gaps_between, is_elsewhere, near_groups
 from .spheres import NO_FIXTURE, Spheres, ball_spheres, metal_spheres
@@ -69,6 +69,7 @@ class Check:
         self, obstacles: Iterable[Obstacle], up: Floats, *, has_ball: bool = True
     ) -> Clearance:
         """`up` is the world's, in the rail's axes. Without a ball, only the metal is checked."""
+        has_ball &= self._model.spec.carries_ball
         found = deepcopy(self._of_own_rail) if has_ball else Clearance()
         for obstacle in obstacles:
             self._check_obstacle(found, obstacle, up, has_ball)
@@ -114,6 +115,7 @@ class Check:
         to_ball = to_ball.only(~self._is_handed_over(to_ball, meeting))
         to_metal = to_metal.only(~is_near(to_metal.points, meeting, 1.5 * spec.ball_diameter))
         to_metal = to_metal.only(~is_foot(obstacle, metal, to_metal, up, 2 * spec.wire_diameter))
+        to_metal = to_metal.only(~is_planted(self._model, metal, to_metal, up))
         for landing in landings(obstacle, ball, up, ball.radius + spec.wire_diameter):
             to_ball = to_ball.only(~is_landing(landing, ball, to_ball))
             to_metal = to_metal.only(~is_landing(landing, metal, to_metal))

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..fixtures.elbow import Elbow
 from ..numeric.vectors import Bools, Floats, norm
+from ..rail import RailModel
 from .obstacles import Gaps, Obstacle
 from .spheres import NO_FIXTURE, Spheres
 
@@ -75,6 +77,22 @@ def is_landing(landing: Landing, spheres: Spheres, gaps: Gaps) -> Bools:
         & (np.abs((gaps.points - landing.point) @ landing.normal) < FLUSH)
         & (norm(aside) < FLUSH)
     )
+
+
+def is_planted(model: RailModel, metal: Spheres, gaps: Gaps, up: Floats) -> Bools:
+    """Which gaps are those of a guide's elbow, or of the end of its wire, to a level face."""
+    spec, which = model.spec, gaps.spheres
+    if spec.carries_ball:
+        return np.zeros(len(which), bool)
+    elbows = [number for number, each in enumerate(spec.fixtures) if isinstance(each.shape, Elbow)]
+    lengths, closed = np.array([(each.length, each.closed) for each in model.routes]).T
+    routes, along, fixtures = metal.routes[which], metal.distances[which], metal.fixtures[which]
+    is_end = (np.minimum(along, lengths[routes] - along) < spec.ball_diameter) & (
+        closed[routes] == 0
+    )
+    offsets = metal.centres[which] - gaps.points
+    is_level = norm(offsets - np.outer(offsets @ up, up)) < FLUSH
+    return is_level & (np.isin(fixtures, elbows) | (is_end & (fixtures == NO_FIXTURE)))
 
 
 def is_foot(obstacle: Obstacle, metal: Spheres, gaps: Gaps, up: Floats, reach: float) -> Bools:

@@ -68,9 +68,9 @@ class Spheres:
 
 
 def ball_spheres(model: RailModel) -> Spheres:
-    """The seated ball, wherever the wires hold it."""
+    """The seated ball, wherever the wires hold it. A guide has none."""
     lines = []
-    for number, channel in enumerate(model.channels):
+    for number, channel in enumerate(model.channels if model.spec.carries_ball else ()):
         route = channel.bundle.route
         stations = stations_along(route, 0.0, route.length)
         centres = route.frames(stations).place(channel.seats(stations).centre)

@@ -179,10 +179,25 @@ _UP_KICKER = StartingPoint(
     ),
 )
 
+_GUIDE_HEIGHT = RailSpec.ball_diameter / 2  # The ball hits it squarely.
+_GUIDE_LEG = Elbow(1, 1, offset=0, drop_length=_GUIDE_HEIGHT + 0.1)  # No light shows under it.
+_GUIDE = StartingPoint(
+    "Guide",
+    "One wire that the ball runs along, with both ends bent down into the ground",
+    "IPO_EASE_OUT",
+    _descent(_GUIDE_HEIGHT, 0, _Leg(120), _bend(160, 45), _Leg(60)),
+    RailSpec(
+        layouts=(_layout(0, (0.0, 0.0)),),
+        fixtures=(Fitting(_GUIDE_LEG, end="START"), Fitting(_GUIDE_LEG)),
+        collider_shape="WIRES",
+    ),
+)
+
 STARTING_POINTS = {
     "HABITRAIL": _HABITRAIL,
     "RETURN": _RETURN,
     "SPIRAL": _SPIRAL,
     "INLANE_DROP": _INLANE_DROP,
     "UP_KICKER": _UP_KICKER,
+    "GUIDE": _GUIDE,
 }

@@ -37,6 +37,7 @@ class _Gap(NamedTuple):
     start: Floats  # The angle of the first.
     is_open: Bools | bool = False
     shelter: Floats | float = np.inf  # Of an opening: how far the ball can rise between guards.
+    is_guarded: bool = False  # It starts or ends at a guard.
 
 
 class Contacts:
@@ -66,7 +67,7 @@ class Contacts:
         self.angles = np.linspace(0, tau, gaps + 1)[:, None].repeat(count, axis=1)  # (gaps + 1, n)
         self.angles[-2] = tau - 1  # An ordinary floor, for stretches that have none.
         self.is_open = np.zeros((gaps, count), bool)
-        self.is_seated = np.zeros(count, bool)
+        self.is_seated, self.has_guard = np.zeros((2, count), bool)
         self.shelter = np.full(count, np.inf)  # Rail units that the ball can rise between guards.
         for on, found in seats:
             self._seat(on, found)
@@ -81,7 +82,7 @@ class Contacts:
         for row, gap in enumerate(gaps, start=len(self.is_open) - len(gaps)):
             self.angles[row, on], self.is_open[row, on] = gap.start, gap.is_open
             self.shelter[on] = np.minimum(self.shelter[on], gap.shelter)
-        self.is_seated[on] = True
+        self.is_seated[on], self.has_guard[on] = True, any(gap.is_guarded for gap in gaps)
 
 
 def _gaps(section: Section, profile: Complexes, angles: Floats, radius: float) -> Iterator[_Gap]:
@@ -115,11 +116,11 @@ def _guarded_gaps(
     shelter = np.maximum(tops.imag - np.maximum(feet.imag, 0), 0).min(axis=0)
     most = (end - start) / 2
     if (turn := _turn_to_guard(start, tops[0] - feet[0], 1, radius)).any():
-        yield _Gap(start)
+        yield _Gap(start, is_guarded=True)
         start = start + turn.clip(TINY_GAP, most)
     yield _Gap(start, is_open, np.where(is_open, shelter, np.inf))
     if (turn := _turn_to_guard(end, tops[1] - feet[1], -1, radius)).any():
-        yield _Gap(end - turn.clip(TINY_GAP, most))
+        yield _Gap(end - turn.clip(TINY_GAP, most), is_guarded=True)
 
 
 def _turn_to_guard(angle: Floats, wall: Complexes, side: int, radius: float) -> Floats:

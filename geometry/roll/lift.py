@@ -8,10 +8,15 @@ import numpy as np
 from ..numeric.vectors import Bools, Complexes, Floats, Ints
 from .contacts import SPIN_SHARE, WIDEST_PAIR, Contacts, spin_ratio
 from .path import durations
+from .spec import GRAVITY
 
 # Ball diameters, toward the middle of the opening. It takes as much energy to rise this far as to
 # climb over one wire of a default pair. Guards add their shelter to it.
 ESCAPE = 0.3
+# A ball that is flung at a guard runs up its floor facet on the way, and hops: by this many ball
+# diameters for each g across the section, less what the floor holds. Set from rides in Rapier.
+HOP, HELD = 0.016, 0.6
+LOW_SHELTER, TRIPPED = 0.1, 0.3  # Under so many diameters, a guard leaves this share of an escape.
 UNSEATED_WEIGHT = 2.0  # A ball that sinks in a gap hits the far edge, which it forgives less.
 CAGED = -1e3  # m/s²: any lift ends at once.
 
@@ -35,7 +40,7 @@ class _Rim(NamedTuple):
 
 class _Opening(NamedTuple):
     is_there: Bools
-    is_wide: Bools  # Over half a turn.
+    is_wide: Bools  # Over half a turn, or beside a guard, which the ball can climb.
     rims: tuple[_Rim, _Rim]
 
 
@@ -51,8 +56,12 @@ class Lift:
             self._opening((counts >= number).argmax(axis=0), counts[-1] >= number)
             for number in range(1, counts.max() + 1)
         ]
-        shelter = contacts.shelter[1:] * self._path.conditions.unit_size
-        self._escapes = ESCAPE * self._path.diameter + shelter
+        # After each step, like the lifts.
+        diameter, unit_size = self._path.diameter, self._path.conditions.unit_size
+        shelter = contacts.shelter[1:] * unit_size / diameter
+        self._may_hop = (contacts.has_guard & contacts.is_open.any(axis=0))[1:]
+        trips = self._may_hop & (shelter < LOW_SHELTER)
+        self._escapes = np.where(trips, TRIPPED * ESCAPE, ESCAPE + shelter) * diameter
         self.is_caged = not self._openings and contacts.is_seated.all()
 
     def heights(self, squares: Floats) -> Floats:
@@ -66,7 +75,11 @@ class Lift:
         rising = impulses - np.minimum.accumulate(np.minimum(impulses, 0))
         risen = (rising * seconds).cumsum()
         risen -= np.maximum.accumulate(risen * (rising == 0))
-        return risen / self._escapes
+        return np.maximum(risen, self._hops(squares)) / self._escapes
+
+    def _hops(self, squares: Floats) -> Floats:
+        flung = np.abs(squares * self._path.centrifugal.real)[1:] / GRAVITY
+        return HOP * self._path.diameter * np.maximum(flung - HELD, 0) * self._may_hop
 
     def _pushes(self, squares: Floats) -> Floats:
         """Acceleration toward the opening that most invites the ball; negative where it is held."""
@@ -92,7 +105,7 @@ class Lift:
         # A move toward the opening's middle goes sin(width / 2) as far along a rim's facet.
         scale = 1 / np.maximum(np.abs(np.sin(width / 2)), 1e-3)
         rims = self._rim(angle, before, scale, 1), self._rim(angle + width, after, scale, -1)
-        return _Opening(is_there, width > pi, rims)
+        return _Opening(is_there, (width > pi) | self._contacts.has_guard, rims)
 
     def _rim(self, angle: Floats, pair: Floats, scale: Floats, side: int) -> _Rim:
         """`side` is 1 where the opening lies counter-clockwise of the wire, and else -1."""
@@ -102,4 +115,6 @@ class Lift:
         gravity, centrifugal = side * forces.real + 1j * forces.imag
         # Only a bend across the pair swings the spin's axis, which is the chord between its wires.
         across = (centrifugal * np.exp(0.5j * np.minimum(pair, WIDEST_PAIR))).real
+        # A ball comes to a guard with its spin from the floor, and all of that must swing.
+        across = np.where(self._contacts.has_guard, -centrifugal.imag, across)
         return _Rim(gravity, centrifugal, SPIN_SHARE * spin_ratio(pair) * across)

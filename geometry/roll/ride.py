@@ -52,6 +52,11 @@ class Ride:
         return self.outcome == "ARRIVES" and not self.doubt
 
     @property
+    def may_leave(self) -> bool:
+        """Whether the ball leaves the rail, or it is in doubt that it stays on."""
+        return (self.doubt or self).outcome == "LEAVES"
+
+    @property
     def verdict(self) -> str:
         """The outcome, in the artist's words."""
         return f"Cannot tell: {_DOUBTS[self.doubt.outcome]}" if self.doubt else self.outcome.title()

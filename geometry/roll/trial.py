@@ -10,6 +10,7 @@ from .hairpins import hairpin_problems
 from .ride import Ride, ride_of
 from .spec import Conditions
 
+NO_BALL = "No ball rides a guide. To carry one, set Collider Shape to Channel"
 _FAILURES = {
     "STALLS": ("The ball stalls.", "Send it in faster, or give it less to climb."),
     "LEAVES": (
@@ -39,7 +40,7 @@ class Trial:
 
     conditions: Conditions
     stops: tuple[Problem, ...]  # What cuts into the ball, besides the wires beside it.
-    rides: tuple[Ride, ...]  # One for each route.
+    rides: tuple[Ride, ...]  # One for each route, or for a guide none.
     problems: tuple[Problem, ...]
 
     @property
@@ -50,6 +51,8 @@ class Trial:
 
 def trial_of(model: RailModel, conditions: Conditions, stops: tuple[Problem, ...] = ()) -> Trial:
     """Rolls a ball along each route of a rail, until it meets any of the `stops` on that route."""
+    if not model.spec.carries_ball:
+        return Trial(conditions, stops, (), ())
     rides = tuple(
         ride_of(channel, conditions, (stop for stop in stops if stop.route == number))
         for number, channel in enumerate(model.channels)

@@ -88,3 +88,16 @@ def test_a_stub_is_not_welded_to_itself(tmp_path):
     count = len(straight(0.3).wire_rail.collider_object.data.polygons)
     [triangles] = reimported(tmp_path, "UNITY", two_sided=False).colliders.values()
     assert len(triangles) == count
+
+
+@pytest.mark.parametrize("heights", [(31, 31), (200, 200), (31, 62), (0, 31)], ids=str)
+def test_guards_are_welded_as_far_up_as_both_reach(tmp_path, heights):
+    pair = connected_pair((2, 2))
+    for rail, height in zip(pair, heights, strict=True):
+        rail.wire_rail.guard_height = height
+    found = reimported(tmp_path, "GLTF", *pair)
+    [triangles] = found.colliders.values()
+    seat = found.paths["Second_Path"][0]
+    assert clearance_of_open_edges(triangles, seat) > 25.3
+    if min(heights):
+        assert clearance_of_open_edges(triangles, seat + np.array([27, 0, 0])) > min(heights) - 20

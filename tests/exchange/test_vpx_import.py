@@ -95,6 +95,21 @@ def test_settings_come_along(tmp_path):
     assert a.physics_material.wire_rail.friction == 0.75
 
 
+@pytest.mark.parametrize(
+    ("kind", "shape", "height"),
+    [
+        (1, "CHANNEL", 62),
+        (2, "CHANNEL", 31),
+        (3, "CHANNEL", 62),
+        (4, "CHANNEL", 62),
+        (5, "WIRES", 0),
+    ],
+)
+def test_a_ramp_gets_the_tables_walls_and_one_wire_is_a_guide(tmp_path, kind, shape, height):
+    settings = import_ramps(tmp_path, ramp(TYPE=kind)).wire_rail
+    assert (settings.collider_shape, settings.guard_height) == (shape, height)
+
+
 def test_hidden_ramps_arrive_hidden_and_decorations_get_no_collider(tmp_path):
     hidden = import_ramps(tmp_path, ramp(RVIS=0), ramp("Decoration", CLDR=0))
     bpy.context.view_layer.update()

@@ -4,6 +4,7 @@ Set RANDOM_CASES to run more than the quick set.
 """
 
 import os
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -105,7 +106,22 @@ def assert_no_crossings(model):
             assert any(a <= end and start <= b for a, b in faces for start, end in errors), faces
 
 
-@pytest.mark.parametrize("rail", [ordinary_rail, random_rail])
+def with_guards(rail, seed):
+    model, height = rail(seed), (0.2, 12, 31, 62, 150)[seed % 5]
+    return RailModel(model.splines, replace(model.spec, guard_height=height))
+
+
+def guarded_ordinary_rail(seed):
+    return with_guards(ordinary_rail, seed)
+
+
+def guarded_random_rail(seed):
+    return with_guards(random_rail, seed)
+
+
+@pytest.mark.parametrize(
+    "rail", [ordinary_rail, random_rail, guarded_ordinary_rail, guarded_random_rail]
+)
 @pytest.mark.parametrize("first", range(0, CASES, BATCH))
 def test_faces_never_cross(rail, first):
     for seed in range(first, first + BATCH):

@@ -47,7 +47,11 @@ RAILS = {
     "helix": (lambda **size: [helix(300, np.radians(6), 1, **size)], (0.2, 1.0, 2.5)),
     "loop": (caged_loop, (2.0, 2.5, 3.0)),
     "pair": (connected_pair, (0.2, 1.0, 3.0)),
-    **{kind: (partial(starting_point, kind), (1.0, 2.0, 3.0)) for kind in STARTING_POINTS},
+    **{
+        kind: (partial(starting_point, kind), (1.0, 2.0, 3.0))
+        for kind, start in STARTING_POINTS.items()
+        if start.spec.carries_ball
+    },
     "RETURN": (partial(starting_point, "RETURN"), (0.2, 0.6, 1.0)),
 }
 

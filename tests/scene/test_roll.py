@@ -142,3 +142,20 @@ def test_auto_bank_leans_into_a_mirrored_bend():
     rail.scale.x = -1
     bpy.ops.wire_rail.auto_bank(entry_speed=1.3, max_bank=0.2)
     assert tilts(rail) == approx([0, -0.2, -0.2, 0])
+
+
+def test_add_guards_sets_the_lowest_height_that_holds_and_then_leaves_it():
+    rail = open_rail(corner(90, 300, 200))
+    bpy.ops.wire_rail.test_roll(entry_speed=1.5)
+    assert not results(rail).arrives
+    for _ in range(2):
+        bpy.ops.wire_rail.add_guards()
+        assert results(rail).arrives
+        assert rail.wire_rail.guard_height == 30
+
+
+def test_add_guards_changes_nothing_where_no_guards_will_do():
+    rail = open_rail(poly((0, 0, 0), (0, 900, 0), tilts=(0, 3)))
+    with pytest.raises(RuntimeError, match="No guards are sure to hold the ball"):
+        bpy.ops.wire_rail.add_guards(entry_speed=0.5)
+    assert rail.wire_rail.guard_height == 0
