@@ -17,7 +17,7 @@ from .geometry.problems import RefusedError
 Say = Callable[[str], None]
 
 _CLOSED_PIPE = 141  # As a shell reports a program that SIGPIPE ended.
-_UNFINISHED = ".*.part"  # What `exchange.files` copies a file to, before it renames it.
+_UNFINISHED = ".*.part"  # What an export calls a file until it is complete.
 
 
 def run() -> NoReturn:
@@ -29,7 +29,7 @@ def run() -> NoReturn:
     stops: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda caught, _: stops.append(caught))
-    folder = _parser().parse_args().folder
+    folder = _parse(None).folder
     with tempfile.TemporaryDirectory(prefix="wire-rail-") as scratch:
         worker = Process(target=_work, args=(sys.argv[1:], scratch))
         worker.start()
@@ -58,7 +58,7 @@ def _work(argv: Sequence[str], scratch: str) -> NoReturn:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Does the command's work in this process, and returns its exit status."""
-    arguments = _parser().parse_args(argv)
+    arguments = _parse(argv)
     try:
         with own_output() as output:
             register()
@@ -76,6 +76,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _real_path(text: str) -> Path:
     """Unlike `Path.resolve`, it leaves a loop of links for whatever opens the path to report."""
     return Path(os.path.realpath(text))
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if arguments.run is _export:
+        if not (arguments.target or arguments.into):
+            parser.error("export needs --target or --into")
+        if arguments.into and arguments.target not in (None, "vpx"):
+            parser.error("--into goes with no target but vpx")
+    return arguments
 
 
 # These import late: an interrupt is then caught from the start, and --help loads no Blender.
@@ -104,7 +115,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     export.add_argument("file", metavar="FILE", type=_real_path, help="a .blend or a .vpx")
     targets = [key.lower() for key in TARGETS]
-    export.add_argument("--target", required=True, type=str.lower, choices=targets)
+    export.add_argument("--target", type=str.lower, choices=targets, help="needed without --into")
+    export.add_argument(
+        "--into",
+        metavar="TABLE",
+        type=Path,
+        help="a .vpx to put the rails into; the result has its name, in OUT_DIR",
+    )
     export.add_argument("--out", dest="folder", required=True, metavar="OUT_DIR", type=_real_path)
     export.add_argument(
         "--two-sided",
@@ -139,14 +156,18 @@ def _check(arguments: argparse.Namespace, say: Say) -> int:
 
 
 def _export(arguments: argparse.Namespace, say: Say) -> int:
-    from .exchange.batch import export_file
+    from .exchange.batch import export_file, export_into
     from .exchange.targets import TARGETS, Options
 
-    target = arguments.target.upper()
+    target = (arguments.target or "vpx").upper()
     if arguments.playable and not TARGETS[target].godot_scene:
         raise RefusedError("--playable goes with --target godot.")
     options = Options(target, arguments.two_sided, arguments.bake_uvs, arguments.playable)
-    sound = export_file(arguments.file, arguments.folder, options, say, anyway=arguments.anyway)
+    file, folder, anyway = arguments.file, arguments.folder, arguments.anyway
+    if arguments.into:
+        sound = export_into(file, _real_path(arguments.into), folder, options, say, anyway=anyway)
+    else:
+        sound = export_file(file, folder, options, say, anyway=anyway)
     return 0 if sound else 1
 
 

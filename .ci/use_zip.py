@@ -11,7 +11,8 @@ bpy.ops.extensions.package_install_files(
     filepath=os.environ["EXTENSION_ZIP"], repo="user_default", enable_on_install=True
 )
 assert "bl_ext.user_default.wire_rail" in bpy.context.preferences.addons
-assert any(home.rglob("site-packages/olefile")), "Blender did not unpack the wheel"
+for library in ("olefile", "aaf2"):
+    assert any(home.rglob(f"site-packages/{library}")), f"Blender did not unpack {library}"
 
 bpy.ops.wire_rail.add()
 settings = bpy.context.active_object.wire_rail
@@ -20,7 +21,9 @@ assert len(settings.collider_object.data.polygons)
 
 tables = runpy.run_path(str(Path(__file__).parents[1] / "tests/exchange/tables.py"))
 table = tables["write_table"](home / "table.vpx", tables["ramp"]("Imported"))
-bpy.ops.wire_rail.import_vpx(filepath=str(table))
+bpy.ops.wire_rail.import_vpx(filepath=str(table), whole_table=True)
+bpy.ops.wire_rail.export_to_table(filepath=str(table))
+assert "WR_Imported".encode("utf-16-le") in table.read_bytes()
 for target, name in (("GLTF", "out.glb"), ("UNITY", "out.fbx"), ("VPX", "out.obj")):
     bpy.ops.wire_rail.export(filepath=str(home / name), target=target)
     assert b"Imported" in (home / name).read_bytes()

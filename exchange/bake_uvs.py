@@ -1,4 +1,4 @@
-"""A second UV set for baking: the first one's islands, cut to length and packed into 0–1."""
+"""A UV set for baking: the first one's islands, cut to length and packed into 0–1."""
 
 import bpy
 import numpy as np
@@ -11,8 +11,20 @@ PADDING = 1 / 256
 
 
 def add_bake_uvs(mesh: bpy.types.Mesh) -> None:
-    if not mesh.uv_layers or not mesh.polygons:
-        return
+    """Adds the packed UVs as another set."""
+    if mesh.uv_layers and mesh.polygons:
+        packed = _packed(mesh)
+        mesh.uv_layers.new(name=BAKE_UV_MAP, do_init=False).uv.foreach_set("vector", packed)
+
+
+def bake_first_uvs(mesh: bpy.types.Mesh) -> None:
+    """Packs the first set itself, for a format that holds only one."""
+    if mesh.uv_layers and mesh.polygons:
+        mesh.uv_layers[0].uv.foreach_set("vector", _packed(mesh))
+        mesh.uv_layers.active_index = 0
+
+
+def _packed(mesh: bpy.types.Mesh) -> Floats:
     uvs = np.empty((len(mesh.loops), 2), np.float32)
     corner_verts = np.empty(len(mesh.loops), np.int32)
     face_starts = np.empty(len(mesh.polygons), np.int32)
@@ -22,8 +34,7 @@ def add_bake_uvs(mesh: bpy.types.Mesh) -> None:
     mesh.polygons.foreach_get("loop_start", face_starts)
     mesh.polygons.foreach_get("area", areas)
     packed = pack_islands(uvs.astype(np.float64), corner_verts, face_starts, areas)
-    layer = mesh.uv_layers.new(name=BAKE_UV_MAP, do_init=False)
-    layer.uv.foreach_set("vector", packed.astype(np.float32).ravel())
+    return packed.astype(np.float32).ravel()
 
 
 def pack_islands(uvs: Floats, corner_verts: Ints, face_starts: Ints, areas: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Checks or exports every rail of a file, one at a time, for the command line."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .export import file_for_each, held_for_export, objection
 from .sources import is_source
-from .targets import VPX_UNIT, Options
-from .vpx.rails import import_table
+from .targets import TABLE_SUFFIX, VPX_UNIT, Options
+from .vpx.export import ReadRail, deliver, read_rails
+from .vpx.importing import import_vpx
 from .writing import Written, write_files
 
 
@@ -29,13 +31,49 @@ def export_file(
     for number, (rail, file) in enumerate(outcomes, start=1):
         problems = [problem for _, problem in file.remarks] if file else _faults(rail)
         sound &= file is not None and all(problem.level < Level.ERROR for problem in problems)
-        say(f"[{number}/{len(homes)}] {_describe(rail, file, problems)}")
+        say(f"[{number}/{len(homes)}] {_describe(rail, _outcome(file), problems)}")
     return sound
+
+
+def export_into(
+    path: Path,
+    table: Path,
+    folder: Path,
+    options: Options,
+    say: Callable[[str], None],
+    *,
+    anyway: bool,
+) -> bool:
+    """As `export_file`, but into a copy of `table` in `folder`.
+
+    A table with only some of the rails would look finished, so one that is refused stops them all.
+    """
+    homes, context = _rails_in(path, say), bpy.context
+    rails: dict[Object, ReadRail] = {}
+    refused: dict[Object, list[Problem]] = {}
+    for scene, sources in _by_scene(homes).items():
+        with (
+            context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
+            held_for_export(context, sources),
+        ):
+            refused |= {rail: _faults(rail) for rail in sources if objection(rail, anyway=anyway)}
+            if not refused:
+                rails |= read_rails(context, sources, table, options)
+    for rail, problems in refused.items():
+        say(_describe(rail, "not written", problems))
+    if refused:
+        raise RefusedError(f"{table.name} was not written, as not every rail can go into it.")
+    delivery = deliver(rails, table, Path(os.path.realpath(folder / table.name)))
+    for number, (rail, names) in enumerate(delivery.items.items(), start=1):
+        line = _describe(rail, f"wrote {', '.join(names)}", delivery.remarks[rail])
+        say(f"[{number}/{len(homes)}] {line}")
+    say(_printable(delivery.summary))
+    return all(each.level < Level.ERROR for found in delivery.remarks.values() for each in found)
 
 
 def check_file(path: Path, say: Callable[[str], None]) -> bool:
     """Says each rail's problems, and returns whether none is an error."""
-    homes, sound = _rails_in(path, say), True
+    homes, sound = _rails_in(path, say, whole_table=True), True
     for scene, sources in _by_scene(homes).items():
         rails = list(filter(is_rail, sources))
         with (
@@ -54,10 +92,12 @@ def check_file(path: Path, say: Callable[[str], None]) -> bool:
     return sound
 
 
-def _rails_in(path: Path, say: Callable[[str], None]) -> dict[Object, Scene]:
+def _rails_in(
+    path: Path, say: Callable[[str], None], *, whole_table: bool = False
+) -> dict[Object, Scene]:
     """Opens the file, and gives each rail with its scene."""
     say(f"Reading {path.name}")
-    _open(path, say)
+    _open(path, say, whole_table)
     homes = {obj: scene for scene in bpy.data.scenes for obj in scene.objects if is_source(obj)}
     if not homes:
         raise RefusedError(f"{path.name} has no rails.")
@@ -92,10 +132,10 @@ def _export_all(
             yield from zip(rails, write_files(context, plan, options), strict=True)
 
 
-def _open(path: Path, say: Callable[[str], None]) -> None:
-    if path.suffix.lower() == ".vpx":
+def _open(path: Path, say: Callable[[str], None], whole_table: bool) -> None:
+    if path.suffix.lower() == TABLE_SUFFIX:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        say(import_table(bpy.context, path, VPX_UNIT).summary)
+        say(_printable(import_vpx(bpy.context, path, VPX_UNIT, whole_table=whole_table).summary))
         return
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
@@ -110,12 +150,15 @@ def _faults(rail: Object) -> list[Problem]:
     return [problem for problem in problems if problem.level > Level.NOTE]
 
 
-def _describe(rail: Object, file: Written | None, problems: list[Problem]) -> str:
-    outcome = "not written"
-    if file is not None:
-        colliding = file.triangles["collider"] + file.triangles["impact"]
-        in_collider = f"{colliding:,} in the collider" if colliding else "no collider"
-        outcome = f"wrote {file.path.name}, {file.triangles['render']:,} triangles, {in_collider}"
+def _outcome(file: Written | None) -> str:
+    if file is None:
+        return "not written"
+    colliding = file.triangles["collider"] + file.triangles["impact"]
+    in_collider = f"{colliding:,} in the collider" if colliding else "no collider"
+    return f"wrote {file.path.name}, {file.triangles['render']:,} triangles, {in_collider}"
+
+
+def _describe(rail: Object, outcome: str, problems: list[Problem]) -> str:
     remarks = "".join(f" {problem.level.name.title()}: {problem}" for problem in problems)
     name = rail.name if rail.name.isprintable() else repr(rail.name)
     return _printable(f"{name}: {outcome}.{remarks}")

@@ -15,7 +15,7 @@ from ..properties.assigning import assign
 from ..scene.inputs.specs import read
 from ..scene.rails import is_local
 from .sources import all_sources, full_name, is_source
-from .targets import Options
+from .targets import TABLE_SUFFIX, Options
 
 _before_saving: dict[int, str] = {}  # The stored paths, by their rails' `session_uid`.
 
@@ -39,6 +39,12 @@ def last_path(rail: Object) -> Path | None:
     if not memory.filepath or (memory.rail_name != full_name(rail) and _is_inherited(rail)):
         return None
     return _located(memory.filepath, bpy.data.filepath)
+
+
+def last_table(rail: Object) -> Path | None:
+    """The table that the rail went into, if that was its last export."""
+    path = last_path(rail)
+    return path if path and path.suffix.lower() == TABLE_SUFFIX else None
 
 
 def last_options(rail: Object) -> Options:

@@ -6,6 +6,7 @@ from typing import Literal
 from ..geometry.spec import REAL_PINBALL
 
 VPX_UNIT = REAL_PINBALL  # Metres in a table unit.
+TABLE_SUFFIX = ".vpx"
 
 # Names that an engine's importer takes as an order, such as "make this a convex collider".
 _GODOT_HINTS = (

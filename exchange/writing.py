@@ -12,6 +12,7 @@ from ..geometry.problems import Problem, RefusedError
 from ..scene.rails import ROLES
 from . import fbx, glb, obj
 from .assets import Asset, read_asset
+from .bake_uvs import bake_first_uvs
 from .files import delivering_to
 from .godot.files import check_playable_names, write_playable, write_scene
 from .joints import find_joints, weld_joints
@@ -107,6 +108,9 @@ def _stage(stage: Stage, path: Path, assets: Sequence[Asset], options: Options) 
     nodes = [node for asset in assets for node in asset_nodes(stage, asset, options)]
     if options.row.has_nodes:
         return {path.name: (stage.group(nodes), nodes)}
+    for node in nodes:
+        if options.bake_uvs and node.role == "render":
+            bake_first_uvs(node.obj.data)
     return {_part_name(path, node.role): (stage.group([node]), [node]) for node in nodes}
 
 

@@ -15,6 +15,7 @@ def _draw_export(layout: UILayout, context: Context, rail: Object) -> None:
     row = layout.row(align=True)
     row.operator("wire_rail.export", text="Export…", icon="EXPORT")
     row.operator("wire_rail.reexport", icon="FILE_REFRESH")
+    layout.operator("wire_rail.export_to_table", text="Export to Table…", icon="APPEND_BLEND")
     if path := last_path(rail):
         draw_message(layout, context, f"{path.name} for {last_options(rail).row.label}", "FILE")
 

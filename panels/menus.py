@@ -28,11 +28,13 @@ def _draw_overlay_switch(panel: Panel, context: Context) -> None:
 
 
 def _draw_import(menu: Menu, _context: Context) -> None:
-    menu.layout.operator("wire_rail.import_vpx", text="Visual Pinball Wire Ramps (.vpx)")
+    entry = menu.layout.operator("wire_rail.import_vpx", text="Visual Pinball Table (.vpx)")
+    entry.whole_table = True
 
 
 def _draw_export(menu: Menu, _context: Context) -> None:
     menu.layout.operator("wire_rail.export", text="Wire Rail (.glb, .fbx, .obj)")
+    menu.layout.operator("wire_rail.export_to_table", text="Wire Rail into a Table (.vpx)")
 
 
 _ENTRIES = {

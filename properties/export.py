@@ -1,20 +1,21 @@
 """The options of an export, each rail's memory of its last one, and the mark on frozen meshes."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatVectorProperty,
+    PointerProperty,
+    StringProperty,
+)
 from bpy.types import PropertyGroup
 
 from ..exchange.targets import TARGETS
 
 
-class ExportOptions:
-    """Shared by the export operator and the memory of it."""
+class MeshOptions:
+    """What every export asks about the meshes."""
 
-    target: EnumProperty(
-        name="Target",
-        description="The engine that will read the file",
-        items=[(key, row.label, row.description, row.number) for key, row in TARGETS.items()],
-    )
     two_sided: BoolProperty(
         name="Two-Sided Collider",
         description="Give the channel an outer skin, so that a ball from outside bounces off",
@@ -22,12 +23,36 @@ class ExportOptions:
     )
     bake_uvs: BoolProperty(
         name="Bake UVs",
-        description="Add a second UV set with no overlaps, for lightmaps and baked textures",
+        description="Add a UV set with no overlaps, for baked lighting. VPX gets no other",
+    )
+
+
+class ExportOptions(MeshOptions):
+    """Shared by the export operator and the memory of it."""
+
+    target: EnumProperty(
+        name="Target",
+        description="The engine that will read the file",
+        items=[(key, row.label, row.description, row.number) for key, row in TARGETS.items()],
     )
     playable: BoolProperty(
         name="Playable",
         description="For Godot, also write a ball and, outside a project, a project that rolls it",
     )
+
+
+class TableLink(PropertyGroup):
+    """What ties a rail to a Visual Pinball table."""
+
+    rail_name: StringProperty()  # At its import or its last export to a table.
+    imported_from: StringProperty()
+    ramp_name: StringProperty()
+    ramp_start: FloatVectorProperty(size=2)  # In the table's own axes.
+    ramp_end: FloatVectorProperty(size=2)
+    source: (
+        StringProperty()
+    )  # The table that the export started from, from the written one's folder.
+    digest: StringProperty()  # Of the written table, if it was a copy.
 
 
 class LastExport(ExportOptions, PropertyGroup):
@@ -46,12 +71,16 @@ class LastExport(ExportOptions, PropertyGroup):
         description="The first of the files that are only ever written together. Empty in format 1",
         options={"HIDDEN"},
     )
+    table: PointerProperty(type=TableLink, options={"HIDDEN"})
 
     def take_over(self, other: "LastExport") -> None:
         """Moves another object's memory here, unless that object is a copy and so has none."""
+        for name in TableLink.__annotations__:
+            setattr(self.table, name, getattr(other.table, name))
         original = bpy.data.objects.get(other.rail_name)
         if original in (None, other.id_data):
-            for name in (*ExportOptions.__annotations__, "filepath", "lead_file"):
+            options = (*MeshOptions.__annotations__, *ExportOptions.__annotations__)
+            for name in (*options, "filepath", "lead_file"):
                 setattr(self, name, getattr(other, name))
             self.rail_name, other.filepath = self.id_data.name, ""
 
@@ -69,7 +98,7 @@ class FrozenMark(PropertyGroup):
     paths: StringProperty()  # The rail's travel paths, as JSON.
 
 
-classes = (LastExport, FrozenMark)
+classes = (TableLink, LastExport, FrozenMark)
 
 
 def register() -> None:

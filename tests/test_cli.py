@@ -12,6 +12,7 @@ import wire_rail
 from wire_rail.tests.exchange.glb import Glb
 from wire_rail.tests.exchange.shapes import straight
 from wire_rail.tests.exchange.tables import ramp, write_table
+from wire_rail.tests.exchange.whole_tables import build_table, read_items, wall
 
 pytestmark = pytest.mark.skipif(bool(bpy.app.binary_path), reason="needs the bpy wheel")
 
@@ -178,3 +179,36 @@ def test_playable_is_for_godot(scene, tmp_path, command):
     assert "goes with --target godot" in command(*options, "unity").stderr
     command(*options, "godot")
     assert (tmp_path / "out" / "project.godot").exists()
+
+
+def test_rails_go_into_a_copy_of_a_table(scene, tmp_path, command):
+    straight().location = (0.2, -0.6, 0.03)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "rails.blend"))
+    original = build_table(tmp_path / "table.vpx", wall()).read_bytes()
+    result = command("export", "rails.blend", "--into", "table.vpx", "--out", "out")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "[1/1] Ramp: wrote WR_Ramp, WR_Ramp_Collider.\n" in result.stdout
+    assert list(read_items(tmp_path / "out/table.vpx")) == ["Wall", "WR_Ramp", "WR_Ramp_Collider"]
+    assert (tmp_path / "table.vpx").read_bytes() == original
+
+
+def test_one_rail_that_is_refused_leaves_the_table_unwritten(scene, tmp_path, command):
+    straight()
+    straight(name="Empty").data.splines.clear()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "rails.blend"))
+    original = build_table(tmp_path / "table.vpx").read_bytes()
+    result = command("export", "rails.blend", "--into", "table.vpx", "--out", ".")
+    assert result.returncode == 1
+    assert "Empty: not written" in result.stdout
+    assert (tmp_path / "table.vpx").read_bytes() == original
+
+
+@pytest.mark.parametrize("options", [(), ("--into", "table.vpx", "--target", "godot")])
+def test_an_export_needs_a_target_or_a_table(command, options):
+    result = command("export", "rails.blend", "--out", "out", *options)
+    assert (result.returncode, "--into" in result.stderr) == (2, True)
+
+
+def test_a_tables_ramps_are_checked_against_its_walls(tmp_path, command):
+    build_table(tmp_path / "table.vpx", wall(), ramp(points=((200, 600), (200, 200)), HTBT=20.0))
+    assert '"Wall" cuts' in command("check", "table.vpx").stdout

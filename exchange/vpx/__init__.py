@@ -1,1 +1,1 @@
-"""Wire ramps from a Visual Pinball X table."""
+"""Visual Pinball X tables: what comes out of one, and the rails that go back in."""

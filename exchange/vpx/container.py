@@ -3,29 +3,62 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import olefile
 
 from .records import TableError
 
 _DAMAGED = "it is damaged or cut short"
+_CHUNK = 16_384  # Bytes: a whole number of sectors of either size.
 
 
 class Container:
-    """An open compound file that has all its sectors."""
+    """An open compound file that has all its sectors. A stream's path is like GameStg/MAC."""
 
     def __init__(self, file: olefile.OleFileIO) -> None:
         self._file = file
-
-    def names(self, storage: str) -> list[str]:
-        """The streams in a storage."""
         with _naming_damage():
-            return [entry[-1] for entry in self._file.listdir() if entry[:-1] == [storage]]
+            self._entries = dict(_streams_in(file.root))
 
-    def read(self, storage: str, name: str) -> bytes:
-        """All of one stream."""
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._entries
+
+    def read(self, path: str) -> bytes:
+        """All of one stream, which is empty if it is absent."""
+        return b"".join(self.chunks(path)) if path in self else b""
+
+    def head(self, path: str) -> bytes:
+        """The start of a stream that is there, which is all of a short one."""
+        return next(self.chunks(path), b"")
+
+    def chunks(self, path: str) -> Iterator[bytes]:
+        """A stream, a few sectors at a time. olefile's own streams hold all their data at once."""
+        file, entry = self._file, self._entries[path]
         with _naming_damage():
-            return self._file.openstream([storage, name]).read()
+            if entry.size < file.minisectorcutoff:
+                yield file.openstream(path).read()
+                return
+            if entry.size > len(file.fat) * file.sector_size:
+                raise TableError(_DAMAGED)
+            sector = entry.isectStart
+            for left in range(entry.size, 0, -_CHUNK):
+                sectors = []
+                for _ in range(0, min(left, _CHUNK), file.sector_size):
+                    sectors.append(file.getsect(sector))
+                    sector = file.fat[sector]
+                yield b"".join(sectors)[:left]
+
+
+def _streams_in(storage: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for entry in storage.kids:
+        if entry.entry_type == olefile.STGTY_STREAM:
+            yield prefix + entry.name, entry
+        else:
+            yield from _streams_in(entry, f"{prefix}{entry.name}/")
 
 
 @contextmanager

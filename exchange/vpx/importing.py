@@ -1,0 +1,170 @@
+"""File > Import: a table's wire ramps as rails, and the rest of it as plain meshes round them."""
+
+from dataclasses import dataclass, field, replace
+from math import radians
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Context, Image, Object
+from mathutils import Color, Vector
+
+from ...geometry.mesh.arrays import Mesh, Topology
+from ...properties.units import metres_per_blender_unit
+from ...scene.meshes.materials import plain_material
+from ...scene.meshes.writer import write_mesh
+from ..sources import given_name, is_source
+from .links import TABLE_PATH
+from .marks import rail_key
+from .materials import Material
+from .rails import Imported, import_table
+from .reference import Body
+from .shape import ramp_shape
+from .survey import Survey, survey
+from .table import Ramp, RampKind, opened_table, read_ramps
+
+
+@dataclass
+class Report:
+    """The rails that an import made, and what to tell the artist."""
+
+    rails: list[Object]
+    sentences: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        """All of it in one line."""
+        return " ".join(self.sentences)
+
+
+def import_vpx(context: Context, path: Path, unit_size: float, *, whole_table: bool) -> Report:
+    """The whole file is read before anything is made, so a bad one leaves the scene as it was."""
+    ramps = [ramp for ramp in read_ramps(path) if ramp.kind != RampKind.FLAT and ramp_shape(ramp)]
+    found = _survey(context, path, ramps) if whole_table else None
+    imported = import_table(context, path, unit_size) if ramps or not found else Imported()
+    for rail, ramp in zip(imported.rails, ramps, strict=True):
+        _link(rail, ramp, path)
+
+    report = Report(imported.rails, [(replace(imported, flat=[]) if found else imported).summary])
+    if ramps and not any(ramp.visible for ramp in ramps):
+        report.sentences.append(
+            "Every wire ramp is invisible in the table, so its rail is hidden. Alt+H shows them."
+        )
+    if found:
+        report.sentences += _make_table(context, path, found, unit_size)
+    return report
+
+
+def _survey(context: Context, path: Path, ramps: list[Ramp]) -> Survey:
+    shown = [given_name(obj) for obj in context.visible_objects if is_source(obj)]
+    shown += [ramp.name for ramp in ramps if ramp.visible]
+    with opened_table(path) as table:
+        return survey(table, set(map(rail_key, shown)))
+
+
+def _link(rail: Object, ramp: Ramp, path: Path) -> None:
+    link = rail.wire_rail.last_export.table
+    link.rail_name, link.ramp_name = rail.name, ramp.name
+    link.ramp_start, link.ramp_end = (ramp.points[end].position[:2] for end in (0, -1))
+    link.imported_from = str(path.resolve())
+
+
+def _make_table(context: Context, path: Path, found: Survey, unit_size: float) -> list[str]:
+    """Makes the collection and sets the scene up for it. Returns the report's sentences."""
+    scene, collection = context.scene, bpy.data.collections.new(path.stem)
+    collection[TABLE_PATH] = str(path.resolve())
+    unit_length = unit_size / metres_per_blender_unit(scene)
+    image = _image(found.picture_name, found.picture)
+    floor = _add(collection, found.playfield, found, unit_length)
+    if image is not None:
+        _show_picture(floor, image, found)
+    _add(collection, found.glass, found, unit_length).hide_select = True
+    for body in found.bodies:
+        _add(collection, body, found, unit_length)
+    scene.collection.children.link(collection)
+
+    settings = scene.wire_rail
+    settings.playfield_pitch, settings.unit_size = radians(found.cabinet.pitch), unit_size
+    if settings.obstacles is None:
+        settings.obstacles = collection
+    context.view_layer.update()
+
+    sentences = [
+        f'The table is {len(collection.objects)} meshes in "{collection.name}", '
+        f"and Playfield Pitch is {round(found.cabinet.pitch, 1):g}°."
+    ]
+    if settings.obstacles != collection:
+        sentences.append(f'The scene keeps "{settings.obstacles.name}" as its Obstacles.')
+    left_out = [f"{kind} ({count})" for kind, count in sorted(found.left_out.items())]
+    if found.picture_name and image is None:
+        left_out.append(f'the playfield\'s picture "{found.picture_name}" (missing or unreadable)')
+    return sentences + [f"Left out: {', '.join(left_out)}."] * bool(left_out)
+
+
+def _add(collection: Collection, body: Body, found: Survey, unit_length: float) -> Object:
+    mesh = bpy.data.meshes.new(body.name)
+    topology = Topology.from_faces(len(body.positions), body.triangles)
+    if body.smooth:
+        topology = replace(topology, sharp_edges=np.zeros(len(topology.edge_verts), bool))
+    middle = (body.positions.min(axis=0) + body.positions.max(axis=0)) / 2
+    write_mesh(mesh, Mesh(body.positions - middle, topology), unit_length)
+    obj = bpy.data.objects.new(body.name, mesh)
+    obj.location = middle * unit_length
+    if not body.visible:
+        obj.display_type, obj.hide_render = "WIRE", True
+    elif material := found.materials.get(body.material.lower()):
+        mesh.materials.append(_material(material))
+    collection.objects.link(obj)
+    return obj
+
+
+def _material(material: Material) -> bpy.types.Material:
+    """The file's own material of that name is used as it is."""
+    if existing := bpy.data.materials.get((material.name, None)):
+        return existing
+    srgb = Color([(material.colour >> shift & 0xFF) / 255 for shift in (0, 8, 16)])
+    shininess, opacity = np.nan_to_num([material.shininess, material.opacity]).clip(0, 1).tolist()
+    made = plain_material(
+        material.name,
+        srgb.from_srgb_to_scene_linear()[:],
+        metallic=float(material.is_metal),
+        roughness=1 - shininess,
+    )
+    made.diffuse_color[3] = _shader(made).inputs["Alpha"].default_value = opacity
+    return made
+
+
+def _image(name: str, file: bytes) -> Image | None:
+    """Packed into the .blend. None if Blender cannot read the file."""
+    if not file:
+        return None
+    image = bpy.data.images.new(name, 1, 1)
+    image.pack(data=file, data_len=len(file))
+    image.source = "FILE"
+    if image.size[0]:
+        return image
+    bpy.data.images.remove(image)
+    return None
+
+
+def _show_picture(floor: Object, image: Image, found: Survey) -> None:
+    """Lays the picture flat over the playfield's rectangle."""
+    box, body = found.cabinet, found.playfield
+    size = np.maximum((box.right - box.left, box.bottom - box.top), 1)
+    uvs = (body.positions[body.triangles.ravel(), :2] - (box.left, -box.bottom)) / size
+    floor.data.uv_layers.new().uv.foreach_set("vector", uvs.astype(np.float32).ravel())
+
+    # Named for this image, so that another table's playfield keeps its own.
+    material = plain_material(f"Playfield {image.session_uid}", (0.8, 0.8, 0.8))
+    material.name = image.name
+    tree = material.node_tree
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.image, texture.location = image, _shader(material).location - Vector((300, 0))
+    tree.links.new(texture.outputs["Color"], _shader(material).inputs["Base Color"])
+    tree.nodes.active = texture
+    floor.data.materials.clear()
+    floor.data.materials.append(material)
+
+
+def _shader(material: bpy.types.Material) -> bpy.types.Node:
+    return next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
