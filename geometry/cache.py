@@ -20,6 +20,7 @@ class _Entry:
     is_used: bool = False  # Since this build began.
 
     def use(self) -> None:
+        """Keeps it, and all that it was built from, for one more build."""
         if not self.is_used:
             self.is_used = True
             for entry in self.inner:

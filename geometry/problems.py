@@ -26,6 +26,7 @@ class Problem:
 
     @property
     def place(self) -> str:
+        """The stretch in words, as “From 10 to 40”."""
         if self.stretch is None:
             return ""
         start, end = (f"{distance:.0f}" for distance in self.stretch)

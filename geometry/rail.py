@@ -31,6 +31,7 @@ class RailModel(Model[RailSpec]):
 
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
+        """Each route's channel, which knows where the ball sits."""
         return tuple(wired.channel for wired in self._wirework.routes)
 
     @cached_property

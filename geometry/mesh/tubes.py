@@ -49,6 +49,7 @@ def as_swept(lines: Polylines, diameter: float, bevel: float) -> Polylines:
 
 
 def _usable(bevel: float, radius: float) -> float:
+    """The bevel, with one near either limit put at that limit."""
     return radius if bevel >= POINTED * radius else bevel * (bevel >= SMALLEST_BEVEL * radius)
 
 

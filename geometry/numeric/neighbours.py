@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..problems import RefusedError
-from .vectors import Floats, Ints, columns, ragged_range
+from .vectors import Bools, Floats, Ints, columns, ragged_range
 
 MAX_PAIRS = 5_000_000
 # A grid cell's X, Y and Z, packed in one number. Those of a column of cells are consecutive.
@@ -36,8 +36,14 @@ def overlapping_boxes(lows: Floats, highs: Floats, sets: Ints) -> tuple[Ints, In
     check_pair_count(counts.sum())
     box, step = ragged_range(counts)
     a, b = order[box], order[box + 1 + step]
-    meet = ((columns(lows, a) < columns(highs, b)) & (columns(lows, b) < columns(highs, a))).all(0)
+    meet = overlap(lows, highs, a, b)
     return np.minimum(a, b)[meet], np.maximum(a, b)[meet]
+
+
+def overlap(lows: Floats, highs: Floats, a: Ints, b: Ints) -> Bools:
+    """Whether each box `a` overlaps its box `b`."""
+    on_axes = (columns(lows, a) < columns(highs, b)) & (columns(lows, b) < columns(highs, a))
+    return on_axes.all(axis=0)
 
 
 def check_pair_count(pairs: float) -> None:

@@ -203,6 +203,7 @@ class Polylines:
 
 
 def _leans(cosines: Floats) -> Floats:
+    """tan(turn / 2), by the half-angle formula."""
     return np.sqrt(np.abs(1 - cosines) / (1 + 1e-9 + cosines))
 
 

@@ -32,6 +32,7 @@ def make_level(frames: Frames) -> None:
     right, up, forward = frames.table[RIGHT], frames.table[UP], frames.table[FORWARD]
     x, y, z = forward[0], forward[1], forward[2]
     run = np.sqrt(x * x + y * y + TINY)
+    # Seen from above, forward is (east, north). Right is that turned clockwise.
     east, north, fall = x / run, y / run, -z
     right[0], right[1], right[2] = north, -east, 0
     up[0], up[1], up[2] = east * fall, north * fall, run

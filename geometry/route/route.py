@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from ..cache import read_only
 from ..numeric.frames import Frames
-from ..numeric.neighbours import MAX_PAIRS
 from ..numeric.sampling import merge_stations
 from ..numeric.tolerances import SAME_STATION, TINY
 from ..numeric.upright import LEVEL_UP, make_level, make_upright, rotate_about_forward, turning
@@ -31,6 +30,7 @@ from .tidy import tidied
 # A sharp corner is a bend this tight, so that each frame has its own distance.
 SHARP_RADIUS = 1e-3
 LONGEST_FOLD = 30  # Times the offset: how far from a corner of 176° the two sides cross.
+MOST_COMPARISONS = 500_000  # Of points with nodes, to place one problem.
 
 
 class NoLengthError(ValueError):
@@ -134,7 +134,7 @@ class Route:
 
     def stretch_beside(self, points: Floats) -> tuple[float, float]:
         """The stretch that holds the nearest place to each point."""
-        most = max(MAX_PAIRS // len(self.node_distances), 2)
+        most = max(MOST_COMPARISONS // len(self.node_distances), 2)
         if len(points) > most:  # A sample stands for a crowd.
             points = points[np.linspace(0, len(points) - 1, most, dtype=int)]
         nearest = self.nearest(points)

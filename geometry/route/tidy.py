@@ -28,6 +28,7 @@ def tidied(cubics: Cubics, closed: bool) -> tuple[Cubics, Bools]:
 
 
 def _without(cubics: Cubics, dropped: Bools) -> Cubics:
+    """The chain less segments that have next to no length."""
     if not dropped.any():
         return cubics
     control = cubics.control[~dropped]

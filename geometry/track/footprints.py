@@ -46,6 +46,7 @@ class Footprints(NamedTuple):
 
     @classmethod
     def join(cls, parts: Sequence["Footprints"]) -> "Footprints":
+        """All the boxes of the parts, in order."""
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 

@@ -23,10 +23,12 @@ class TrackModel(Model[TrackSpec]):
 
     @cached_property
     def ends(self) -> tuple[TrackEnd, ...]:
+        """Where another piece can join it."""
         return ends_of(self.routes, self.spec)
 
     @cached_property
     def render(self) -> Part:
+        """Every strip, with each face in its strip's material slot."""
         meshes, problems = self._built
         painted = [replace(mesh, topology=_painted(mesh.topology, slot)) for slot, mesh in meshes]
         return Part(join(painted), self.skipped + self._strip_problems() + problems)

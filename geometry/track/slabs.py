@@ -46,6 +46,7 @@ class Slab:
 
     @property
     def middle(self) -> complex:
+        """Its offset, as X + iZ."""
         return complex(self.left + self.right, self.bottom + self.top) / 2
 
     @cached_property
@@ -56,6 +57,7 @@ class Slab:
 
     @cached_property
     def profile(self) -> Profile:
+        """Its outline, ready to sweep."""
         return read_only(prism_profile(self.outline))
 
     def gap_beside(self, other: "Slab") -> float:
@@ -63,6 +65,7 @@ class Slab:
         return max(self.left - other.right, other.left - self.right) + _ROUNDING
 
     def is_level_with(self, other: "Slab") -> bool:
+        """Whether their ranges of height overlap."""
         return max(self.bottom, other.bottom) + _ROUNDING < min(self.top, other.top)
 
 

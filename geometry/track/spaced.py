@@ -28,13 +28,16 @@ class Boxes(NamedTuple):
 
     @property
     def footprints(self) -> Footprints:
+        """The space that each box takes up."""
         return Footprints.of(self.frames, self.slab.outline, self.half_lengths)
 
     def only(self, kept: Bools) -> "Boxes":
+        """The chosen boxes."""
         frames = self.frames.only(kept.nonzero()[0])
         return Boxes(self.slab, self.distances[kept], frames, self.half_lengths[kept])
 
     def mesh(self) -> Mesh:
+        """All the boxes as one mesh."""
         table = self.frames.table.astype(np.float32)
         table[FORWARD] *= self.half_lengths
         return framed_boxes(self.slab.profile, table.reshape(12, -1), 2 * self.half_lengths)

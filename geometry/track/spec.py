@@ -36,9 +36,11 @@ class Strip:
 
     @property
     def is_solid(self) -> bool:
+        """Whether it has any thickness."""
         return min(self.width, self.top - self.bottom) > 0.99 * THINNEST
 
     def runs_along(self, first_spline: bool) -> bool:
+        """Whether it is built on the first spline, or else on the later ones."""
         return self.splines in ("ALL", "FIRST" if first_spline else "OTHERS")
 
 

@@ -29,7 +29,7 @@ class Wires(NamedTuple):
     lines: Polylines = NO_POLYLINES
     extents: tuple[Extent, ...] = ()  # What each line is part of; all of it, unless it broke.
     problems: tuple[Problem, ...] = ()
-    is_plain: bool = True  # If so, a wire meets itself only where its route does.
+    is_plain: bool = True  # No tight bend and no lap, so only the route can lead one into itself.
 
     def remade(self, parts: Sequence[Polylines], problems: Sequence[Problem] = ()) -> "Wires":
         """With each line replaced by its part, which may be several lines or none."""
