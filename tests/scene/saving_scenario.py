@@ -50,12 +50,20 @@ def renders_whole_frames_while_saving(user):
     scene.render.resolution_x, scene.render.resolution_y = 96, 64
     scene.render.film_transparent, scene.render.filepath = True, f"{user.folder}/frames/"
     user.run("render.render", "INVOKE_DEFAULT", animation=True)
-    saves = 0
+    # Whether the render meets a missing mesh is luck, so each save is also watched from inside.
+    whole = []
+
+    def watch(_path):
+        if bpy.app.is_job_running("RENDER"):
+            whole.append(all(rail.wire_rail.render_object.data.polygons for rail in all_rails()))
+
+    bpy.app.handlers.save_pre.append(watch)
     while bpy.app.is_job_running("RENDER"):
         user.run("wm.save_mainfile")
-        saves += 1
         yield 0.001
-    assert saves > 2
+    bpy.app.handlers.save_pre.remove(watch)
+    assert len(whole) > 2
+    assert all(whole)
 
     covered = set()
     for frame in range(1, FRAMES + 1):
