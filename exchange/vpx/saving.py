@@ -67,7 +67,10 @@ def write_copy(source: Path, original: Container, streams: Mapping[str, bytes], 
         try:
             compound = CompoundFileBinary(file, "rb+")
             for path, data in streams.items():
-                compound.open(f"/{path}", "w").write(data)
+                _order_free_sectors(compound)
+                stream = compound.open(f"/{path}", "w")  # This frees the sectors that it had.
+                _order_free_sectors(compound)
+                stream.write(data)
             compound.close()
         except _FLAWS as error:
             raise TableError("its structure has a flaw. Save it again in Visual Pinball") from error
@@ -78,6 +81,12 @@ def write_copy(source: Path, original: Container, streams: Mapping[str, bytes], 
         raise RefusedError(
             f"The new copy of {source.name} did not read back as it should, so nothing was changed."
         )
+
+
+def _order_free_sectors(compound: CompoundFileBinary) -> None:
+    """Makes chains run forward, and never on to sector 0, which some readers take for damage."""
+    compound.fat_freelist[:] = sorted(filter(None, compound.fat_freelist))
+    compound.minifat_freelist.sort()
 
 
 @contextmanager
