@@ -1,6 +1,7 @@
 """Undo, save, load, import, export and the command line, on one rail and on a table of them."""
 
 import math
+import random
 import statistics
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 from wire_rail.benchmarks.actions import median_seconds, nudge_knot, seconds
 from wire_rail.benchmarks.drag import sound_vertices
@@ -19,6 +21,7 @@ from wire_rail.cli import own_output
 from wire_rail.exchange.targets import TARGETS
 from wire_rail.scene.rails import all_rails
 from wire_rail.tests.exchange.tables import ramp, write_table
+from wire_rail.tests.exchange.whole_tables import build_table, image, primitive, wall
 
 SIZES = ((1, 3), (10, 10))  # Rails, and the bends of each.
 REPEATS = 3
@@ -28,9 +31,34 @@ COMMAND = (sys.executable, "-c", "from wire_rail.cli import main; raise SystemEx
 def main():
     with tempfile.TemporaryDirectory() as folder, own_output():
         columns = [dict(timings(Path(folder), *size)) for size in SIZES]
+        large = dict(large_table_timings(Path(folder)))
     header("Action", *(f"{count} × {bends} bends" for count, bends in SIZES))
     for name in columns[0]:
         row(name, *(ms(column[name]) for column in columns))
+    header("On a table of 200 MB", "Time")
+    for name, time in large.items():
+        row(name, ms(time))
+
+
+def large_table_timings(folder):
+    """1,000 walls, 500 primitives of 2,000 vertices, and 190 MB of images and sounds."""
+    noise, rng = random.Random(1).randbytes(1_000_000), np.random.default_rng(1)
+    strip = np.arange(1998)[:, None] + (0, 1, 2)
+    items = [wall(f"Wall{n}", smooth=True) for n in range(1000)]
+    items += [
+        primitive(f"Toy{n}", rng.random((2000, 3)), strip, at=(600 + n % 20, 4 * n, 0))
+        for n in range(500)
+    ]
+    images = [image(f"Image{n}", noise * 10) for n in range(10)]
+    items.append(ramp(points=((100, 1900), (150, 1600), (400, 1400))))
+    path = str(build_table(folder / "large.vpx", *items, images=images, sounds=[noise] * 90))
+    empty_scene()
+    wire_rail = bpy.ops.wire_rail
+    yield (
+        "Import the whole table",
+        seconds(partial(wire_rail.import_vpx, filepath=path, whole_table=True)),
+    )
+    yield "Export to Table", seconds(partial(wire_rail.export_to_table, filepath=path))
 
 
 def timings(folder, count, bends):
