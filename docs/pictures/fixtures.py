@@ -94,6 +94,7 @@ PICTURES = {
     "start-spiral": finished("SPIRAL", (-120, 170, 160), (1.0, 0.8, 0.55), 1300),
     "start-inlane-drop": finished("INLANE_DROP", (0, 270, 70), (1.0, 0.7, 0.6), 830),
     "start-up-kicker": finished("UP_KICKER", (0, 170, 30), (1.0, -0.45, 0.35), 720),
+    "start-guide": finished("GUIDE", (-30, 140, 10), (1.0, -0.5, 0.55), 480),
 }
 
 

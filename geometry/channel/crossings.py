@@ -75,11 +75,23 @@ def _crossing_pairs(corners: Floats, suspect: Bools) -> Ints:
     levels = dot(a, normals)
     lows, highs = np.array([a.T, b.T, c.T]).min(axis=0), np.array([a.T, b.T, c.T]).max(axis=0)
     (suspects,) = suspect.nonzero()
-    found = [np.empty((0, 2), int)]
+    # Faces come in order of travel, so a box round each block of them rules most out at once.
+    blocks = np.arange(0, len(corners), BATCH)
+    block_lows, block_highs = (
+        np.minimum.reduceat(lows, blocks, 1),
+        np.maximum.reduceat(highs, blocks, 1),
+    )
+    found, is_pending = [np.empty((0, 2), int)], np.ones(len(corners), bool)
     for start in range(0, len(suspects), BATCH):
         batch = suspects[start : start + BATCH]
         low, high = lows[:, batch].min(axis=1)[:, None], highs[:, batch].max(axis=1)[:, None]
-        (near,) = ((lows <= high) & (highs >= low)).all(axis=0).nonzero()
+        firsts = blocks[((block_lows <= high) & (block_highs >= low)).all(axis=0)]
+        near = (firsts[:, None] + np.arange(BATCH)).ravel()
+        near = near[near < len(corners)]
+        near = near[
+            is_pending[near] & ((lows[:, near] <= high) & (highs[:, near] >= low)).all(axis=0)
+        ]
+        is_pending[batch] = False  # Its pairs with later batches are found now.
         near = near[_in_slab_of(corners[batch], corners[near])]
         cut = _straddles(
             normals[batch] @ corners[near].transpose(1, 2, 0).copy() - levels[batch, None]

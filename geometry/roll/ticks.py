@@ -16,6 +16,7 @@ TICK_TURN = 0.3  # Radians. Ticks a tenth as long change an exit speed by a few 
 TICK_STEPS = 16
 SEAT_WEIGHT = 5  # A change of seat counts as this much more turn, as a sudden one would cost speed.
 CREASES_PER_DIAMETER = 4.0  # Fitted to the worst rides on twisted rails in Rapier.
+RATTLE = 0.08  # Ball diameters: the play between two guards.
 
 
 class Tick(NamedTuple):
@@ -49,7 +50,8 @@ def ticks_of(contacts: Contacts, ends: Ints) -> list[Tick]:
     forces = np.array([path.gravity, path.centrifugal])
     per_step = (forces[:, 1:] + forces[:, :-1]) / 2 * path.lengths
     gravity, bends = np.add.reduceat(per_step, starts, axis=1)
-    per_step = np.array([path.lengths, path.twists, _squared_kinks(path), _squared_creases(path)])
+    knocks = _squared_creases(path) + _rattles(path)
+    per_step = np.array([path.lengths, path.twists, _squared_kinks(path), knocks])
     lengths, twists, kinks, creases = np.add.reduceat(per_step, starts, axis=1)
     work, angles = np.diff(path.work[ends]), contacts.angles[:, stops]
 
@@ -106,3 +108,13 @@ def _squared_creases(path: BallPath) -> Floats:
     """
     diameters = path.lengths / path.diameter
     return CREASES_PER_DIAMETER * diameters * (path.twists / diameters) ** 2
+
+
+def _rattles(path: BallPath) -> Floats:
+    """For each step. Where the bend changes, a ball crosses the play between guards, and hits one.
+
+    Crossing a play s in a bend of curvature k gives it the share 2·s·k of its energy sideways.
+    """
+    if not path.channel.bundle.spec.guard_height:
+        return np.zeros(len(path.lengths))
+    return RATTLE * path.diameter * np.abs(np.diff(path.centrifugal.real))

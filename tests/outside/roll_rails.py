@@ -1,6 +1,6 @@
 """The rails on which Test Roll is compared with Rapier."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -131,3 +131,12 @@ def random_case(seed):
     speeds = np.geomspace(0.25, 3.5, 6) * between(0.8, 1.25, 6)
     name, pitch = f"{kind} {seed}", random.choice([0, 6.5])
     return Case(name, route, wires, tuple(speeds.round(2)), True, pitch=pitch, settings=settings)
+
+
+def guarded_case(seed):
+    """The same rail with no roof, and with guards. An imported one keeps its own."""
+    case = random_case(seed)
+    if isinstance(case.route, bytes):
+        return case
+    settings = case.settings | {"guard_height": (15, 30, 50, 100, 30)[seed % 5]}
+    return replace(case, wires=2 + case.wires % 3, settings=settings)

@@ -1,12 +1,13 @@
 """Test Roll beside Rapier, on the exported colliders of varied rails.
 
-`python -m wire_rail.tests.outside.roll_table TABLE` prints `rides`, `limits` or `survey`.
-docs/roll.md sums them up.
+`python -m wire_rail.tests.outside.roll_table TABLE` prints `rides`, `limits`, `survey` or
+`guards`. docs/roll.md sums them up.
 """
 
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from math import inf, radians
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +23,13 @@ from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.exporting import exported_colliders
 from wire_rail.tests.exchange.tables import write_table
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll, rolling_spin
-from wire_rail.tests.outside.roll_rails import CASES, SURVEY_SEEDS, UNSEEN, random_case
+from wire_rail.tests.outside.roll_rails import (
+    CASES,
+    SURVEY_SEEDS,
+    UNSEEN,
+    guarded_case,
+    random_case,
+)
 
 PATIENCE = 8.0  # Seconds.
 LOST = 25  # Rail units from its seat, half a ball, at which Rapier's ball has left.
@@ -181,10 +188,10 @@ def limits(folder):
                 yield case.name, label, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs - 1:+.0%}"
 
 
-def survey(folder):
+def survey(folder, case_of=random_case):
     """Random hard rails, at six speeds and just inside the limits, where a fault is likeliest."""
     counts, errors = Counter(), []
-    for case in map(random_case, SURVEY_SEEDS):
+    for case in map(case_of, SURVEY_SEEDS):
         rail = build(case)
         if state_of(rail).model.channels[0].stops:
             continue
@@ -204,7 +211,8 @@ def survey(folder):
 
 
 if __name__ == "__main__":
-    table = {"rides": rides, "limits": limits, "survey": survey}[sys.argv[1]]
+    guards = partial(survey, case_of=guarded_case)
+    table = {"rides": rides, "limits": limits, "survey": survey, "guards": guards}[sys.argv[1]]
     with own_output() as output, tempfile.TemporaryDirectory() as scratch:
         wire_rail.register()
         try:

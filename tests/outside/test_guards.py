@@ -13,7 +13,7 @@ from wire_rail.tests.exchange.shapes import dressed
 from wire_rail.tests.exchange.tables import ramp
 from wire_rail.tests.geometry.shapes import corner
 from wire_rail.tests.outside.rapier import Run, roll
-from wire_rail.tests.outside.roll_rails import Case
+from wire_rail.tests.outside.roll_rails import Case, guarded_case
 from wire_rail.tests.outside.roll_table import build, compare
 from wire_rail.tests.scene.looking import select
 
@@ -71,6 +71,15 @@ def test_guards_below_the_balls_middle_are_not_said_to_hold_it(tmp_path):
     rail = build(Case("Low", corner(90, 300, 200), 2, (), settings={"guard_height": 3}))
     [row] = compare(rail, [3.0], tmp_path)
     assert row.ours.verdict == row.theirs.verdict == "Leaves"
+
+
+# On each of these, Rapier's ball trips over a low guard, hops over one, or climbs one.
+@pytest.mark.parametrize("seed", [55, 26, 146])
+def test_a_ball_that_guards_are_said_to_hold_stays_on(seed, tmp_path):
+    case = guarded_case(seed)
+    rows = compare(build(case), case.speeds, tmp_path)
+    assert any(row.theirs.verdict in {"Leaves", "Lands"} for row in rows)
+    assert all(row.agrees for row in rows if row.ours.verdict == "Arrives"), rows
 
 
 @pytest.mark.parametrize("side", [-1, 1])
