@@ -82,7 +82,7 @@ def _may_cross(tubes, labels):
     sizes = np.diff(topology.face_starts, append=len(topology.corner_verts))
     a, b, c, d = topology.corner_verts[topology.face_starts + np.minimum(np.c_[:4], sizes - 1)]
     # The faces of a band run from its first vertex round to it again; a fan's share their last.
-    is_last = np.where(sizes == 4, d < a, c != np.append(c[1:], -1))
+    is_last = np.where(sizes == 4, d < a, np.diff(c, append=-1) != 0)
     (lasts,) = is_last.nonzero()
     firsts = np.append(0, lasts[:-1] + 1)
     faces = np.minimum(firsts + np.c_[: (lasts - firsts).max() + 1], lasts)

@@ -56,7 +56,7 @@ def test_edges_match_the_faces_and_only_the_caps_are_crisp():
     mesh = render(shapes.helix(150))
     topology = mesh.topology
     following = np.arange(len(topology.corner_verts)) + 1
-    following[np.append(topology.face_starts[1:], len(following)) - 1] = topology.face_starts
+    following[np.roll(topology.face_starts, -1) - 1] = topology.face_starts
     sides = np.sort([topology.corner_verts, topology.corner_verts[following]], axis=0).T
     assert (np.sort(topology.edge_verts[topology.corner_edges]) == sides).all()
     assert len(np.unique(sides, axis=0)) == len(topology.edge_verts)
