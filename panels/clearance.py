@@ -24,7 +24,7 @@ class WIRE_RAIL_PT_clearance(RailPanel):
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         layout.prop(context.scene.wire_rail, "obstacles", placeholder="Every visible mesh")
         state, settings = state_of(rail), rail.wire_rail
-        if state.model is None or not settings.use_collider:
+        if state.model is None or not settings.use_collider or settings.collider_shape == "WIRES":
             return
         if state.clearance is None:
             draw_message(layout, context, "The check is pending", "TIME")

@@ -15,7 +15,7 @@ from bpy.types import Object
 
 from ..geometry.clearance.check import Check, Clearance
 from ..geometry.clearance.obstacles import Obstacle
-from ..geometry.clearance.tracks import Bed, beds_of, track_problems
+from ..geometry.clearance.tracks import BoxChain, chains_of, track_problems
 from ..geometry.model import Model
 from ..geometry.numeric.vectors import Floats, unit
 from ..geometry.problems import Level, Problem, RefusedError
@@ -101,7 +101,7 @@ def _checked(
             from_world = np.linalg.inv(to_world)
             if isinstance(model, TrackModel):
                 found.problems = track_problems(
-                    _beds_of(model), _other_beds(rail, model, from_world, scenery())
+                    _chains_of(model), _other_chains(rail, model, from_world, scenery())
                 )
             elif isinstance(model, RailModel):
                 found = _against_scene(rail, model, from_world, scenery(), surfaces)
@@ -119,8 +119,8 @@ def _against_scene(
 ) -> Clearance:
     """Adds the surfaces that it has searched to `surfaces`."""
 
-    def surface_for(shown: Shown, stretch: Floats) -> MeshSurface:
-        surfaces.append(shown.surface(stretch))
+    def surface_for(shown: Shown, distortion: Floats) -> MeshSurface:
+        surfaces.append(shown.surface(distortion))
         return surfaces[-1]
 
     check = _check_of(model)
@@ -132,11 +132,17 @@ def _against_scene(
             partial(surface_for, shown),
             _ends_of(shown.source) @ matrix[:3, :3].T + matrix[:3, 3],
             stands_on(rail.wire_rail, shown.source),
+            is_drawn=not shown.source.hide_render,
         )
         for shown, matrix, bounds in scenery.near(from_world, *check.bounds)
-        if shown.source != rail
+        if _is_another(shown, rail)
     ]
     return check.against(obstacles, unit(from_world[:3, 2]), has_ball=rail.wire_rail.use_collider)
+
+
+def _is_another(shown: Shown, rail: Object) -> bool:
+    """An instance of the rail counts too, unless the rail is out of view, as its source."""
+    return shown.source != rail or (shown.is_instance and rail.visible_get())
 
 
 def _model_of(obj: Object) -> Model[Any] | None:
@@ -148,8 +154,8 @@ def _check_of(model: RailModel) -> Check:
     return model.cache.get(Check, model)
 
 
-def _beds_of(model: TrackModel) -> dict[int, Bed]:
-    return model.cache.get(beds_of, model)
+def _chains_of(model: TrackModel) -> dict[int, BoxChain]:
+    return model.cache.get(chains_of, model)
 
 
 def _ends_of(obj: Object) -> Floats:
@@ -160,20 +166,20 @@ def _ends_of(obj: Object) -> Floats:
     return _check_of(model).ends * obj.wire_rail.unit_length
 
 
-def _other_beds(
+def _other_chains(
     track: Object, model: TrackModel, from_world: Floats, scenery: Scenery
-) -> list[tuple[str, Bed]]:
+) -> list[tuple[str, BoxChain]]:
     positions = model.render.mesh.positions
     return [
         (
             shown.name,
-            bed.transformed(matrix @ np.diag([*[shown.source.wire_rail.unit_length] * 3, 1])),
+            chain.transformed(matrix @ np.diag([*[shown.source.wire_rail.unit_length] * 3, 1])),
         )
         for shown, matrix, _ in scenery.near(
             from_world, positions.min(axis=0), positions.max(axis=0)
         )
-        if shown.source != track and isinstance(other := _model_of(shown.source), TrackModel)
-        for bed in _beds_of(other).values()
+        if _is_another(shown, track) and isinstance(other := _model_of(shown.source), TrackModel)
+        for chain in _chains_of(other).values()
     ]
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from math import degrees, isfinite
 from weakref import WeakKeyDictionary
 
-import bpy
 import numpy as np
 from bpy.props import BoolProperty, FloatProperty
 from bpy.types import Object, Scene
@@ -16,6 +15,7 @@ from ..geometry.roll.spec import Conditions, pitched_gravity
 from ..geometry.roll.trial import Trial, trial_of
 from ..properties.roll import Roll
 from ..properties.units import metres_per_blender_unit
+from .build import scene_of
 from .clearance import check_clearance
 from .physics import effective_physics
 from .space import check_not_flattened, rail_to_world
@@ -82,9 +82,10 @@ def shown_trial(rail: Object, scene: Scene) -> Trial | None:
 
 def _getter(key: str) -> Callable[[Roll], float]:
     def get(roll: Roll) -> float:
+        rail = roll.id_data.original
         if roll.enabled and not roll.id_data.is_evaluated:  # A driver reads it during an update.
-            check_clearance([roll.id_data])
-        trial = shown_trial(roll.id_data.original, bpy.context.scene)
+            check_clearance([rail])
+        trial = shown_trial(rail, scene_of(rail))
         return getattr(trial.decisive, key) if trial else False
 
     return get

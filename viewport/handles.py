@@ -113,6 +113,8 @@ def _fitting_handles(
     shape, group, from_end = fixture.shape_settings, fixture.kind.lower(), fixture.end == "END"
     wires = range(bundle.wire_count)
     pair = [shape.rail_a - 1, shape.rail_b - 1] if hasattr(shape, "rail_a") else []
+    if fixture.kind == "ELBOW" and bundle.wire_count == 1:
+        pair = [0]
     if pair and max(pair) in wires:
         handle = _slider(bundle, item, shape.offset, from_end, pair, f"{group}.offset")
         yield replace(handle, colour=colour, shape="TRIANGLE")

@@ -19,7 +19,7 @@ RAMP_SLOPE = 0.1
 BLOCKING_TURN = np.radians(20)  # A ball glances off less.
 NEARLY_TIGHT = 2.0  # In reaches: a bend of this radius may be tight somewhere between two nodes.
 LEAST_ADVANCE = 0.2  # Of a step's length. With less, a face may lean over its neighbours.
-GUARD = 1.5  # In reaches: a row this far from a crease keeps its mending from tilting a long face.
+BUFFER = 1.5  # In reaches: a row this far from a crease keeps its mending from tilting a long face.
 
 
 def broken_channel(route: Route, start: float, end: float) -> Problem:
@@ -111,8 +111,8 @@ class _Creases:
     def with_their_rows(self, rows: Floats) -> Floats:
         """`rows`, and one wherever a fold or a ramp starts or ends, and at each guard."""
         ramps = self.ramps[self.of_profile]
-        starts = np.sort(ramps[:, 0]) - GUARD * self.reach
-        ends = np.sort(ramps[:, -1]) + GUARD * self.reach
+        starts = np.sort(ramps[:, 0]) - BUFFER * self.reach
+        ends = np.sort(ramps[:, -1]) + BUFFER * self.reach
         apart = starts[1:] > ends[:-1]
         more = np.hstack(
             [ramps.ravel(), starts[:1], starts[1:][apart], ends[:-1][apart], ends[-1:]]

@@ -10,16 +10,27 @@ import numpy as np
 
 from ..channel.fits import DEEP_CUT
 from ..fixtures.spec import Support, title
+from ..fixtures.stand import Stand
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..problems import Level, Problem
 from ..rail import RailModel
-from .meant import end_points, is_foot, is_landing, is_near, is_planted, joints, landings
-from .obstacles import Gaps, Obstacle, gaps_to
+from .meant import (
+    end_points,
+    is_foot,
+    is_landing,
+    is_left_behind,
+    is_near,
+    is_planted,
+    joints,
+    landings,
+)
+from .obstacles import NO_GAPS, Gaps, Obstacle, gaps_to
 from .own import first_members, gaps_between, is_elsewhere, near_groups
 from .spheres import NO_FIXTURE, Spheres, ball_spheres, metal_spheres
 
 NOTICED_CUT = 0.25  # Less is the chain's scallops, or a tube's flat sides.
 STOPPING_CUT = 0.5  # More stops a Test Roll.
+NOTICED_METAL = 0.45  # How deep a wire must be in something, a little under the ball's 0.5.
 LOOKOUT = 1.0  # Of the ball's diameter: how far the tightest gap is looked for.
 MOST_FINDINGS = 3  # For one thing. Any more are told as one.
 
@@ -34,6 +45,7 @@ class Gap(NamedTuple):
 
     @property
     def as_problem(self) -> Problem:
+        """For the button that frames its place."""
         return Problem(Level.NOTE, self.name, "", (self.distance, self.distance), self.route)
 
 
@@ -68,12 +80,14 @@ class Check:
     def against(
         self, obstacles: Iterable[Obstacle], up: Floats, *, has_ball: bool = True
     ) -> Clearance:
-        """`up` is the world's, in the rail's axes. Without a ball, only the metal is checked."""
-        has_ball &= self._model.spec.carries_ball
-        found = deepcopy(self._of_own_rail) if has_ball else Clearance()
+        """`up` is the world's, in the rail's axes. Without a ball, only the metal has problems."""
+        found, crossings = deepcopy(self._of_own_rail), []
         for obstacle in obstacles:
-            self._check_obstacle(found, obstacle, up, has_ball)
-        found.problems = list(dict.fromkeys(found.problems))  # Instances may stand in one place.
+            crossings += self._check_obstacle(found, obstacle, up)
+        if not has_ball:  # A test roll still stops.
+            found.problems, found.tightest = [], None
+        # Instances may stand in one place.
+        found.problems = list(dict.fromkeys([*found.problems, *crossings]))
         return found
 
     @cached_property
@@ -103,14 +117,14 @@ class Check:
                 found.stops += self._cuts(near, STOPPING_CUT, name, fix)
         return found
 
-    def _check_obstacle(
-        self, found: Clearance, obstacle: Obstacle, up: Floats, has_ball: bool
-    ) -> None:
+    def _check_obstacle(self, found: Clearance, obstacle: Obstacle, up: Floats) -> list[Problem]:
+        """Adds what it does to the ball to `found`, and returns where the metal runs into it."""
         ball, metal, spec = self._ball, self._metal, self._model.spec
         to_ball = gaps_to(obstacle, ball, self._lookout)
-        to_metal = gaps_to(obstacle, metal, -min(STOPPING_CUT, metal.radius / 2) * 0.9)
+        noticed = min(NOTICED_METAL, metal.radius / 2)
+        to_metal = gaps_to(obstacle, metal, -noticed) if obstacle.is_drawn else NO_GAPS
         if not (len(to_ball.gaps) or len(to_metal.gaps)):
-            return
+            return []
         meeting = joints(self.ends, obstacle.ends, ball.radius)
         to_ball = to_ball.only(~self._is_handed_over(to_ball, meeting))
         to_metal = to_metal.only(~is_near(to_metal.points, meeting, 1.5 * spec.ball_diameter))
@@ -120,17 +134,15 @@ class Check:
             to_ball = to_ball.only(~is_landing(landing, ball, to_ball))
             to_metal = to_metal.only(~is_landing(landing, metal, to_metal))
 
-        name = obstacle.name
-        if has_ball:
-            self._report(found, to_ball, name, "Move one of the two, or leave it out of Obstacles.")
-        found.problems += self._crossings(to_metal, name)
+        name, fix = obstacle.name, "Move one of the two, or leave it out of Obstacles."
+        self._report(found, to_ball, name, fix)
+        return list(self._crossings(to_metal, name))
 
     def _is_handed_over(self, gaps: Gaps, meeting: Floats) -> Bools:
         """Near a joint the next rail's wires come up to the ball, and that is no tight spot."""
         reach = self._lookout + 2 * self._ball.radius
-        return is_near(self._ball.centres[gaps.spheres], meeting, reach) & (
-            gaps.gaps > -NOTICED_CUT
-        )
+        at_joint = is_near(self._ball.centres[gaps.spheres], meeting, reach)
+        return at_joint & (gaps.gaps > -NOTICED_CUT)
 
     def _report(
         self,
@@ -152,7 +164,8 @@ class Check:
             found.tightest = Gap(float(gaps.gaps[least]), name.rstrip(","), *place)
         cuts = self._cuts(gaps, NOTICED_CUT, name, fix, deep)
         found.problems += [replace(cut, fixture=fixture) for cut in cuts]
-        found.stops += self._cuts(gaps, STOPPING_CUT, name, fix)
+        ahead = gaps.only(~is_left_behind(ball, gaps))
+        found.stops += self._cuts(ahead, STOPPING_CUT, name, fix)
 
     def _cuts(
         self, gaps: Gaps, least: float, name: str, fix: str, deep: Level = Level.WARNING
@@ -170,11 +183,15 @@ class Check:
         for number in np.unique(fixtures).tolist():
             fixture = None if number == NO_FIXTURE else number
             part = "A wire" if fixture is None else self._title(number)
+            is_stand = fixture is not None and isinstance(
+                self._model.spec.fixtures[number].shape, Stand
+            )
+            fix = "Move one of the two" + ", or make it the stand's Ground" * is_stand + "."
             cutting = gaps.only(fixtures == number)
             for route, start, end, depth in _stretches(self._metal, cutting, 2 * self._ball.radius):
                 # A sphere's depth stops growing once its centre is through.
                 how = "through" if depth > 0.7 * self._metal.radius else f"{depth:.1f} into"
-                cause, fix = f"{part} runs {how} {name}.", "Move one of the two."
+                cause = f"{part} runs {how} {name}."
                 yield Problem(Level.WARNING, cause, fix, (start, end), route, fixture)
 
     def _title(self, number: int) -> str:

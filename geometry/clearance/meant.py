@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fixtures.elbow import Elbow
-from ..numeric.vectors import Bools, Floats, norm
+from ..numeric.upright import STEEP
+from ..numeric.vectors import Bools, Floats, norm, unit
 from ..rail import RailModel
 from .obstacles import Gaps, Obstacle
 from .spheres import NO_FIXTURE, Spheres
 
 FLUSH = 0.5  # Heights, and places in plan, that differ by less are the same.
-LEVEL = np.cos(np.radians(15))
+LEVEL = np.cos(np.radians(15))  # The least rise of a floor's normal.
+# A landing sinks the ball by at most this much of its radius, over at most this many radii.
+DEEPEST_LANDING, LONGEST_LANDING = 0.5, 16
 
 
 class Landing(NamedTuple):
@@ -36,6 +39,7 @@ def joints(ends: Floats, other_ends: Floats, ball_radius: float) -> Floats:
 
 
 def is_near(points: Floats, places: Floats, reach: float) -> Bools:
+    """Which points are within `reach` of any of the `places`."""
     return (norm(points[:, None] - places) < reach).any(axis=1)
 
 
@@ -43,7 +47,7 @@ def landings(obstacle: Obstacle, ball: Spheres, up: Floats, clear: float) -> Ite
     """The ends at which the ball comes down on to a level face of the obstacle.
 
     The ball's centre is `clear` above a floor where the wires no longer touch it. A rail that never
-    rises so far lies in the floor, and does not land on it.
+    rises so far, or stays sunk for long, lies in the floor. One that is deep in it must be a shaft.
     """
     for inward in ball.from_ends:
         # From a little above, as the centre of a ball that is kicked up starts in the floor.
@@ -57,7 +61,11 @@ def landings(obstacle: Obstacle, ball: Spheres, up: Floats, clear: float) -> Ite
         heights = (ball.centres[inward] - point) @ normal
         (falling,) = (heights < np.maximum.accumulate(heights) - FLUSH).nonzero()
         last = falling[0] - 1 if len(falling) else len(inward) - 1
-        if heights[last] > clear:
+        sunk = ball.distances[inward[: last + 1]][heights[: last + 1] < ball.radius - FLUSH]
+        is_brief = not len(sunk) or np.ptp(sunk) < LONGEST_LANDING * ball.radius
+        is_shaft = unit(ball.centres[inward[1]] - ball.centres[inward[0]]) @ normal > STEEP
+        is_shallow = heights[0] > (1 - DEEPEST_LANDING) * ball.radius
+        if heights[last] > clear and is_brief and (is_shallow or is_shaft):
             start, end = np.sort(ball.distances[inward[[0, last]]]).tolist()
             yield Landing(int(ball.routes[inward[0]]), start, end, point, normal)
 
@@ -67,16 +75,29 @@ def is_landing(landing: Landing, spheres: Spheres, gaps: Gaps) -> Bools:
     which = gaps.spheres
     offsets = spheres.centres[which] - gaps.points
     aside = offsets - np.outer(offsets @ landing.normal, landing.normal)
+    distances = spheres.distances[which]
     return (
         (spheres.routes[which] == landing.route)
         & (spheres.fixtures[which] == NO_FIXTURE)
-        & (
-            np.abs(spheres.distances[which] - np.clip(spheres.distances[which], *landing[1:3]))
-            < FLUSH
-        )
+        & (distances > landing.start - FLUSH)
+        & (distances < landing.end + FLUSH)
         & (np.abs((gaps.points - landing.point) @ landing.normal) < FLUSH)
         & (norm(aside) < FLUSH)
     )
+
+
+def is_left_behind(ball: Spheres, gaps: Gaps) -> Bools:
+    """Which gaps are cuts that the ball enters in, and is out of within its own diameter.
+
+    A test roll begins with the ball there, as where the ramp that feeds a rail overlaps it.
+    """
+    cuts = np.zeros(len(ball.centres))
+    cuts[gaps.spheres] = np.maximum(-gaps.gaps, 0)
+    behind = np.zeros(len(cuts), bool)
+    for inward in ball.from_ends[::2]:
+        first = inward[ball.distances[inward] <= ball.distances[inward[0]] + 2 * ball.radius]
+        behind[first] = cuts[first[-1]] == 0 and (np.diff(cuts[first]) < FLUSH).all()
+    return behind[gaps.spheres]
 
 
 def is_planted(model: RailModel, metal: Spheres, gaps: Gaps, up: Floats) -> Bools:

@@ -25,21 +25,24 @@ class Obstacle:
     name: str  # As a message gives it.
     matrix: Floats  # (4, 4): from the object's coordinates to rail units.
     bounds: Floats  # (2, 3): the corners of a box round it, in rail units.
-    # Gives its mesh under a (3, 3) stretch. It is called only if that box is near the rail.
+    # Gives its mesh under a (3, 3) distortion. It is called only if that box is near the rail.
     surface_for: Callable[[Floats], Surface]
-    ends: Floats = field(default_factory=lambda: np.empty((0, 3)))  # A rail's, where its ball is.
+    # If it is a rail, the ball's centre at each of its ends.
+    ends: Floats = field(default_factory=lambda: np.empty((0, 3)))
     ground_of: frozenset[int] = frozenset()  # The fixtures that stand on it.
+    is_drawn: bool = True  # Metal may run through a shape that is there only for the ball.
 
     @cached_property
     def _polar(self) -> tuple[Floats, float, Floats]:
-        """The matrix as a rotation × a scale × a stretch.
+        """The matrix as a rotation × a scale × a distortion.
 
-        Only the stretch changes which point is nearest, so moving, turning or evenly scaling an
+        Only the last changes which point is nearest, so moving, turning or evenly scaling an
         object leaves its search tree as it is.
         """
         left, sizes, right = np.linalg.svd(self.matrix[:3, :3])
-        stretch = (right.T * (sizes / sizes[0])) @ right
-        return left @ right, float(sizes[0]), stretch.round(6) + 0.0
+        distortion = (right.T * (sizes / sizes[0])) @ right
+        # Rounded, and with no −0, so that equal ones have equal bytes.
+        return left @ right, float(sizes[0]), distortion.round(6) + 0.0
 
     def nearest(self, points: Floats, limits: Floats) -> Floats:
         """As `Surface.nearest`, in rail units."""
@@ -63,9 +66,9 @@ class Obstacle:
 
 
 class Gaps(NamedTuple):
-    """Spheres that come near one thing, in order, with a row for each."""
+    """The spheres that come near one thing, each with its gap."""
 
-    spheres: Ints
+    spheres: Ints  # Ascending indices.
     gaps: Floats  # Negative where the thing cuts in.
     points: Floats  # (n, 3): the thing's nearest.
 

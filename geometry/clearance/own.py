@@ -1,7 +1,5 @@
 """The ball's gaps to its own rail: other stretches, other splines and the supports."""
 
-from math import pi
-
 import numpy as np
 
 from ..numeric.neighbours import near_pairs
@@ -11,20 +9,18 @@ from .obstacles import Gaps
 from .spheres import GROUP, Spheres
 
 PAIRS_AT_ONCE = 20_000
+SAME_STRETCH = 8  # Times the distance from the ball's centre to that of a wire which touches it.
 
 
 def is_elsewhere(
     model: RailModel, ball: Spheres, balls: Ints, metal: Spheres, parts: Ints
 ) -> Bools:
-    """Whether each pair lies on different stretches. On one, the section has placed them.
-
-    To come back to itself, a rail must go half way round a circle as wide as it is.
-    """
+    """Whether each pair lies on different stretches. On one, the section has placed them."""
     routes = ball.routes[balls]
     laps = np.array([route.length if route.closed else np.inf for route in model.routes])[routes]
     apart = np.abs(ball.distances[balls] - metal.distances[parts])
-    width = max(bundle.reach for bundle in model.bundles) + ball.radius
-    return (routes != metal.routes[parts]) | (np.minimum(apart, laps - apart) > pi * width)
+    nearby = SAME_STRETCH * (ball.radius + metal.radius)
+    return (routes != metal.routes[parts]) | (np.minimum(apart, laps - apart) > nearby)
 
 
 def near_groups(ball: Spheres, metal: Spheres, within: float) -> tuple[Ints, Ints]:

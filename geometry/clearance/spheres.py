@@ -53,7 +53,7 @@ class Spheres:
 
     @cached_property
     def from_ends(self) -> list[Ints]:
-        """For each end of an open line, the spheres from there inward."""
+        """For the start and then the end of each open line, the spheres from there inward."""
         lines = np.split(np.arange(len(self.lines)), np.diff(self.lines).nonzero()[0] + 1)
         ends = (line for line in lines if len(line))
         opened = (

@@ -32,15 +32,15 @@ class StartingPoint:
     spec: RailSpec
 
 
-class _Leg(NamedTuple):
+class _PlanArc(NamedTuple):
     """A straight or a circular arc, in plan."""
 
     length: float
-    turn: float = 0.0  # Degrees to the left.
+    degrees: float = 0.0  # To the left.
 
 
-def _bend(radius: float, turn: float) -> _Leg:
-    return _Leg(radius * radians(abs(turn)), turn)
+def _bend(radius: float, degrees: float) -> _PlanArc:
+    return _PlanArc(radius * radians(abs(degrees)), degrees)
 
 
 def _handle_length(length: float, turn: float) -> float:
@@ -48,12 +48,12 @@ def _handle_length(length: float, turn: float) -> float:
     return 4 / 3 * length / turn * tan(turn / 4) if turn else length / 3
 
 
-def _descent(height: float, slope: float, *legs: _Leg) -> Spline:
+def _descent(height: float, slope: float, *arcs: _PlanArc) -> Spline:
     """Sets off along +Y from above the origin, and falls by `slope` for each unit in plan."""
     plan, headings, heights, handles = [0j], [1j], [height], []  # In plan, a vector is X + iY.
-    for leg in legs:
-        segments = max(ceil(abs(leg.turn) / 90), 1)
-        length, turn = leg.length / segments, radians(leg.turn) / segments
+    for arc in arcs:
+        segments = max(ceil(abs(arc.degrees) / 90), 1)
+        length, turn = arc.length / segments, radians(arc.degrees) / segments
         chord = 2 * length / turn * sin(turn / 2) if turn else length
         for _ in range(segments):
             plan.append(plan[-1] + headings[-1] * rect(chord, turn / 2))
@@ -87,7 +87,9 @@ _HABITRAIL = StartingPoint(
     "Habitrail",
     "Four wires in an S, with rings and stands, that drop the ball through a loop",
     "CURVE_BEZCURVE",
-    _descent(170, 0.08, _Leg(160), _bend(200, 60), _Leg(100), _bend(200, -60), _Leg(240)),
+    _descent(
+        170, 0.08, _PlanArc(160), _bend(200, 60), _PlanArc(100), _bend(200, -60), _PlanArc(240)
+    ),
     RailSpec(
         fixtures=(
             Support(_OPEN_RING, distance=20, fill=True, spacing=126),
@@ -95,7 +97,7 @@ _HABITRAIL = StartingPoint(
             Support(_LEFT_STAND, distance=460),
             Support(Stand(), distance=80, from_end=True),
             Fitting(Hairpin(loop_diameter=66)),
-            Fitting(Hairpin(3, 4, loop_diameter=66)),
+            Fitting(Hairpin(rail_a=3, rail_b=4, loop_diameter=66)),
         )
     ),
 )
@@ -104,7 +106,7 @@ _RETURN = StartingPoint(
     "Two-Wire Return",
     "Two wires on rungs, in a gentle bend that ends in an elbow",
     "CURVE_PATH",
-    _descent(110, 0.05, _Leg(220), _bend(500, -25), _Leg(240)),
+    _descent(110, 0.05, _PlanArc(220), _bend(500, -25), _PlanArc(240)),
     RailSpec(
         layouts=(_layout(0, (-17.0, 0.0), (17.0, 0.0)),),
         fixtures=(
@@ -119,7 +121,7 @@ _SPIRAL = StartingPoint(
     "Spiral",
     "Two turns down, in rings, with a guard wire on the outside",
     "FORCE_VORTEX",
-    _descent(300, 0.115, _Leg(160), _bend(150, 720), _Leg(200)),
+    _descent(300, 0.115, _PlanArc(160), _bend(150, 720), _PlanArc(200)),
     RailSpec(
         layouts=(_layout(0, *_FOUR, (20.0, 52.0)),),
         fixtures=(
@@ -134,39 +136,41 @@ _INLANE_DROP = StartingPoint(
     "Inlane Drop",
     "A loop that drops the ball, with a backstop that catches it at speed",
     "EMPTY_SINGLE_ARROW",
-    _descent(125, 0.1, _Leg(400)),
+    _descent(125, 0.1, _PlanArc(400)),
     RailSpec(
         fixtures=(
             Support(Cradle(left_length=72, right_length=72), distance=20, count=4),
             Support(Stand(), distance=80, count=2, spacing=240),
             Fitting(Hairpin(loop_diameter=66, lead_length=50, tangent_length=20)),
-            Fitting(Hairpin(3, 4, loop_diameter=66, lead_length=50, tangent_length=20)),
+            Fitting(
+                Hairpin(rail_a=3, rail_b=4, loop_diameter=66, lead_length=50, tangent_length=20)
+            ),
         )
     ),
 )
 
 
-def _up_kick(rise: float, radius: float, run: float, slope: float) -> Spline:
+def _up_kick(rise: float, radius: float, run: float, dip: float) -> Spline:
     """Straight up, over, and gently down along +Y. The ball's centre starts at the origin."""
     seat = fit_section(
         np.array(_CAGE), np.ones(len(_CAGE), bool), RailSpec.wire_diameter, RailSpec.ball_diameter
     )
     assert seat is not None
-    turn = np.pi / 2 + slope
+    turn = np.pi / 2 + dip
     over = np.array([0, np.sin(turn), np.cos(turn)])
-    foot = np.array([0, seat.centre[1], 0])
-    knee = foot + np.array([0, 0, rise])
+    start = np.array([0, seat.centre[1], 0])  # While it rises, the section's up is −Y.
+    knee = start + np.array([0, 0, rise])
     top = knee + radius * np.array([0, 1 - np.cos(turn), np.sin(turn)])
     tangents = np.array([(0, 0, 1), (0, 0, 1), over, over])
     handles = [rise / 3, _handle_length(radius * turn, turn), run / 3]
-    return _bezier(np.array([foot, knee, top, top + run * over]), tangents, handles)
+    return _bezier(np.array([start, knee, top, top + run * over]), tangents, handles)
 
 
 _UP_KICKER = StartingPoint(
     "Up-Kicker",
     "A cage that takes a ball kicked straight up from the 3D cursor over on to an open rail",
     "TRIA_UP_BAR",
-    _up_kick(rise=4, radius=30, run=360, slope=radians(2)),
+    _up_kick(rise=4, radius=30, run=360, dip=radians(2)),
     RailSpec(
         layouts=(_layout(0, *_CAGE),),
         fixtures=(
@@ -174,7 +178,7 @@ _UP_KICKER = StartingPoint(
             Support(Ring(), distance=75, count=2, spacing=110),
             Support(_OPEN_RING, distance=20, from_end=True, count=2, spacing=110),
             Support(Stand(), distance=75, from_end=True),
-            Fitting(Trim((0, 0, 0, 0, 165, 165))),
+            Fitting(Trim((0, 0, 0, 0, 165, 165))),  # The two roof wires stop early.
         ),
     ),
 )
@@ -185,7 +189,7 @@ _GUIDE = StartingPoint(
     "Guide",
     "One wire that the ball runs along, with both ends bent down into the ground",
     "IPO_EASE_OUT",
-    _descent(_GUIDE_HEIGHT, 0, _Leg(120), _bend(160, 45), _Leg(60)),
+    _descent(_GUIDE_HEIGHT, 0, _PlanArc(120), _bend(160, 45), _PlanArc(60)),
     RailSpec(
         layouts=(_layout(0, (0.0, 0.0)),),
         fixtures=(Fitting(_GUIDE_LEG, end="START"), Fitting(_GUIDE_LEG)),

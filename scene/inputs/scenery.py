@@ -20,12 +20,12 @@ class Shown(NamedTuple):
     mesh: Mesh
     edited: Object | None  # The evaluated object, if Edit Mode holds its mesh.
 
-    def surface(self, stretch: Floats) -> MeshSurface:
-        """Its shape as it is now, times a (3, 3) `stretch`."""
+    def surface(self, distortion: Floats) -> MeshSurface:
+        """Its shape as it is now, times a (3, 3) `distortion`."""
         if self.edited is None:
-            return surface_of(self.mesh, stretch)
+            return surface_of(self.mesh, distortion)
         try:
-            return surface_of(self.edited.to_mesh(), stretch)
+            return surface_of(self.edited.to_mesh(), distortion)
         finally:
             self.edited.to_mesh_clear()
 

@@ -35,8 +35,8 @@ def _surface_with(*_fingerprint: object) -> MeshSurface:
     return MeshSurface()
 
 
-def surface_of(mesh: Mesh, stretch: Floats | None = None) -> MeshSurface:
-    """The mesh, times a (3, 3) `stretch`. Meshes of one shape share a surface."""
+def surface_of(mesh: Mesh, distortion: Floats | None = None) -> MeshSurface:
+    """The mesh, times a (3, 3) `distortion`. Meshes of one shape share a surface."""
     positions, corners = (
         np.empty((len(mesh.vertices), 3), np.float32),
         np.empty(len(mesh.loops), np.int32),
@@ -44,13 +44,13 @@ def surface_of(mesh: Mesh, stretch: Floats | None = None) -> MeshSurface:
     if len(corners):
         mesh.attributes["position"].data.foreach_get("vector", positions.ravel())
         mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
-    stretch = np.eye(3) if stretch is None else stretch
+    distortion = np.eye(3) if distortion is None else distortion
     surface = _surface_with(
-        crc32(positions.data), crc32(corners.data), len(corners), stretch.tobytes()
+        crc32(positions.data), crc32(corners.data), len(corners), distortion.tobytes()
     )
     if surface._tree is None:
         triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
         mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
-        vertices = (positions @ stretch.T).tolist()
+        vertices = (positions @ distortion.T).tolist()
         surface._tree = BVHTree.FromPolygons(vertices, triangles.tolist(), all_triangles=True)
     return surface

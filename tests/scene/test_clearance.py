@@ -191,7 +191,7 @@ def test_an_elbow_that_ends_under_the_playfield(rail, drop, is_under):
     assert ["Elbow" in each.message for each in said(rail)] == [True] * is_under
 
 
-@pytest.mark.parametrize("end", [3, 0, -8, -20])
+@pytest.mark.parametrize("end", [3, 0, -8])
 @pytest.mark.parametrize("backwards", [False, True])
 def test_a_ball_may_roll_off_on_to_the_playfield(scene, end, backwards):
     playfield()
@@ -202,7 +202,9 @@ def test_a_ball_may_roll_off_on_to_the_playfield(scene, end, backwards):
     assert [name for name, *_ in cuts(rail)] == ["Post"]
 
 
-@pytest.mark.parametrize("heights", [(0, 0, 0), (90, -5, 90), (90, 0, -90)])
+@pytest.mark.parametrize(
+    "heights", [(0, 0, 0), (90, -5, 90), (90, 0, -90), (90, -20), (90, -4, -4)]
+)
 def test_but_not_lie_in_it_dip_into_it_or_dive_through_it(scene, heights):
     playfield()
     rail = along(*((0, 900 * step, z) for step, z in enumerate(heights)))
@@ -369,3 +371,44 @@ def test_no_finding_is_stale_at_export(rail, toy, tmp_path, capfd):
         toy.location.x = x
         ops.export(filepath=str(tmp_path / "rail.glb"))
         assert ('"Toy" cuts' in capfd.readouterr().out) == is_told
+
+
+def test_a_rail_sees_an_instance_of_itself(rail):
+    group = bpy.data.collections.new("Group")
+    group.objects.link(rail)
+    place = np.multiply((250, 250, 10), UNIT)
+    bpy.ops.object.collection_instance_add(
+        collection="Group", location=place, rotation=(0, 0, 1.57)
+    )
+    assert [name for name, *_ in cuts(rail)] == ['Rail" in "Group']
+
+
+def test_a_wide_flare_hides_nothing_further_on(scene):
+    angles = np.linspace(0, 4 * np.pi, 200)
+    turns = np.c_[60 * np.cos(angles), 60 * np.sin(angles), -35 * angles / (2 * np.pi)]
+    rail = along((60, -300, 25), *turns)
+    ops.flare_mouth(end="START", widening=80)
+    assert any("another stretch" in each.message and each.level == "ERROR" for each in said(rail))
+
+
+def test_a_roll_stops_at_a_wall_with_the_collider_off_too(rail, toy):
+    rail.wire_rail.use_collider = False
+    select(rail)
+    ops.test_roll(entry_speed=1)
+    assert not rail.wire_rail.roll.arrives
+
+
+@pytest.mark.parametrize(("front", "arrives"), [(-10, True), (15, True), (80, False)])
+def test_a_ball_rolls_out_of_what_overlaps_its_entry(rail, front, arrives):
+    box("Ramp", (-40, -100, 10), (40, front, 12))
+    select(rail)
+    ops.test_roll(entry_speed=1)
+    assert ([name for name, *_ in cuts(rail)], rail.wire_rail.roll.arrives) == (["Ramp"], arrives)
+
+
+def test_a_roll_in_another_scene_has_that_scenes_pitch(scene, rail):
+    scene.wire_rail.playfield_pitch = 0.2
+    ops.test_roll(entry_speed=0.3)
+    bpy.ops.scene.new(type="NEW")
+    assert not rail.wire_rail.roll.arrives
+    assert "stalls" in said(rail)[0].message
