@@ -9,7 +9,6 @@ from .channel.channel import Channel
 from .channel.grids import Grid, stitch
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
-from .fixtures.lone import with_lone_fittings
 from .fixtures.spec import Fitting, Support, SupportShape
 from .fixtures.splice import splice
 from .layout.bundle import Bundle
@@ -105,9 +104,8 @@ class WiredRoute:
 
 def _centre_lines(bundle: Bundle, fittings: Sequence[Fitted]) -> tuple[Polylines, list[Problem]]:
     """The wires, each running on through its fittings, and what went wrong with them."""
-    lone = [fitted for fitted in fittings if len(fitted.shape.wires) == 1]
-    wires = with_lone_fittings(build_wires(bundle), lone)
-    lines, unspliced = splice(wires, [fitted for fitted in fittings if fitted not in lone])
+    wires = build_wires(bundle)
+    lines, unspliced = splice(wires, fittings)
     return lines, [*wires.problems, *unspliced]
 
 
