@@ -159,7 +159,7 @@ class RailLayout(PropertyGroup):
         newcomer = next((values[job] for job in reversed(present) if values[job]["active"]), None)
         newcomer = newcomer or next(iter(values.values()), {})
 
-        guides = {job: offsets[job] for job in present}
+        placed = {job: offsets[job] for job in present}
         moves = []
         spare = [job for job in earlier if job not in defaults]
         for wires, jobs in ((self.wires, defaults), (self.spare_wires, spare)):
@@ -171,9 +171,9 @@ class RailLayout(PropertyGroup):
                 if job in settled:
                     wire.offset = offsets[job]
                 elif job in defaults:
-                    wire.offset = joining_offset(job, guides)
+                    wire.offset = joining_offset(job, placed)
                 if job in present:
-                    others = {each: guides[each] for each in present if each != job}
+                    others = {each: placed[each] for each in present if each != job}
                     wire.stays = joining_offset(job, others) != job
                 if job in paths and paths[job] != wire.path_from_id():
                     moves.append(Move(paths[job], wire.path_from_id()))

@@ -12,6 +12,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Object
+from mathutils import Matrix
 
 from ..geometry.clearance.check import Check, Clearance
 from ..geometry.clearance.obstacles import Obstacle
@@ -58,14 +59,13 @@ def check_clearance(rails: Iterable[Object]) -> None:
                     state.revise()
 
 
-def check_soon(rail: Object) -> bool:
-    """Asks for a check, unless the result is current. Says whether it is. Safe in `draw()`."""
+def check_soon(rail: Object) -> None:
+    """Asks for a check, unless the result is current. Safe in `draw()`."""
     if state_of(rail).model is None or _is_current(rail, _key(bpy.context.scene)):
-        return True
+        return
     _request.rails.add(rail.session_uid)
     if not bpy.app.timers.is_registered(_check_when_quiet):
         bpy.app.timers.register(_check_when_quiet, first_interval=_QUIET_SECONDS, persistent=True)
-    return False
 
 
 def _check_when_quiet() -> float | None:
@@ -76,8 +76,11 @@ def _check_when_quiet() -> float | None:
         return _QUIET_SECONDS
     rails = [rail for rail in all_rails() if rail.session_uid in _request.rails]
     _request.rails.clear()
+    before = [state_of(rail).checked for rail in rails]
     check_clearance(rails)
-    redraw_all(bpy.context)
+    # A window on another scene would otherwise ask again at every redraw, for ever.
+    if any(state_of(rail).checked is not last for rail, last in zip(rails, before, strict=True)):
+        redraw_all(bpy.context)
     return None
 
 
@@ -169,18 +172,15 @@ def _ends_of(obj: Object) -> Floats:
 def _other_chains(
     track: Object, model: TrackModel, from_world: Floats, scenery: Scenery
 ) -> list[tuple[str, BoxChain]]:
-    positions = model.render.mesh.positions
-    return [
-        (
-            shown.name,
-            chain.transformed(matrix @ np.diag([*[shown.source.wire_rail.unit_length] * 3, 1])),
-        )
-        for shown, matrix, _ in scenery.near(
-            from_world, positions.min(axis=0), positions.max(axis=0)
-        )
-        if _is_another(shown, track) and isinstance(other := _model_of(shown.source), TrackModel)
-        for chain in _chains_of(other).values()
-    ]
+    """Those of the tracks near this one, by name, in its space."""
+    positions, chains = model.render.mesh.positions, []
+    for shown, matrix, _ in scenery.near(from_world, positions.min(axis=0), positions.max(axis=0)):
+        if _is_another(shown, track) and isinstance(other := _model_of(shown.source), TrackModel):
+            placing = matrix @ np.array(Matrix.Scale(shown.source.wire_rail.unit_length, 4))
+            chains += [
+                (shown.name, each.transformed(placing)) for each in _chains_of(other).values()
+            ]
+    return chains
 
 
 def unregister() -> None:

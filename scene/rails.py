@@ -46,6 +46,7 @@ def spare_of(rail: Object, role: Role) -> Object | None:
 
 
 def is_spare(child: Object) -> bool:
+    """Whether its rail has put it away."""
     role, parent = role_of(child), child.parent
     return role is not None and is_rail(parent) and spare_of(parent, role) == child
 

@@ -1,6 +1,6 @@
 """The picture of an imported table. It needs blank.vpx, one of the sample tables, under /tmp:
 
-VPX_SAMPLES=/tmp/samples python tests/window/launch.py BLENDER THIS_FILE docs/images
+VPX_SAMPLES=FOLDER python tests/window/launch.py BLENDER THIS_FILE docs/images
 """
 
 import os
