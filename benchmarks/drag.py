@@ -11,7 +11,7 @@ from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import drag_times, empty_scene, make_rail
 from wire_rail.geometry.spec import REAL_PINBALL
-from wire_rail.scene import build
+from wire_rail.scene import refresh
 from wire_rail.scene.rails import ROLES
 from wire_rail.scene.state import state_of
 
@@ -53,14 +53,14 @@ def main():
 def split_step(bends):
     """The mean seconds of the shorter drag's step: in the geometry, and in all the rest."""
     empty_scene()
-    rail, spent, build_part = make_rail(winding_curve(bends, REAL_PINBALL)), [], build._build
+    rail, spent, build_part = make_rail(winding_curve(bends, REAL_PINBALL)), [], refresh._build
 
     def timed(*arguments, **options):
         start = time.perf_counter()
         build_part(*arguments, **options)
         spent.append(time.perf_counter() - start)
 
-    with patch.object(build, "_build", timed):
+    with patch.object(refresh, "_build", timed):
         start = time.perf_counter()
         drag_times([rail], min(REACHES.values()))
         total = time.perf_counter() - start

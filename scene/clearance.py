@@ -25,7 +25,7 @@ from ..geometry.track.model import TrackModel
 from ..properties.updates import redraw_all
 from .build import layers_of
 from .events.dragging import is_dragging
-from .inputs.fixtures import stands_on
+from .inputs.fixtures import stands_by_ground
 from .inputs.scenery import Scenery, Shown
 from .inputs.surfaces import MeshSurface
 from .rails import all_rails, is_rail
@@ -126,7 +126,7 @@ def _against_scene(
         surfaces.append(shown.surface(distortion))
         return surfaces[-1]
 
-    check = _check_of(model)
+    check, stands = _check_of(model), stands_by_ground(rail.wire_rail)
     obstacles = [
         Obstacle(
             shown.name,
@@ -134,7 +134,7 @@ def _against_scene(
             bounds,
             partial(surface_for, shown),
             _ends_of(shown.source) @ matrix[:3, :3].T + matrix[:3, 3],
-            stands_on(rail.wire_rail, shown.source),
+            frozenset(stands.get(shown.source, ())),
             is_drawn=not shown.source.hide_render,
         )
         for shown, matrix, bounds in scenery.near(from_world, *check.bounds)

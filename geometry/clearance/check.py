@@ -120,7 +120,8 @@ class Check:
     def _check_obstacle(self, found: Clearance, obstacle: Obstacle, up: Floats) -> list[Problem]:
         """Adds what it does to the ball to `found`, and returns where the metal runs into it."""
         ball, metal, spec = self._ball, self._metal, self._model.spec
-        to_ball = gaps_to(obstacle, ball, self._lookout)
+        # Only a cut matters, or a gap that is tighter than any so far.
+        to_ball = gaps_to(obstacle, ball, max(self._tightest(found), 0.0))
         noticed = min(NOTICED_METAL, metal.radius / 2)
         to_metal = gaps_to(obstacle, metal, -noticed) if obstacle.is_drawn else NO_GAPS
         if not (len(to_ball.gaps) or len(to_metal.gaps)):
@@ -137,6 +138,9 @@ class Check:
         name, fix = obstacle.name, "Move one of the two, or leave it out of Obstacles."
         self._report(found, to_ball, name, fix)
         return list(self._crossings(to_metal, name))
+
+    def _tightest(self, found: Clearance) -> float:
+        return found.tightest.size if found.tightest else self._lookout
 
     def _is_handed_over(self, gaps: Gaps, meeting: Floats) -> Bools:
         """Near a joint the next rail's wires come up to the ball, and that is no tight spot."""
@@ -158,10 +162,12 @@ class Check:
         if not len(gaps.gaps):
             return
         ball, least = self._ball, gaps.gaps.argmin()
-        if gaps.gaps[least] < (found.tightest.size if found.tightest else self._lookout):
+        if gaps.gaps[least] < self._tightest(found):
             at = gaps.spheres[least]
             place = int(ball.routes[at]), float(ball.distances[at])
             found.tightest = Gap(float(gaps.gaps[least]), name.rstrip(","), *place)
+        if gaps.gaps[least] > -NOTICED_CUT:
+            return
         cuts = self._cuts(gaps, NOTICED_CUT, name, fix, deep)
         found.problems += [replace(cut, fixture=fixture) for cut in cuts]
         ahead = gaps.only(~is_left_behind(ball, gaps))

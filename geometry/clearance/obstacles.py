@@ -87,6 +87,8 @@ def gaps_to(obstacle: Obstacle, spheres: Spheres, within: float) -> Gaps:
     if not len(near):
         return NO_GAPS
     near = near[np.isfinite(obstacle.nearest(middles[near], radii[near] + reach)[:, 0])]
+    if not len(near):
+        return NO_GAPS
     members = spheres.members(near).ravel()
     centres = spheres.centres[members]
     points = obstacle.nearest(centres, np.full(len(members), reach))

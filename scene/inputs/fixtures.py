@@ -38,13 +38,13 @@ def ground_objects(settings: PropertyGroup) -> Iterator[Object]:
             yield ground
 
 
-def stands_on(settings: PropertyGroup, ground: Object) -> frozenset[int]:
-    """The numbers of the stands that have this object as their Ground."""
-    return frozenset(
-        number
-        for number, fixture in enumerate(settings.fixtures)
-        if _reaches_ground(fixture) and fixture.stand.ground_object == ground
-    )
+def stands_by_ground(settings: PropertyGroup) -> dict[Object | None, list[int]]:
+    """For each Ground, the numbers of the stands that reach for it."""
+    stands: dict[Object | None, list[int]] = {}
+    for number, fixture in enumerate(settings.fixtures):
+        if _reaches_ground(fixture):
+            stands.setdefault(fixture.stand.ground_object, []).append(number)
+    return stands
 
 
 def _reaches_ground(fixture: PropertyGroup) -> bool:

@@ -65,10 +65,13 @@ def follow_visibility(rail: Object, child: Object, view_layer: ViewLayer) -> Non
     if mark.role != "render":
         return
     follow_switches(rail, child)
-    if child.name not in view_layer.objects:
+    hidden, child_hidden = (obj.hide_get(view_layer=view_layer) for obj in (rail, child))
+    # Looking an object up in a layer goes through all of them, so only if there is a change.
+    if not (hidden or mark.hid_in_layer) or (hidden and child_hidden and mark.hid_in_layer):
         return
-    hidden = rail.hide_get(view_layer=view_layer)
-    if _must_follow(mark, "hid_in_layer", hidden, child.hide_get(view_layer=view_layer)):
+    if child.name in view_layer.objects and _must_follow(
+        mark, "hid_in_layer", hidden, child_hidden
+    ):
         child.hide_set(hidden, view_layer=view_layer)
 
 
