@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..numeric.vectors import Bools, Floats, Ints, norm
+from ..numeric.vectors import Bools, Floats, Ints
 from .spheres import Spheres
 
 
@@ -92,5 +92,5 @@ def gaps_to(obstacle: Obstacle, spheres: Spheres, within: float) -> Gaps:
     members = spheres.members(near).ravel()
     centres = spheres.centres[members]
     points = obstacle.nearest(centres, np.full(len(members), reach))
-    found = Gaps(members, norm(points - centres) - spheres.radius, points)
+    found = Gaps(members, spheres.distances_to(members, points) - spheres.radius, points)
     return found.only(np.isfinite(found.gaps))

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..layout.bundle import Bundle
-from ..numeric.vectors import Floats, Ints, as_pairs, norm, ragged_range, running_total, runs
+from ..numeric.tolerances import TINY
+from ..numeric.vectors import Floats, Ints, as_pairs, dot, norm, ragged_range, running_total, runs
 from ..rail import RailModel
 from ..route.route import Route
 
@@ -60,6 +61,20 @@ class Spheres:
             line for line in ends if norm(np.subtract(*self.centres[line[[0, -1]]])) > SCALLOP
         )
         return [inward for line in opened for inward in (line, line[::-1])]
+
+    def distances_to(self, which: Ints, points: Floats) -> Floats:
+        """From each point to its sphere's share of the line, which reaches halfway to the next.
+
+        To the centre alone, a deep cut would read too shallow: it is far nearer than the radius.
+        """
+        neighbours = np.clip(which + np.array([[-1], [1]]), 0, len(self.lines) - 1)
+        neighbours = np.where(self.lines[neighbours] == self.lines[which], neighbours, which)
+        chords, offsets = (
+            self.centres[neighbours] - self.centres[which],
+            points - self.centres[which],
+        )
+        shares = np.clip(dot(offsets, chords) / (dot(chords, chords) + TINY), 0, 0.5)
+        return norm(offsets - shares[..., None] * chords).min(axis=0)
 
     @staticmethod
     def members(groups: Ints) -> Ints:

@@ -315,7 +315,7 @@ def random_scene(random):
     centres = (centres * UNIT @ to_world[:3, :3].T + to_world[:3, 3]) / UNIT
 
     obstacles = []
-    for _ in range(3):
+    for _ in range(5):
         add = random.choice([bpy.ops.mesh.primitive_cube_add, bpy.ops.mesh.primitive_plane_add])
         add(size=1)
         obj, away = bpy.context.active_object, random.normal(size=3)
@@ -336,7 +336,7 @@ def random_scene(random):
         for name, told, start, end in found:
             if name == obj.name:
                 inside = (distances > start - 4.6) & (distances < end + 4.6)
-                assert told == pytest.approx(depth[inside].max(), abs=0.3 if told < 20 else 2.5)
+                assert told == pytest.approx(depth[inside].max(), abs=0.3 if told < 20 else 1)
                 reported |= inside
         yield depth, reported
 
