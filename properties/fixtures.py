@@ -27,6 +27,7 @@ from .fixture_base import Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
 from .moves import Move, flipped, negated
+from .pins import PIN_SETTINGS, TURNED_ROUND, Pinned
 from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index
 
 
@@ -55,7 +56,10 @@ KIND_ITEMS = tuple(
     for name, kind in FIXTURE_KINDS.items()
 )
 # What Apply to All leaves alone. Two fittings on the same wires at one end would clash.
-PLACE = ("distance", "from_end", "count", "spacing", "fill", "end", "rail_a", "rail_b")
+PLACE = (
+    *("distance", "from_end", *PIN_SETTINGS, "count", "spacing", "fill"),
+    *("end", "rail_a", "rail_b"),
+)
 
 
 class _KindGroups:
@@ -67,7 +71,7 @@ class _KindGroups:
     }
 
 
-class RailFixture(_KindGroups, Settings):
+class RailFixture(_KindGroups, Pinned, Settings):
     kind: EnumProperty(name="Kind", description="The kind of fixture", items=KIND_ITEMS, **SETTING)
     enabled: BoolProperty(
         name="Enabled",
@@ -149,7 +153,7 @@ class RailFixture(_KindGroups, Settings):
         return self.distance + self.spacing * (room if self.fill else min(room, self.count - 1))
 
     def reversal(self, wire_map: Sequence[int]) -> list[Move]:
-        place = [flipped("from_end"), negated("offset[0]")] if self.is_support else [flipped("end")]
+        place = [*TURNED_ROUND, negated("offset[0]")] if self.is_support else [flipped("end")]
         shape = self.shape_settings.reversal(wire_map)
         return place + [move.inside(self.kind.lower()) for move in shape]
 

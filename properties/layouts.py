@@ -17,6 +17,7 @@ from ..geometry.spec import MAX_WIRES, Layout, Offset, Wire, default_offsets
 from .animation import move_animation
 from .assigning import assign
 from .moves import Move
+from .pins import Pinned
 from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
@@ -111,7 +112,7 @@ def _place_changed(layout: "RailLayout", _context: Context) -> None:
     tag_owner(layout)
 
 
-class RailLayout(PropertyGroup):
+class RailLayout(Pinned, PropertyGroup):
     distance: FloatProperty(
         name="Distance",
         description="How far along the route this layout lies, in rail units",

@@ -31,6 +31,8 @@ NUMBERS = {
         "VPX": 5,
     },
 }
+for pinned in ("layouts", "fixtures"):
+    NUMBERS[f"{pinned}.pinned_while"] = {"FROM_START": 0, "FROM_END": 1, "NEVER": 2}
 NUMBERS["layouts.spare_wires.easing"] = NUMBERS["layouts.wires.easing"]
 
 
