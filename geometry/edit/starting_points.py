@@ -1,9 +1,7 @@
 """Finished rails to start from, in rail units. The playfield is the plane Z = 0."""
 
-from cmath import rect
 from dataclasses import dataclass
-from math import ceil, radians, sin, tan
-from typing import NamedTuple
+from math import floor, radians, sqrt, tau
 
 import numpy as np
 
@@ -16,9 +14,9 @@ from ..fixtures.rung import Rung
 from ..fixtures.spec import Fitting, Support
 from ..fixtures.stand import Stand
 from ..fixtures.trim import Trim
-from ..numeric.vectors import Floats
 from ..route.spline import Spline
 from ..spec import Layout, Offset, RailSpec, Wire, default_offsets
+from .plans import PlanArc, bend, bezier, descent, handle_length
 
 
 @dataclass(frozen=True)
@@ -30,46 +28,6 @@ class StartingPoint:
     icon: str
     route: Spline
     spec: RailSpec
-
-
-class _PlanArc(NamedTuple):
-    """A straight or a circular arc, in plan."""
-
-    length: float
-    degrees: float = 0.0  # To the left.
-
-
-def _bend(radius: float, degrees: float) -> _PlanArc:
-    return _PlanArc(radius * radians(abs(degrees)), degrees)
-
-
-def _handle_length(length: float, turn: float) -> float:
-    """For the cubic that follows an arc of `turn` radians: 4/3 · radius · tan(turn / 4)."""
-    return 4 / 3 * length / turn * tan(turn / 4) if turn else length / 3
-
-
-def _descent(height: float, slope: float, *arcs: _PlanArc) -> Spline:
-    """Sets off along +Y from above the origin, and falls by `slope` for each unit in plan."""
-    plan, headings, heights, handles = [0j], [1j], [height], []  # In plan, a vector is X + iY.
-    for arc in arcs:
-        segments = max(ceil(abs(arc.degrees) / 90), 1)
-        length, turn = arc.length / segments, radians(arc.degrees) / segments
-        chord = 2 * length / turn * sin(turn / 2) if turn else length
-        for _ in range(segments):
-            plan.append(plan[-1] + headings[-1] * rect(chord, turn / 2))
-            headings.append(headings[-1] * rect(1, turn))
-            heights.append(heights[-1] - slope * length)
-            handles.append(_handle_length(length, turn))
-    points = np.column_stack([np.real(plan), np.imag(plan), heights])
-    tangents = np.column_stack([np.real(headings), np.imag(headings), np.full(len(plan), -slope)])
-    return _bezier(points, tangents, handles)
-
-
-def _bezier(points: Floats, tangents: Floats, handles: list[float]) -> Spline:
-    """`handles` has one length for each segment."""
-    left = points - tangents * np.array([handles[0], *handles])[:, None]
-    right = points + tangents * np.array([*handles, handles[-1]])[:, None]
-    return Spline("BEZIER", points, np.zeros(len(points)), False, left, right)
 
 
 def _layout(distance: float, *offsets: Offset, from_end: bool = False) -> Layout:
@@ -87,9 +45,7 @@ _HABITRAIL = StartingPoint(
     "Habitrail",
     "Four wires in an S, with rings and stands, that drop the ball through a loop",
     "CURVE_BEZCURVE",
-    _descent(
-        170, 0.08, _PlanArc(160), _bend(200, 60), _PlanArc(100), _bend(200, -60), _PlanArc(240)
-    ),
+    descent(170, 0.08, PlanArc(160), bend(200, 60), PlanArc(100), bend(200, -60), PlanArc(240)),
     RailSpec(
         fixtures=(
             Support(_OPEN_RING, distance=20, fill=True, spacing=126),
@@ -106,7 +62,7 @@ _RETURN = StartingPoint(
     "Two-Wire Return",
     "Two wires on rungs, in a gentle bend that ends in an elbow",
     "CURVE_PATH",
-    _descent(110, 0.05, _PlanArc(220), _bend(500, -25), _PlanArc(240)),
+    descent(110, 0.05, PlanArc(220), bend(500, -25), PlanArc(240)),
     RailSpec(
         layouts=(_layout(0, (-17.0, 0.0), (17.0, 0.0)),),
         fixtures=(
@@ -117,26 +73,76 @@ _RETURN = StartingPoint(
     ),
 )
 
-_SPIRAL = StartingPoint(
-    "Spiral",
-    "Two turns down, in rings, with a guard wire on the outside",
-    "FORCE_VORTEX",
-    _descent(300, 0.115, _PlanArc(160), _bend(150, 720), _PlanArc(200)),
-    RailSpec(
-        layouts=(_layout(0, *_FOUR, (20.0, 52.0)),),
-        fixtures=(
-            Support(Ring(), distance=20, fill=True, spacing=157),
-            Support(Stand(), distance=100, from_end=True),
-            Support(Stand(), distance=485, from_end=True, count=3, spacing=236),
-        ),
-    ),
-)
+_LEAD_IN, _LEAD_OUT = 160, 200
+_SPIRAL_SLOPE = 0.115
+_SPIRAL_TOP = 300  # Of the default one. Any other ends at the same height as that does.
+_SPIRAL_HEADWAY = 95.0  # From one turn to the next: a ring's height, and a little.
+_SPIRAL_CROSSES = 0.5  # Turns. Beyond this, the lead-out heads back toward the lead-in.
+
+
+@dataclass(frozen=True)
+class Spiral:
+    """Turns to the left, between a straight lead-in and lead-out."""
+
+    radius: float = 150.0
+    turns: float = 2.0
+
+    @property
+    def usual_drop(self) -> float:
+        """The drop at which one turn lies as far below the next as in the default spiral."""
+        return self._drop_for(_SPIRAL_SLOPE * tau * Spiral.radius)
+
+    @property
+    def least_drop(self) -> float:
+        """With less, the rail runs into its own earlier turn, or into its lead-in."""
+        if self.turns <= _SPIRAL_CROSSES:
+            return 0.0
+        # The turns lie pitch · cos(slope) apart, and tan(slope) = pitch / lap.
+        return self._drop_for(_SPIRAL_HEADWAY / sqrt(1 - (_SPIRAL_HEADWAY / self._lap) ** 2))
+
+    def starting_point(self, drop: float) -> StartingPoint:
+        """It falls by `drop` from its start to its end."""
+        lap = self._lap
+        # Only the last turn can have legs: any other has the rail below it.
+        first, spacing = round(0.302 * lap), round(lap / 4)
+        legs = min(floor((self.turns * lap - first) / spacing) + 1, 3)
+        stands = Support(
+            Stand(), distance=_LEAD_OUT + first, from_end=True, count=legs, spacing=spacing
+        )
+        arcs = PlanArc(_LEAD_IN), bend(self.radius, 360 * self.turns), PlanArc(_LEAD_OUT)
+        return StartingPoint(
+            "Spiral",
+            "Turns down, in rings, with a guard wire on the outside",
+            "FORCE_VORTEX",
+            descent(_SPIRAL_TOP + drop - Spiral().usual_drop, drop / self._plan_length, *arcs),
+            RailSpec(
+                layouts=(_layout(0, *_FOUR, (20.0, 52.0)),),
+                fixtures=(
+                    Support(Ring(), distance=20, fill=True, spacing=157),
+                    Support(Stand(), distance=100, from_end=True),
+                    *[stands] * (legs > 0),
+                ),
+            ),
+        )
+
+    @property
+    def _lap(self) -> float:
+        return tau * self.radius
+
+    @property
+    def _plan_length(self) -> float:
+        return _LEAD_IN + self.turns * self._lap + _LEAD_OUT
+
+    def _drop_for(self, pitch: float) -> float:
+        """`pitch` is the drop in one turn."""
+        return pitch * self._plan_length / self._lap
+
 
 _INLANE_DROP = StartingPoint(
     "Inlane Drop",
     "A loop that drops the ball, with a backstop that catches it at speed",
     "EMPTY_SINGLE_ARROW",
-    _descent(125, 0.1, _PlanArc(400)),
+    descent(125, 0.1, PlanArc(400)),
     RailSpec(
         fixtures=(
             Support(Cradle(left_length=72, right_length=72), distance=20, count=4),
@@ -162,8 +168,8 @@ def _up_kick(rise: float, radius: float, run: float, dip: float) -> Spline:
     knee = start + np.array([0, 0, rise])
     top = knee + radius * np.array([0, 1 - np.cos(turn), np.sin(turn)])
     tangents = np.array([(0, 0, 1), (0, 0, 1), over, over])
-    handles = [rise / 3, _handle_length(radius * turn, turn), run / 3]
-    return _bezier(np.array([start, knee, top, top + run * over]), tangents, handles)
+    handles = [rise / 3, handle_length(radius * turn, turn), run / 3]
+    return bezier(np.array([start, knee, top, top + run * over]), tangents, handles)
 
 
 _UP_KICKER = StartingPoint(
@@ -189,7 +195,7 @@ _GUIDE = StartingPoint(
     "Guide",
     "One wire that the ball runs along, with both ends bent down into the ground",
     "IPO_EASE_OUT",
-    _descent(_GUIDE_HEIGHT, 0, _PlanArc(120), _bend(160, 45), _PlanArc(60)),
+    descent(_GUIDE_HEIGHT, 0, PlanArc(120), bend(160, 45), PlanArc(60)),
     RailSpec(
         layouts=(_layout(0, (0.0, 0.0)),),
         fixtures=(Fitting(_GUIDE_LEG, end="START"), Fitting(_GUIDE_LEG)),
@@ -200,7 +206,7 @@ _GUIDE = StartingPoint(
 STARTING_POINTS = {
     "HABITRAIL": _HABITRAIL,
     "RETURN": _RETURN,
-    "SPIRAL": _SPIRAL,
+    "SPIRAL": Spiral().starting_point(Spiral().usual_drop),
     "INLANE_DROP": _INLANE_DROP,
     "UP_KICKER": _UP_KICKER,
     "GUIDE": _GUIDE,
