@@ -5,14 +5,19 @@ from bpy.types import Context, Object, UILayout
 from ..geometry.clearance.check import LOOKOUT, Gap
 from ..scene.state import state_of
 from .base import RailPanel
-from .widgets import draw_message, draw_place_button, labelled_row
+from .widgets import draw_place_button, labelled_row
 
 
-def _draw_gap(layout: UILayout, context: Context, gap: Gap) -> None:
+def _draw_gap(layout: UILayout, gap: Gap | None, otherwise: str) -> None:
+    """Always three rows, so that a check that starts or ends moves no control below them."""
     column = layout.column(align=True)
-    labelled_row(column, "Tightest Gap").label(text=f"{gap.size:.1f} units")
-    draw_place_button(labelled_row(column, "Where"), gap.as_problem)
-    draw_message(column, context, f"To {gap.name[0].lower()}{gap.name[1:]}")
+    labelled_row(column, "Tightest Gap").label(text=f"{gap.size:.1f} units" if gap else otherwise)
+    where = labelled_row(column, "Where")
+    if gap:
+        draw_place_button(where, gap.as_problem)
+    else:
+        where.label()
+    column.label(text=f"To {gap.name[0].lower()}{gap.name[1:]}" if gap else "", translate=False)
 
 
 class WIRE_RAIL_PT_clearance(RailPanel):
@@ -27,12 +32,10 @@ class WIRE_RAIL_PT_clearance(RailPanel):
         if state.model is None or not settings.use_collider or settings.collider_shape == "WIRES":
             return
         if state.clearance is None:
-            draw_message(layout, context, "The check is pending", "TIME")
-        elif state.clearance.tightest is not None:
-            _draw_gap(layout, context, state.clearance.tightest)
+            _draw_gap(layout, None, "Not checked yet")
         else:
-            text = f"Nothing comes within {LOOKOUT * settings.ball_diameter:g} units of the ball."
-            draw_message(layout, context, text, "CHECKMARK")
+            lookout = LOOKOUT * settings.ball_diameter
+            _draw_gap(layout, state.clearance.tightest, f"Over {lookout:g} units")
 
 
 classes = (WIRE_RAIL_PT_clearance,)

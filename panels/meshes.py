@@ -4,11 +4,10 @@ import bpy
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.mesh.arrays import Part
-from ..geometry.problems import Level
 from ..scene.rails import active_rail
 from ..scene.state import state_of
 from .base import RailPanel
-from .widgets import draw_message, draw_problems, labelled_row
+from .widgets import labelled_row
 
 
 def _draw_diameter(layout: UILayout, context: Context, rail: Object, name: str, text: str) -> None:
@@ -22,12 +21,10 @@ def _draw_diameter(layout: UILayout, context: Context, rail: Object, name: str, 
     row.label(text=bpy.utils.units.to_string(system, "LENGTH", metres, precision=4))
 
 
-def _draw_results(layout: UILayout, context: Context, *parts: Part) -> None:
-    problems = (problem for part in parts for problem in part.problems)
-    draw_problems(layout, context, (each for each in problems if each.level == Level.NOTE))
+def _draw_counts(layout: UILayout, *parts: Part) -> None:
     vertices = sum(part.mesh.vertex_count for part in parts)
     triangles = sum(part.mesh.topology.triangle_count for part in parts)
-    draw_message(layout, context, f"{vertices:,} vertices, {triangles:,} triangles")
+    layout.label(text=f"{vertices:,} vertices, {triangles:,} triangles")
 
 
 class WIRE_RAIL_PT_render(RailPanel):
@@ -46,7 +43,7 @@ class WIRE_RAIL_PT_render(RailPanel):
             column.prop(settings, "cap_bevel", text="Cap Bevel")
             column.prop(settings, "min_samples", text="Min Samples")
             layout.prop(settings, "material", text="", placeholder="Material")
-        _draw_results(layout, context, state_of(rail).render)
+        _draw_counts(layout, state_of(rail).render)
         layout.operator("wire_rail.rebuild_render", icon="FILE_REFRESH")
 
 
@@ -71,9 +68,9 @@ class ColliderPanel(RailPanel):
         row.use_property_split = False
         row.prop(settings, "show_collider_preview")
         if state.collider_pending:
-            draw_message(layout, context, "Collider validation is pending", "TIME")
+            layout.label(text="Collider validation is pending", icon="TIME")
         else:
-            _draw_results(layout, context, state.collider, state.impact)
+            _draw_counts(layout, state.collider, state.impact)
         layout.operator("wire_rail.rebuild_collider", icon="FILE_REFRESH")
 
 

@@ -2,13 +2,28 @@
 
 from bpy.types import Context, Object, UILayout
 
-from ..geometry.problems import Level
-from ..scene.clearance import check_soon
+from ..scene.frozen import frozen_rail_of
 from ..scene.rails import active_rail, is_wire_rail, selected_rails
 from ..scene.state import state_of
 from .base import RailPanel, SidebarPanel
 from .presets import WIRE_RAIL_PT_presets
-from .widgets import draw_message, draw_problems
+from .problems import draw_summary
+from .widgets import draw_message
+
+
+def _draw_beginnings(layout: UILayout) -> None:
+    """Every way to get a rail."""
+    layout.operator("wire_rail.add", text="Add Straight Rail", icon="ADD")
+    column = layout.column(align=True)
+    column.label(text="Or start from a finished one")
+    column.operator_enum("wire_rail.add_starting_point", "kind")
+    layout.separator()
+    column = layout.column()
+    column.operator_menu_enum(
+        "wire_rail.convert", "preset", text="Convert Curve", icon="CURVE_DATA"
+    )
+    column.operator("wire_rail.import_vpx", text="Import Table…", icon="IMPORT").whole_table = True
+    column.menu("WIRE_RAIL_MT_pieces", icon="MOD_ARRAY")
 
 
 class WIRE_RAIL_PT_rail(SidebarPanel):
@@ -21,38 +36,30 @@ class WIRE_RAIL_PT_rail(SidebarPanel):
     def draw(self, context: Context) -> None:
         layout, rail = self.layout, active_rail(context)
         if rail is None:
-            draw_message(layout, context, "Add a rail, or convert a curve.")
-            column = layout.column()
-            column.operator("wire_rail.add", icon="ADD")
-            column.operator_menu_enum("wire_rail.convert", "preset", icon="CURVE_DATA")
+            if frozen_rail_of(context.active_object) is None:
+                _draw_beginnings(layout)
             return
         layout.prop(rail, "name", text="", icon="CURVE_DATA")
+        draw_summary(layout, rail)
         if len(selected_rails(context)) > 1:
             hint = "Hold Alt to change a setting on all selected rails."
             draw_message(layout, context, hint, "INFO")
-        # Errors and warnings show even while their section is closed. Notes stay in it.
-        check_soon(rail)
-        state = state_of(rail)
-        urgent = (p for p in state.problems if p.level > Level.NOTE or p in state.scene_problems)
-        draw_problems(layout, context, urgent)
 
 
 class WIRE_RAIL_PT_route(RailPanel):
     bl_label = "Route"
-    bl_order = 60
-    bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 0
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         if (model := state_of(rail).model) is not None:
             length = sum(route.length for route in model.routes)
             draw_message(layout, context, f"Length: {length:,.1f} units")
-        column = layout.column(align=True)
-        column.operator("wire_rail.grade_heights")
-        column.operator("wire_rail.center_pivot")
-        column = layout.column(align=True)
-        column.operator("wire_rail.reverse")
+        tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        tools.operator("wire_rail.grade_heights")
+        tools.operator("wire_rail.center_pivot")
+        tools.operator("wire_rail.reverse")
         if rail.wire_rail.kind == "WIRE":
-            column.operator("wire_rail.connect")
+            tools.operator("wire_rail.connect")
 
 
 class WIRE_RAIL_PT_units(RailPanel):

@@ -58,15 +58,10 @@ def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
         text = "Raise Guards" if rail.wire_rail.guard_height else "Add Guards"
         layout.operator("wire_rail.add_guards", text=text, icon="MOD_SOLIDIFY")
 
-    row = labelled_row(layout, "Playback")
-    row.prop(rail.wire_rail.roll, "playback_speed", text="")
-    icon = "PAUSE" if context.screen.is_animation_playing else "PLAY"
-    row.operator("screen.animation_play", text="", icon=icon)
-
 
 class WIRE_RAIL_PT_roll(RailPanel):
     bl_label = "Test Roll"
-    bl_order = 70
+    bl_order = 95  # Below every setting that its results depend on.
     bl_options = {"DEFAULT_CLOSED"}
     rail_kind = "WIRE"
 
@@ -82,14 +77,17 @@ class WIRE_RAIL_PT_roll(RailPanel):
         column = layout.column()
         column.prop(roll, "entry_speed", text="Entry (m/s)")
         column.prop(context.scene.wire_rail, "playfield_pitch")
+        row = labelled_row(column, "Playback")
+        row.prop(roll, "playback_speed", text="")
+        icon = "PAUSE" if context.screen.is_animation_playing else "PLAY"
+        row.operator("screen.animation_play", text="", icon=icon)
+        column.prop(roll, "max_bank", text="Max Bank")
+        column.operator("wire_rail.auto_bank")
+        # Last, since the results change their height as a setting is dragged.
         if roll.enabled:
             _draw_trial(layout, context, rail)
         else:
             layout.operator("wire_rail.test_roll", icon="PHYSICS")
-        layout.separator()
-        column = layout.column()
-        column.prop(roll, "max_bank", text="Max Bank")
-        column.operator("wire_rail.auto_bank")
 
 
 classes = (WIRE_RAIL_PT_roll,)

@@ -7,11 +7,12 @@ from bpy.types import Context, PropertyGroup, UILayout
 
 from ..geometry.problems import Level, Problem
 
-_ICONS = {Level.NOTE: "INFO", Level.WARNING: "ERROR", Level.ERROR: "CANCEL"}
+LEVEL_ICONS = {Level.NOTE: "INFO", Level.WARNING: "ERROR", Level.ERROR: "CANCEL"}
 
 # Widths in pixels at an interface scale of 1.
 _MARGINS = 72  # The tab strip, and the padding of a sub-panel and a box.
 _ICON_WIDTH = 22
+_UNIT = 20
 
 
 def wrap(text: str, width: float, measure: Callable[[str], float]) -> Iterator[str]:
@@ -30,14 +31,27 @@ def wrap(text: str, width: float, measure: Callable[[str], float]) -> Iterator[s
         yield line
 
 
-def draw_message(
-    layout: UILayout, context: Context, text: str, icon: str = "NONE", alert: bool = False
-) -> None:
-    """Text wrapped to the sidebar's width, in red if `alert`."""
+def _text_width(context: Context, popup_units: int) -> float:
+    """Pixels, in the sidebar or else in a popup that is so many interface units wide."""
     scale = context.preferences.system.ui_scale
+    if popup_units:
+        return (popup_units - 1) * _UNIT * scale
     view = context.region.view2d  # The sidebar can be zoomed, which leaves less room.
     width = view.region_to_view(context.region.width, 0)[0] - view.region_to_view(0, 0)[0]
-    width -= (_MARGINS + (icon != "NONE") * _ICON_WIDTH) * scale
+    return width - _MARGINS * scale
+
+
+def draw_message(
+    layout: UILayout,
+    context: Context,
+    text: str,
+    icon: str = "NONE",
+    alert: bool = False,
+    popup_units: int = 0,
+) -> None:
+    """Text wrapped to the width of the sidebar or of a popup, in red if `alert`."""
+    scale = context.preferences.system.ui_scale
+    width = _text_width(context, popup_units) - (icon != "NONE") * _ICON_WIDTH * scale
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
 
     column = layout.column(align=True)
@@ -48,18 +62,20 @@ def draw_message(
         icon = "NONE" if icon == "NONE" else "BLANK1"
 
 
-def draw_problems(layout: UILayout, context: Context, problems: Iterable[Problem]) -> None:
+def draw_problems(
+    layout: UILayout, context: Context, problems: Iterable[Problem], popup_units: int = 0
+) -> None:
     """A box for each problem, the gravest first. Its place is a button that frames it."""
     for problem in sorted(problems, key=lambda problem: -problem.level):
         column = layout.box().column()
-        text, icon = f"{problem.cause} {problem.fix}", _ICONS[problem.level]
+        text, icon = f"{problem.cause} {problem.fix}", LEVEL_ICONS[problem.level]
         is_error = problem.level == Level.ERROR
         if problem.stretch is not None:
             row = column.row()
             row.alert = is_error
             draw_place_button(row, problem, icon)
             icon = "NONE"
-        draw_message(column, context, text, icon, alert=is_error)
+        draw_message(column, context, text, icon, is_error, popup_units)
 
 
 def draw_place_button(layout: UILayout, problem: Problem, icon: str = "VIEWZOOM") -> None:
