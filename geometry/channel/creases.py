@@ -13,7 +13,7 @@ from ..route.folds import Folds, find_folds
 from ..route.offset_paths import OffsetPaths
 from ..route.route import Route
 from .grids import Grid
-from .runs import Run
+from .runs import Outlines
 
 RAMP_SLOPE = 0.1
 BLOCKING_TURN = np.radians(20)  # A ball glances off less.
@@ -28,7 +28,7 @@ def broken_channel(route: Route, start: float, end: float) -> Problem:
     return Problem(Level.ERROR, cause, "Widen the bend.", route.stretch(start, end))
 
 
-def run_grids(route: Route, run: Run, rows: Floats) -> tuple[list[Grid], list[Problem]]:
+def run_grids(route: Route, run: Outlines, rows: Floats) -> tuple[list[Grid], list[Problem]]:
     """The run's grids, which stop either side of a bend that cannot be mended."""
     if not route.tighter_than(NEARLY_TIGHT * run.reach):
         return [Grid(_swept(route, run, rows), run.edges, rows, run.is_pinched)], []
@@ -51,7 +51,7 @@ def run_grids(route: Route, run: Run, rows: Floats) -> tuple[list[Grid], list[Pr
     return grids, list(creases.problems(rows[0], rows[-1]))
 
 
-def _swept(route: Route, run: Run, rows: Floats) -> Floats:
+def _swept(route: Route, run: Outlines, rows: Floats) -> Floats:
     """(rows, points, 3): the profile in the route's frames."""
     return route.frames(rows).place(as_pairs(run.at(rows)[:-1])).swapaxes(0, 1)
 
@@ -70,7 +70,7 @@ def _strained(route: Route, rows: Floats, positions: Floats) -> Bools:
     return strained
 
 
-def _paths_at_bends(route: Route, run: Run, rows: Floats) -> OffsetPaths | None:
+def _paths_at_bends(route: Route, run: Outlines, rows: Floats) -> OffsetPaths | None:
     """The path of each point of the profile, and last the ball's, round the tight bends."""
     tight = route.tighter_than(run.reach)
     if tight is None:
@@ -93,7 +93,7 @@ class _Creases:
     and the exit lowered by as much, each along a ramp.
     """
 
-    def __init__(self, paths: OffsetPaths, folds: Folds, run: Run) -> None:
+    def __init__(self, paths: OffsetPaths, folds: Folds, run: Outlines) -> None:
         self.paths, self.route, self.reach = paths, paths.route, run.reach
         self.points = len(run.outline) - 1
         self.stations = paths.distances[: len(paths.distances) // len(run.outline)]
@@ -101,7 +101,7 @@ class _Creases:
         # Each of these has a row for each fold.
         self.point: Ints = folds.first.astype(int) // len(self.stations)
         self.of_profile = self.point < self.points  # The others are the ball's.
-        self.of_guard = np.isin(self.point, run.section.guard_tops)
+        self.of_guard = np.isin(self.point, run.guard_tops)
         self.start, self.end = between(paths.distances, np.array([folds.first, folds.last]))
         gaps, ahead = folds.exit - folds.entry, unit(folds.entry_direction + folds.exit_direction)
         self.lifts = (gaps - ahead * dot(gaps, ahead)[:, None]) / 2

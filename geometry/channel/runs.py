@@ -1,6 +1,6 @@
 """Joins fits into runs, each of which is swept as one grid."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,13 @@ from .section import Section
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """A stretch over which the profile keeps its facets, and changes with no jump."""
+class Outlines:
+    """A profile that keeps its points and edges, as it changes along a route."""
 
     distances: Floats  # (m,); the last is infinite if nothing ends the run
     outline: Complexes  # (points + 1, m): the profile, then the ball's centre
-    section: Section  # The first.
-    edges: Ints  # The section's, as an array.
+    edges: Ints  # (facets, 2) points
+    guard_tops: Sequence[int]  # The points that stand far above the ball.
     reach: float  # The furthest that the outline lies from the route.
     is_steady: bool  # The outline never changes.
     is_pinched: bool  # A facet shrinks to nothing somewhere.
@@ -28,6 +28,13 @@ class Run:
         if self.is_steady:
             return self.outline[:, :1]
         return np.array([np.interp(distances, self.distances, point) for point in self.outline])
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Outlines):
+    """A stretch over which the channel keeps its facets, and changes with no jump."""
+
+    section: Section  # The first.
 
 
 def runs_of(fits: Iterable[Fit]) -> tuple[Run, ...]:
@@ -62,4 +69,7 @@ def _run(fits: list[Fit]) -> Run:
     kept = np.concatenate([[True], needed, [True]])
     outline, edges = outline[kept].T, np.array(section.edges, np.int32)
     reach, narrowest = np.abs(outline).max(), np.abs(np.subtract(*outline[edges.T])).min()
-    return Run(distances[kept], outline, section, edges, reach, bool(still.all()), narrowest < WELD)
+    is_steady, is_pinched = bool(still.all()), narrowest < WELD
+    return Run(
+        distances[kept], outline, edges, section.guard_tops, reach, is_steady, is_pinched, section
+    )

@@ -52,3 +52,4 @@ class TrackSpec:
     style: Style = "SMOOTH"
     lane_overlap: float = 0.3
     min_sweep_radius: float = 1.5
+    texture_size: float = 1.0

@@ -1,0 +1,145 @@
+"""A ramp along one route."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..channel.channel import COARSEST_FIT
+from ..channel.creases import broken_channel, run_grids
+from ..channel.crossings import untangled
+from ..channel.grids import Grid, stitch
+from ..channel.runs import Outlines
+from ..mesh.arrays import Mesh, Part, check_vertex_budget
+from ..numeric.sampling import Spread, chords_needed, merge_stations, sudden_changes
+from ..numeric.tolerances import SAME_STATION
+from ..numeric.vectors import Complexes, Floats, norm
+from ..problems import Level, Problem, merged
+from ..route.route import Route
+from ..track.lofts import SHORTEST_EDGE, loft
+from ..track.tiling import tiles_along
+from .sections import Section, ball_section, seen_section
+from .spec import LOWEST_WALL, RampSpec
+from .throat import Mouth, Throat
+from .widths import Widths
+
+MAX_ROW_TURN = np.radians(5)
+LEAST_ROW_TURN = np.radians(1)
+STEEPEST_PLUMB = np.cos(np.radians(85))  # The least Z of up, on which plumb walls still stand.
+
+
+class Chute:
+    """One route's floor and walls. The eye and the ball get the same rows."""
+
+    def __init__(self, route: Route, spec: RampSpec) -> None:
+        self.route, self.spec, self.widths = route, spec, Widths(route, spec.widths)
+
+    @cached_property
+    def render(self) -> Part:
+        """A solid, which breaks off at a bend that it cannot get round."""
+        section, size = seen_section(self.spec), self.spec.texture_size
+        grids, found = self._swept(section, self._rows)
+        cause = "The bend is too tight for so wide a ramp, which breaks off there."
+        breaks = [replace(p, level=Level.WARNING, cause=cause) for p in found if p.level == Level.ERROR]
+        problems = (*self.widths.problems(), *merged(breaks), *self._overturned())
+        if not grids:
+            return Part(problems=problems)
+        rows = np.concatenate([grid.positions for grid in grids])
+        distances = np.concatenate([grid.distances for grid in grids])
+        closed = self.route.closed and not breaks
+        tiles = (
+            section.at(self.widths.at(distances)).T / size,
+            tiles_along(np.diff(distances), size, closed),
+        )
+        # A wall has a corner where it stands still in a crease, and where the width turns.
+        still = norm(np.diff(rows, axis=0, prepend=np.inf, append=np.inf)) <= SHORTEST_EDGE
+        crisp = still[1:] | still[:-1]
+        crisp[distances.searchsorted(self._kinks - SAME_STATION).clip(max=len(rows) - 1)] = True
+        counts = tuple(len(grid.distances) for grid in grids)
+        return Part(loft(section.outline, rows, counts, closed, tiles, crisp), problems)
+
+    @cached_property
+    def collider(self) -> Part:
+        """The floor's upper face, and the walls' inner ones."""
+        grids, problems = self._ball_grids(self._rows)
+        ball = self.spec.ball_diameter
+        if min(self.spec.left_wall.ball_height, self.spec.right_wall.ball_height) >= LOWEST_WALL:
+            cause = f"The ball, {ball:g} across, does not fit between the walls."
+            problems += [
+                Problem(Level.WARNING, cause, "Raise the Width.", stretch)
+                for stretch in self.widths.narrower_than(ball)
+            ]
+        return Part(stitch(grids, closed=self.route.closed), tuple(merged(problems)))
+
+    def collider_into(self, mouths: Sequence[Mouth]) -> Mesh:
+        """The collider, with a throat into each of the `mouths` that its ends meet."""
+        throats = [Throat(self.route, self.spec, self._reach, mouth) for mouth in mouths]
+        throats = [throat for throat in throats if throat.has_room]
+        rows = merge_stations(self._rows, np.hstack([[], *(each.rows for each in throats)]))
+        grids, _ = self._ball_grids(rows)
+        for throat in throats:
+            grids = throat.shaped(grids)
+        return stitch(grids, closed=self.route.closed)
+
+    def _ball_grids(self, rows: Floats) -> tuple[list[Grid], list[Problem]]:
+        grids, problems = self._swept(ball_section(self.spec), rows)
+        broken = [each.stretch for each in problems if each.stretch and each.level == Level.ERROR]
+        mended, crossed = untangled(grids, self.route, self._reach, broken)
+        return [*mended], problems + [broken_channel(self.route, *each) for each in crossed]
+
+    def _swept(self, section: Section, rows: Floats) -> tuple[list[Grid], list[Problem]]:
+        """Plumb walls are swept flat, and then raised straight up from the floor's edges."""
+        points = section.at(self.widths.values)
+        swept: Complexes = points.real + 0j if self.spec.plumb_walls else points
+        outline = np.vstack([swept, np.full(points.shape[1], complex(*self.spec.seat))])
+        (tops,) = (points[:, 0].imag > self.spec.ball_diameter).nonzero()
+        outlines = Outlines(
+            self.widths.distances,
+            outline,
+            np.array(section.outline.edges, np.int32),
+            tops.tolist(),
+            reach=np.abs(outline).max(),
+            is_steady=not np.ptp(self.widths.values),
+            is_pinched=False,
+        )
+        grids, problems = run_grids(self.route, outlines, rows)
+        if self.spec.plumb_walls:
+            rises = points[:, :1].imag * (0, 0, 1)
+            grids = [replace(grid, positions=grid.positions + rises) for grid in grids]
+        return grids, problems
+
+    def _overturned(self) -> Iterator[Problem]:
+        if self.spec.plumb_walls:
+            steep = self._rows[self.route.frames(self._rows).up[:, 2] < STEEPEST_PLUMB]
+            if len(steep):
+                cause = "Plumb walls cannot stand on a floor that is upright or upside down."
+                yield Problem(Level.WARNING, cause, "Turn off Plumb Walls.", (steep[0], steep[-1]))
+
+    @cached_property
+    def _reach(self) -> float:
+        return float(np.abs(ball_section(self.spec).at(self.widths.values)).max())
+
+    @cached_property
+    def _kinks(self) -> Floats:
+        """The distances at which the walls change their flare."""
+        places, flares = self.widths.distances, np.diff(self.widths.values)
+        turns = np.diff(flares / np.diff(places), prepend=0, append=0) != 0
+        return places[turns & (places > 0) & (places < self.route.length)]
+
+    @cached_property
+    def _rows(self) -> Floats:
+        """The fewest that keep the outer wall and the floor within the tolerance."""
+        stations, lengths, bends, twists, _ = self.route.steps(self._kinks)
+        tolerance, turns = COARSEST_FIT / self.spec.curvature_detail, np.abs(bends)
+        needs = chords_needed(turns, lengths + self._reach * turns, MAX_ROW_TURN, tolerance)
+        # The diagonal of a face that twists strays from it by width × twist / 4.
+        needs = np.maximum(needs, np.abs(twists) * self.widths.at(stations[1:]) / (4 * tolerance))
+        corners = turns * self._reach > lengths
+        needs[corners] = np.minimum(needs, np.hypot(turns, twists) / LEAST_ROW_TURN)[corners]
+        anchors = sudden_changes(needs + 1e-9 * lengths, lengths)
+        anchors[stations.searchsorted(self._kinks - SAME_STATION)] = True
+        spread = Spread(needs, anchors)
+        check_vertex_budget(8 * spread.count, "Curvature Detail or the number of bends")
+        spread.steady()
+        return spread.sample(stations)
