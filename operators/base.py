@@ -48,7 +48,7 @@ class ReportingOperator(Operator):
 class RailOperator(ReportingOperator):
     """Acts on the active rail. Subclasses define `run_on`."""
 
-    rail_kind: str | None = None  # "WIRE" or "TRACK" where only that kind will do.
+    rail_kind: str | None = None  # Such as "WIRE", where only that kind will do.
     edits_rail = True  # False allows a rail that comes from a library.
 
     @classmethod
@@ -64,9 +64,8 @@ class RailOperator(ReportingOperator):
         if rail is None:
             return "The active object is not a rail"
         if cls.rail_kind not in (None, rail.wire_rail.kind):
-            return (
-                f"The active object is not a {'wire rail' if cls.rail_kind == 'WIRE' else 'track'}"
-            )
+            wanted = rail.wire_rail.bl_rna.properties["kind"].enum_items[cls.rail_kind]
+            return f"The active object is not a {wanted.name.lower()}"
         if cls.edits_rail and not is_local(rail):
             return "The rail comes from a library. Make it local first"
         return ""

@@ -12,7 +12,7 @@ from .base import RailOperator
 from .editing import first_bundle, routed_model
 
 _SENSOR_WIDTH = 36.0  # With the lens, this gives a viewport's angle of view.
-_SURROUNDINGS = {"WIRE": 150.0, "TRACK": 10.0}  # Rail units to show round a stretch.
+_SURROUNDINGS = {"WIRE": 150.0, "RAMP": 150.0, "TRACK": 10.0}  # Rail units to show round a stretch.
 
 
 class ViewOperator(RailOperator):

@@ -129,6 +129,15 @@ class TrackSettings:
         min=0.0,
         **_SIZE,
     )
+    texture_size: FloatProperty(
+        name="Texture Size",
+        description="How much of the surface one tile of a texture covers each way, in rail units",
+        default=TrackSpec.texture_size,
+        min=THINNEST,
+        max=_FARTHEST,
+        soft_max=500.0,
+        **SETTING,
+    )
     strips: CollectionProperty(
         type=TrackStrip,
         name="Strips",

@@ -46,6 +46,8 @@ def lay_strips(settings: PropertyGroup, strips: Iterable[Strip]) -> None:
 
 
 def set_up_track(preset: str, settings: PropertyGroup) -> None:
+    if settings.track_preset == "RAMP":
+        settings.property_unset("texture_size")
     was_frozen = not settings.format_version and settings.track_preset == preset
     if not was_frozen:  # Converting a frozen track again brings back the artist's own strips.
         lay_strips(settings, PRESET_STRIPS[preset])

@@ -41,7 +41,9 @@ class Chute:
         section, size = seen_section(self.spec), self.spec.texture_size
         grids, found = self._swept(section, self._rows)
         cause = "The bend is too tight for so wide a ramp, which breaks off there."
-        breaks = [replace(p, level=Level.WARNING, cause=cause) for p in found if p.level == Level.ERROR]
+        breaks = [
+            replace(p, level=Level.WARNING, cause=cause) for p in found if p.level == Level.ERROR
+        ]
         problems = (*self.widths.problems(), *merged(breaks), *self._overturned())
         if not grids:
             return Part(problems=problems)

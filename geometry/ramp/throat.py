@@ -7,6 +7,7 @@ up. Then the floor sinks away. Each point moves along its ray from the ball's ce
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -75,7 +76,7 @@ class Throat:
         weights = np.where(is_inward, (closing**2 * (3 - 2 * closing))[:, None], sinking[:, None])
         positions = _along(grid.positions.swapaxes(0, 1), columns).swapaxes(0, 1)
         positions += weights[..., None] * (moves @ self._route.frames(grid.distances).axes)
-        edges = np.arange(len(columns) - 1, dtype=np.int32)[:, None] + np.int32((0, 1))
+        edges = np.array([*pairwise(range(len(columns)))], np.int32)
         return Grid(positions, edges, grid.distances)
 
 
@@ -109,7 +110,7 @@ def _meetings(starts: Complexes, chords: Complexes, edges: Complexes) -> tuple[F
 
 
 def _columns(own: Complexes, mouth: Complexes) -> Floats:
-    """Fractional indices of the ramp's points: its own, and where it faces or crosses the mouth's."""
+    """Fractional indices of the ramp's points: its own, and where it faces or crosses the mouth."""
     sides, corners = np.column_stack([own[:-1], own[1:]]), np.unique(mouth)
     _, facing = _meetings(0 * corners, corners, sides)
     along, crossing = _meetings(mouth[:, 0], mouth[:, 1] - mouth[:, 0], sides)

@@ -42,7 +42,9 @@ class Widths:
         """A note for each width that is not on the route."""
         for number, width in enumerate(self._given, start=1):
             if width.distance > self._route.length + SAME_PLACE:
-                yield Problem(Level.NOTE, f"Width {number} lies off the route.", "Lower its Distance.")
+                yield Problem(
+                    Level.NOTE, f"Width {number} lies off the route.", "Lower its Distance."
+                )
 
     def narrower_than(self, width: float) -> list[tuple[float, float]]:
         """The stretches that are so narrow."""

@@ -1,0 +1,116 @@
+"""A ramp's widths and walls."""
+
+from bpy.props import BoolProperty, CollectionProperty, FloatProperty, PointerProperty
+from bpy.types import PropertyGroup
+
+from ..geometry.ramp.spec import RampSpec, Wall, Width
+from .assigning import assign
+from .moves import Move
+from .pins import TURNED_ROUND, Pinned
+from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
+
+_LARGEST = 10_000.0
+
+
+class RampWidth(Pinned, PropertyGroup):
+    width: FloatProperty(
+        name="Width",
+        description="The floor's size between the walls, in rail units",
+        default=Width.width,
+        min=0.1,
+        max=_LARGEST,
+        soft_max=200.0,
+        **IN_UNITS,
+    )
+    distance: FloatProperty(
+        name="Distance",
+        description="How far along the route the ramp has this width, in rail units",
+        default=Width.distance,
+        min=0.0,
+        **IN_UNITS,
+    )
+    from_end: BoolProperty(
+        name="From End",
+        description="Measure back from the end, so the width stays there when the route grows",
+        default=Width.from_end,
+        **SETTING,
+    )
+
+
+class RampWall(PropertyGroup):
+    height: FloatProperty(
+        name="Height",
+        description="How far the visible wall rises from the floor, in rail units. 0 is none",
+        default=Wall.height,
+        min=0.0,
+        max=_LARGEST,
+        soft_max=200.0,
+        **IN_UNITS,
+    )
+    guard_height: FloatProperty(
+        name="Guard Height",
+        description="How much higher the wall is for the ball than for the eye, in rail units. "
+        "Below 0 it is lower",
+        default=Wall.guard_height,
+        min=-_LARGEST,
+        max=_LARGEST,
+        soft_min=0.0,
+        soft_max=200.0,
+        **IN_UNITS,
+    )
+
+
+class RampSettings:
+    widths: CollectionProperty(
+        type=RampWidth,
+        name="Widths",
+        description="The ramp's width at places along the route. It changes evenly between them",
+        **OVERRIDABLE,
+    )
+    active_width_index: list_index("Width")
+    left_wall: PointerProperty(
+        type=RampWall, name="Left Wall", description="To the left of travel", **OVERRIDABLE
+    )
+    right_wall: PointerProperty(
+        type=RampWall, name="Right Wall", description="To the right of travel", **OVERRIDABLE
+    )
+    thickness: FloatProperty(
+        name="Thickness",
+        description="Of the floor, below the route, and of the walls, outward. In rail units",
+        default=RampSpec.thickness,
+        min=0.1,
+        max=_LARGEST,
+        soft_max=20.0,
+        step=10,
+        **SETTING,
+    )
+    plumb_walls: BoolProperty(
+        name="Plumb Walls",
+        description="Stand the walls along Z, as Visual Pinball does, and not square to the floor",
+        default=RampSpec.plumb_walls,
+        **SETTING,
+    )
+
+    @property
+    def chosen_width_index(self) -> int:
+        """Always in range, which a script may not leave the stored one."""
+        return min(self.active_width_index, len(self.widths) - 1)
+
+    def add_width(self, width: Width) -> None:
+        assign(self.widths.add(), width)
+        tag_owner(self)
+
+    def ramp_reversal(self) -> list[Move]:
+        """What keeps the ramp as it is while its route is reversed."""
+        walls = (("left_wall", "right_wall"), ("right_wall", "left_wall"))
+        return [
+            *(Move(name, name).between(*pair) for pair in walls for name in vars(Wall())),
+            *(
+                move.inside(f"widths[{n}]")
+                for n in range(len(self.widths))
+                for move in TURNED_ROUND
+            ),
+        ]
+
+
+classes = (RampWidth, RampWall)

@@ -1,0 +1,19 @@
+"""Gives a ramp its first width and its material."""
+
+from bpy.types import Material, PropertyGroup
+
+from ..geometry.ramp.spec import RampSpec, Width
+from .meshes.materials import plain_material
+
+
+def plastic_material() -> Material:
+    return plain_material("Wire Rail Plastic", (0.05, 0.3, 0.75), roughness=0.2)
+
+
+def set_up_ramp(settings: PropertyGroup) -> None:
+    if not settings.widths:
+        settings.add_width(Width())
+    if settings.material is None:
+        settings.material = plastic_material()
+    if settings.track_preset != "RAMP":  # A track's units, and so its tiles, are far larger.
+        settings.track_preset, settings.texture_size = "RAMP", RampSpec.texture_size
