@@ -120,8 +120,9 @@ def test_tight_bends_close_up_with_no_hole(name, plumb):
     search, route = tree(model.collider.mesh), model.routes[0]
     # On a slope the legs' inner edges pass up to 14 apart. They meet halfway, and tilt the floor.
     lift = 14 / 4 if "sloping" in name else 0.1
-    for point in route.frames(np.linspace(25, route.length - 25, 100)).origin:
-        assert search.find_nearest(point)[3] < lift
+    frames = route.frames(np.linspace(40, route.length - 40, 100))
+    for above, up in zip(frames.place((0, 5)), frames.up, strict=True):
+        assert search.ray_cast(above, -up)[3] == pytest.approx(5, abs=lift)
 
 
 def test_a_hairpin_narrower_than_the_ramp_is_an_error():
