@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import bpy
 from bpy.types import Material, Object, PropertyGroup
 
+# Solid view has no surroundings for a metal to mirror, so a true one is nearly black there.
+SOLID_METALLIC, SOLID_ROUGHNESS = 0.2, 0.35
+
 
 def plain_material(
     name: str, colour: tuple[float, float, float], *, metallic: float = 0.0, roughness: float = 0.8
@@ -15,7 +18,8 @@ def plain_material(
         return material
     material = bpy.data.materials.new(name)
     material.diffuse_color = (*colour, 1.0)
-    material.metallic, material.roughness = metallic, roughness
+    material.metallic = min(metallic, SOLID_METALLIC)
+    material.roughness = max(roughness, SOLID_ROUGHNESS)
     if material.node_tree is None:  # Before Blender 5.
         material.use_nodes = True
     shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
