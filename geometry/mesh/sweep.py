@@ -7,6 +7,7 @@ import numpy as np
 
 from ..cache import read_only, shared_while_in_use
 from ..numeric.polylines import links_of
+from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, Ints, multiply_into, running_total
 from .arrays import Mesh, Topology
 
@@ -23,6 +24,7 @@ class Skin(Topology):
     cap_rows: Ints  # All the starts, then all the ends.
     row_count: int
     lines: Ints  # The line of each row, then of each cap.
+    has_loops: bool  # Whether any line is closed.
 
 
 @shared_while_in_use
@@ -78,6 +80,7 @@ def skin(
         cap_rows=cap_rows,
         row_count=len(rows),
         lines=np.concatenate([links.line, links.line[cap_rows]]),
+        has_loops=any(closed),
     )
     return read_only(topology)
 
@@ -156,6 +159,8 @@ class Unwrapped(NamedTuple):
     def write(self, out: Floats, _scale: float) -> None:
         topology, profile, lengths = self
         steps = lengths[topology.bands] / profile.perimeter
+        if topology.has_loops:
+            steps = _tiling(topology, steps)
         along = running_total(steps)
         bands = np.ones((3, len(steps)), np.float32)
         bands[0] = starts = along[:-1] - along[topology.band_firsts]
@@ -163,6 +168,15 @@ class Unwrapped(NamedTuple):
         quad_corners = len(steps) * profile.sides * 4
         multiply_into(out[:quad_corners], bands.T, profile.unwrapping)
         out[quad_corners:].reshape(2, -1, profile.cap_uvs.shape[1])[:] = profile.cap_uvs[:, None]
+
+
+def _tiling(topology: Skin, steps: Floats) -> Floats:
+    """The steps of V, stretched so that each closed line takes a whole number, and has no seam."""
+    lines = topology.lines[topology.bands]
+    totals = np.bincount(lines, steps)
+    stretches = np.maximum(totals.round(), 1) / (totals + TINY)
+    stretches[topology.lines[topology.cap_rows]] = 1
+    return steps * stretches[lines]
 
 
 def sweep(topology: Skin, profile: Profile, rows: Floats, lengths: Floats) -> Mesh:
