@@ -7,7 +7,7 @@ from ..properties.fixtures import FIXTURE_KINDS
 from ..scene.state import state_of
 from .base import RailPanel
 from .fixture_shapes import draw_shape
-from .widgets import draw_list, draw_message, draw_place, draw_problems
+from .widgets import draw_list, draw_message, draw_place
 
 
 def _problems_of(rail: Object, index: int) -> list[Problem]:
@@ -97,8 +97,6 @@ class WIRE_RAIL_PT_fixtures(RailPanel):
         elif not fixture.enabled:
             text = "Hidden from the render mesh only. The collider still has this fitting."
             draw_message(layout, context, text, "INFO")
-        # Last, so that a problem which appears during a drag moves no field.
-        draw_problems(layout, context, _problems_of(rail, settings.active_fixture_index))
 
 
 classes = (WIRE_RAIL_UL_fixtures, WIRE_RAIL_MT_fixture_specials, WIRE_RAIL_PT_fixtures)
