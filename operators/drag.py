@@ -4,10 +4,12 @@ import numpy as np
 from bpy.types import Context, Event, Object
 
 from ..geometry.numeric.vectors import Floats
+from ..geometry.problems import RefusedError
 from ..scene.rails import active_rail
 from .base import RailOperator
 
 FINE = 0.1  # How much of the mouse's motion counts while Shift is held.
+ALONG_STEP = 10.0  # Rail units that a distance along the route snaps to.
 
 _MODIFIER_KEYS = {"LEFT_CTRL", "RIGHT_CTRL", "LEFT_SHIFT", "RIGHT_SHIFT"}
 
@@ -45,7 +47,11 @@ class DragOperator(RailOperator):
     def invoke(self, context: Context, event: Event) -> set[str]:
         self._mouse = np.array([event.mouse_x, event.mouse_y])
         self._travel = np.zeros(2)
-        self.begin(context, active_rail(context), event)
+        try:
+            self.begin(context, active_rail(context), event)
+        except RefusedError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
         context.workspace.status_text_set(self.key_hints)
         context.window_manager.modal_handler_add(self)
         context.area.tag_redraw()

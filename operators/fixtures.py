@@ -1,9 +1,11 @@
 """The buttons of the fixture list."""
 
 from bpy.props import EnumProperty
-from bpy.types import Context, Object, OperatorProperties
+from bpy.types import Context, Object, OperatorProperties, PropertyGroup
 
+from ..geometry.edit.places import roomy_place, shift_of_duplicate
 from ..geometry.fixtures.ring import Arc
+from ..geometry.rail import RailModel
 from ..properties.animation import finish_copy, move_settings, remove_item
 from ..properties.assigning import assign
 from ..properties.fixture_supports import STAND_MIRROR
@@ -16,7 +18,7 @@ from .base import RailOperator
 
 
 class WIRE_RAIL_OT_fixture_add(RailOperator):
-    """Add a support halfway along the route, or a fitting at its end"""
+    """Add a support at a free place along the route, or a fitting at its end"""
 
     bl_idname = "wire_rail.fixture_add"
     bl_label = "Add Fixture"
@@ -30,16 +32,22 @@ class WIRE_RAIL_OT_fixture_add(RailOperator):
         return FIXTURE_KINDS[properties.kind].description if chosen else cls.__doc__ or ""
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        settings, halfway = rail.wire_rail, _route_length(rail) / 2
-        added = settings.fixtures.add()
-        added.kind, added.distance = self.kind, halfway
-        settings.active_fixture_index = len(settings.fixtures) - 1
+        distance = 0.0  # Where there is no route yet, the fixture waits for one.
+        if (model := _model_if_routed(rail)) is not None:
+            distance = roomy_place(model)
+        add_fixture(rail.wire_rail, self.kind, distance)
 
 
-def _route_length(rail: Object) -> float:
-    """0 where there is no route yet: the fixture then waits for one."""
+def add_fixture(settings: PropertyGroup, kind: str, distance: float) -> None:
+    """Appends one with its defaults, and chooses it."""
+    added = settings.fixtures.add()
+    added.kind, added.distance = kind, distance
+    settings.active_fixture_index = len(settings.fixtures) - 1
+
+
+def _model_if_routed(rail: Object) -> RailModel | None:
     model = make_current(rail).model
-    return model.routes[0].length if model is not None and model.routes else 0.0
+    return model if isinstance(model, RailModel) and model.routes else None
 
 
 class FixtureOperator(RailOperator):
@@ -81,17 +89,17 @@ class WIRE_RAIL_OT_fixture_duplicate(FixtureOperator):
     bl_label = "Duplicate Fixture"
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        settings, length = rail.wire_rail, _route_length(rail)
+        settings, model = rail.wire_rail, _model_if_routed(rail)
+        if not settings.active_fixture.is_support:
+            change = flipped("end")
+        else:
+            shift = (
+                0.0 if model is None else shift_of_duplicate(model, settings.active_fixture_index)
+            )
+            change = shifted("distance", shift)
         copy = settings.fixtures.add()
         original = settings.active_fixture  # Looked up after adding, which moves the items.
         copy.copy_from(original)
-        if not copy.is_support:
-            change = flipped("end")
-        else:
-            # A row of copies goes between the originals.
-            step = copy.spacing / 2 if copy.fill or copy.count > 1 else copy.spacing
-            room = length - (copy.distance if copy.fill else copy.last_distance(length))
-            change = shifted("distance", step if step <= room else -min(step, copy.distance / 2))
         finish_copy(original, copy, [change])
         settings.active_fixture_index = len(settings.fixtures) - 1
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 from bpy.types import Context, Object, PropertyGroup
 
+from ..geometry.edit.places import layout_place_after
 from ..geometry.layout.bundle import Bundle
 from ..geometry.layout.spans import span_at, split
 from ..geometry.problems import RefusedError
@@ -20,15 +21,6 @@ from .editing import first_bundle
 
 class LayoutOperator(RailOperator):
     rail_kind = "WIRE"
-
-
-def _free_place(bundle: Bundle, layout: int) -> float:
-    """Halfway from a layout to the next; if there is no room, halfway from the one before."""
-    length = bundle.route.length
-    places = sorted({min(max(at, 0.0), length) for at in (*bundle.layout_distances, length)})
-    here = min(max(bundle.layout_distances[layout], 0.0), length)
-    index = min(places.index(here), len(places) - 2)
-    return (places[index] + places[index + 1]) / 2
 
 
 def insert_layout(settings: PropertyGroup, bundle: Bundle, distance: float) -> RailLayout:
@@ -52,7 +44,7 @@ class WIRE_RAIL_OT_layout_add(LayoutOperator):
 
     distance: FloatProperty(
         name="Distance",
-        description="How far along the route; by default halfway to the next layout",
+        description="How far along the route; by default halfway to the next layout, past a flare",
         min=0.0,
         step=100,
         precision=1,
@@ -62,7 +54,7 @@ class WIRE_RAIL_OT_layout_add(LayoutOperator):
     def run_on(self, _context: Context, rail: Object) -> None:
         bundle = first_bundle(rail)
         if not self.properties.is_property_set("distance"):
-            self.distance = _free_place(bundle, rail.wire_rail.chosen_layout_index)
+            self.distance = layout_place_after(bundle, rail.wire_rail.chosen_layout_index)
         insert_layout(rail.wire_rail, bundle, self.distance)
 
 
@@ -74,7 +66,7 @@ class WIRE_RAIL_OT_layout_duplicate(LayoutOperator):
 
     def run_on(self, _context: Context, rail: Object) -> None:
         settings, bundle = rail.wire_rail, first_bundle(rail)
-        distance = _free_place(bundle, settings.chosen_layout_index)
+        distance = layout_place_after(bundle, settings.chosen_layout_index)
         copy = settings.add_layout()
         original = settings.active_layout  # Looked up after adding, which moves the items.
         for wire, source in zip(copy.wires, original.wires, strict=True):

@@ -11,15 +11,14 @@ from bpy.props import (
 )
 from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
 
-from ..geometry.numeric.tolerances import TINY
-from ..geometry.numeric.vectors import Floats, dot, norm
+from ..geometry.numeric.vectors import Floats, norm
 from ..geometry.problems import RefusedError
+from ..viewport.picking import nearest_on_chords, sample_distances
 from ..viewport.projection import to_pixels
-from .drag import DragOperator, snapped
+from .drag import ALONG_STEP, DragOperator, snapped
 from .editing import first_bundle
 
 _HIDDEN = {"options": {"HIDDEN"}}
-_SAMPLES = 256  # Besides the route's own nodes; perspective spaces even a straight unevenly.
 _ACTIVE_INDEX = {"layouts": "active_layout_index", "fixtures": "active_fixture_index"}
 
 
@@ -28,10 +27,8 @@ def nearest_along(distances: Floats, pixels: Floats, pointer: Floats, previous: 
 
     So a handle stays on its own turn of a helix, and on its own branch at a crossing.
     """
-    chords = pixels[1:] - pixels[:-1]
-    shares = (dot(pointer - pixels[:-1], chords) / (dot(chords, chords) + TINY)).clip(0, 1)
-    gaps = np.nan_to_num(norm(pixels[:-1] + chords * shares[:, None] - pointer), nan=np.inf)
-    here = int(np.clip(distances.searchsorted(previous) - 1, 0, len(chords) - 1))
+    shares, gaps = nearest_on_chords(pixels, pointer)
+    here = int(np.clip(distances.searchsorted(previous) - 1, 0, len(gaps) - 1))
     # Equal gaps do not stop the walk: a corner holds many nodes on one pixel.
     rises_ahead = np.append(gaps[here + 1 :] > gaps[here:-1] + 0.01, True)
     rises_behind = np.append(gaps[:here][::-1] > gaps[1 : here + 1][::-1] + 0.01, True)
@@ -46,23 +43,49 @@ def _pixel_at(distances: Floats, pixels: Floats, distance: float) -> Floats:
     return np.array([np.interp(distance, distances, axis) for axis in pixels.T])
 
 
-class WIRE_RAIL_OT_slide(DragOperator):
-    """Slide along the route"""
+class SlideOperator(DragOperator):
+    """Drags `value`, a length along the route, for one of a rail's layouts or fixtures."""
 
-    bl_idname = "wire_rail.slide"
-    bl_label = "Slide Along Rail"
     bl_options = DragOperator.bl_options | {"INTERNAL"}
-    snap_step = 10.0
+    snap_step = ALONG_STEP
 
     value: FloatProperty(
         name="Distance", description="Rail units along the route", step=100, options={"SKIP_SAVE"}
     )
-    items: EnumProperty(items=[(name, name.title(), "") for name in _ACTIVE_INDEX], **_HIDDEN)
     index: IntProperty(min=0, **_HIDDEN)
-    setting: StringProperty(default="distance", **_HIDDEN)  # A path from the item.
-    wire: IntProperty(default=-1, **_HIDDEN)  # Which element, if the setting has one per wire.
     from_end: BoolProperty(**_HIDDEN)
     lane: FloatVectorProperty(size=2, **_HIDDEN)  # The handle's offset in the section.
+
+    def grip(self, context: Context, rail: Object, value: float) -> None:
+        """Takes hold of the handle, which is at this value."""
+        route = first_bundle(rail).route
+        self.value = value
+        self._length, self._distances = route.length, sample_distances(route)
+        self._pixels = to_pixels(context, rail, route.frames(self._distances).place(self.lane[:]))
+        self._distance = self._flipped(self.value)
+        self._grip = _pixel_at(self._distances, self._pixels, self._distance)
+
+    def follow(self, _context: Context, _rail: Object, travel: Floats, step: float) -> str:
+        pointer = self._grip + travel
+        self._distance = nearest_along(self._distances, self._pixels, pointer, self._distance)
+        value = snapped(np.array(self._flipped(self._distance)), step)
+        self.value = float(value.clip(0, self._length))
+        return f"{self.value:.1f} from the {'end' if self.from_end else 'start'}"
+
+    def _flipped(self, length: float) -> float:
+        """From the setting's value to a distance along the route, and back."""
+        return self._length - length if self.from_end else length
+
+
+class WIRE_RAIL_OT_slide(SlideOperator):
+    """Slide along the route"""
+
+    bl_idname = "wire_rail.slide"
+    bl_label = "Slide Along Rail"
+
+    items: EnumProperty(items=[(name, name.title(), "") for name in _ACTIVE_INDEX], **_HIDDEN)
+    setting: StringProperty(default="distance", **_HIDDEN)  # A path from the item.
+    wire: IntProperty(default=-1, **_HIDDEN)  # Which element, if the setting has one per wire.
 
     @classmethod
     def description(cls, _context: Context, properties: OperatorProperties) -> str:
@@ -74,23 +97,10 @@ class WIRE_RAIL_OT_slide(DragOperator):
         return "Slide this support" if properties.setting == "distance" else "Set the offset"
 
     def begin(self, context: Context, rail: Object, _event: Event) -> None:
-        route = first_bundle(rail).route
-        owner, name = self._owner(rail)
-        value = getattr(owner, name)
-        self.value = self._original = value if self.wire < 0 else value[self.wire]
-        self._length = route.length
-        self._distances = np.union1d(route.node_distances, np.linspace(0, route.length, _SAMPLES))
-        self._pixels = to_pixels(context, rail, route.frames(self._distances).place(self.lane[:]))
-        self._distance = self._flipped(self.value)
-        self._grip = _pixel_at(self._distances, self._pixels, self._distance)
+        value = getattr(*self._owner(rail))
+        self._original = value if self.wire < 0 else value[self.wire]
+        self.grip(context, rail, self._original)
         self.run_on(context, rail)
-
-    def follow(self, _context: Context, _rail: Object, travel: Floats, step: float) -> str:
-        pointer = self._grip + travel
-        self._distance = nearest_along(self._distances, self._pixels, pointer, self._distance)
-        value = snapped(np.array(self._flipped(self._distance)), step)
-        self.value = float(value.clip(0, self._length))
-        return f"{self.value:.1f} from the {'end' if self.from_end else 'start'}"
 
     def restore(self, rail: Object) -> None:
         self._store(rail, self._original)
@@ -98,10 +108,6 @@ class WIRE_RAIL_OT_slide(DragOperator):
     def run_on(self, _context: Context, rail: Object) -> None:
         setattr(rail.wire_rail, _ACTIVE_INDEX[self.items], self.index)
         self._store(rail, self.value)
-
-    def _flipped(self, length: float) -> float:
-        """From the setting's value to a distance along the route, and back."""
-        return self._length - length if self.from_end else length
 
     def _owner(self, rail: Object) -> tuple[PropertyGroup, str]:
         items = getattr(rail.wire_rail, self.items)

@@ -48,6 +48,7 @@ class WIRE_RAIL_MT_layout(Menu):
     bl_description = "More ways to change the layouts"
 
     def draw(self, _context: Context) -> None:
+        self.layout.operator("wire_rail.layout_duplicate", icon="DUPLICATE")
         self.layout.operator("wire_rail.layout_reset", icon="LOOP_BACK")
         self.layout.operator("wire_rail.layout_apply_to_all", icon="PASTEDOWN")
         self.layout.separator()
@@ -75,7 +76,7 @@ class WIRE_RAIL_PT_layouts(RailPanel):
         buttons.operator("wire_rail.layout_add", text="", icon="ADD")
         buttons.operator("wire_rail.layout_remove", text="", icon="REMOVE")
         buttons.separator()
-        buttons.operator("wire_rail.layout_duplicate", text="", icon="DUPLICATE")
+        buttons.operator("wire_rail.place", text="", icon="EYEDROPPER").kind = "LAYOUT"
         buttons.menu("WIRE_RAIL_MT_layout", text="", icon="DOWNARROW_HLT")
         if not settings.layouts:
             return

@@ -3,6 +3,9 @@
 import bpy
 from bpy.types import Context, Menu, Panel
 
+from ..operators.place import SUPPORT_ITEMS
+from ..scene.rails import active_rail, is_wire_rail
+
 
 class WIRE_RAIL_MT_add(Menu):
     bl_label = "Wire Rail"
@@ -12,6 +15,25 @@ class WIRE_RAIL_MT_add(Menu):
         self.layout.separator()
         self.layout.operator_context = "INVOKE_REGION_WIN"  # Spiral asks for its size.
         self.layout.operator_enum("wire_rail.add_starting_point", "kind")
+
+
+class WIRE_RAIL_MT_place_support(Menu):
+    bl_label = "Place Support"
+    bl_description = "Choose a support, then click the rail to add it there"
+
+    def draw(self, _context: Context) -> None:
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        for kind, label, _, icon, _ in SUPPORT_ITEMS:
+            self.layout.operator("wire_rail.place", text=label, icon=icon).kind = kind
+
+
+def _draw_placing(menu: Menu, context: Context) -> None:
+    if is_wire_rail(active_rail(context)):
+        column = menu.layout.column()
+        column.separator()
+        column.operator_context = "INVOKE_DEFAULT"
+        column.operator("wire_rail.place", text="Place Layout", icon="EYEDROPPER").kind = "LAYOUT"
+        column.menu("WIRE_RAIL_MT_place_support")
 
 
 def _draw_add(menu: Menu, _context: Context) -> None:
@@ -41,12 +63,13 @@ def _draw_export(menu: Menu, _context: Context) -> None:
 _ENTRIES = {
     "VIEW3D_MT_add": _draw_add,
     "VIEW3D_MT_object_convert": _draw_convert,
+    "VIEW3D_MT_object_context_menu": _draw_placing,
     "VIEW3D_PT_overlay_object": _draw_overlay_switch,
     "TOPBAR_MT_file_import": _draw_import,
     "TOPBAR_MT_file_export": _draw_export,
 }
 
-classes = (WIRE_RAIL_MT_add,)
+classes = (WIRE_RAIL_MT_add, WIRE_RAIL_MT_place_support)
 
 
 def register() -> None:

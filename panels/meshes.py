@@ -64,6 +64,10 @@ class ColliderPanel(RailPanel):
                 _draw_diameter(column, context, rail, "ball_diameter", "Ball Diameter")
                 column.prop(settings, "guard_height")
                 column.prop(settings, "curvature_detail")
+        elif settings.kind == "RAMP":
+            column = layout.column()
+            _draw_diameter(column, context, rail, "ball_diameter", "Ball Diameter")
+            column.prop(settings, "curvature_detail")
         row = layout.row()
         row.use_property_split = False
         row.prop(settings, "show_collider_preview")

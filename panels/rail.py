@@ -58,7 +58,7 @@ class WIRE_RAIL_PT_route(RailPanel):
         tools.operator("wire_rail.grade_heights")
         tools.operator("wire_rail.center_pivot")
         tools.operator("wire_rail.reverse")
-        if rail.wire_rail.kind == "WIRE":
+        if rail.wire_rail.kind != "TRACK":
             tools.operator("wire_rail.connect")
 
 
@@ -72,7 +72,7 @@ class WIRE_RAIL_PT_units(RailPanel):
         column = layout.column()
         column.prop(settings, "unit_preset", text="Preset")
         column.prop(settings, "unit_size")
-        if settings.kind == "WIRE":
+        if settings.kind != "TRACK":
             column.prop(settings, "ball_size")
         column.prop(settings, "scale_route")
         column = layout.column()

@@ -1,7 +1,7 @@
 """Switches for the viewport's guides and tools: `window_manager.wire_rail`."""
 
 import bpy
-from bpy.props import BoolProperty, PointerProperty
+from bpy.props import BoolProperty, PointerProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from .updates import redraw_all
@@ -27,6 +27,8 @@ class EditingSettings(PropertyGroup):
         name="Mirror",
         description="Dragging a wire moves its partner on the other side of the centre too",
     )
+    # The kind of list item that was chosen last, such as "Layout". Its handle lies on top.
+    last_chosen: StringProperty(options={"HIDDEN"})
 
 
 classes = (EditingSettings,)

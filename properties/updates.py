@@ -29,4 +29,8 @@ IN_UNITS = {"step": 100, "precision": 1, **SETTING}  # A length that is dragged 
 def list_index(item: str) -> Any:
     """Which row of a list the panel shows."""
     words = {"name": f"Active {item}", "description": f"The {item.lower()} to edit"}
-    return IntProperty(**words, min=0, options=set(), **OVERRIDABLE)
+
+    def chosen(_settings: PropertyGroup, context: Context) -> None:
+        context.window_manager.wire_rail.last_chosen = item
+
+    return IntProperty(**words, min=0, options=set(), update=chosen, **OVERRIDABLE)

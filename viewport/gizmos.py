@@ -1,9 +1,12 @@
 """Shows the active rail's handles as gizmos, each of which starts a drag operator."""
 
+from math import dist
+
 import gpu
 import numpy as np
 from bpy.types import Context, Gizmo, GizmoGroup
 
+from ..geometry.numeric.vectors import Floats, norm
 from ..scene.bundles import shown_bundle
 from ..scene.rails import is_local
 from .colours import OUTLINE, PLAIN
@@ -21,6 +24,13 @@ def _polygon(corners: int, radius: float) -> Shape:
     return filled(np.pad(radius * circle(corners), ((0, 0), (0, 1))), PLAIN)
 
 
+def _aimed_at(pixels: Floats, ranks: list[int], pointer: tuple[int, int], overlap: float) -> int:
+    """The nearest handle; or, of those that overlap it, the nearest with the highest rank."""
+    gaps = norm(pixels - pointer)
+    rivals = (norm(pixels - pixels[gaps.argmin()]) < overlap).nonzero()[0].tolist()
+    return min(rivals, key=lambda rival: (-ranks[rival], gaps[rival]))
+
+
 class WIRE_RAIL_GT_handle(Gizmo):
     """A small shape of constant size on the screen."""
 
@@ -31,6 +41,10 @@ class WIRE_RAIL_GT_handle(Gizmo):
             "ROUND": _polygon(24, 1.0),
             "DIAMOND": _polygon(4, 1.25),
             "TRIANGLE": _polygon(3, 1.35),
+            "SQUARE": filled(
+                0.8 * np.array([(1, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)]), PLAIN
+            ),
+            "DOT": _polygon(4, 0.75),
         }
 
     def show(self, handle: Handle, pixel: tuple[float, float]) -> None:
@@ -51,11 +65,17 @@ class WIRE_RAIL_GT_handle(Gizmo):
                 draw_shape(context, self.shapes[self.handle.shape], colour)
 
     def test_select(self, context: Context, location: tuple[int, int]) -> int:
-        gap = np.hypot(*np.subtract(location, self.pixel))
-        if gap > REACH * context.preferences.system.ui_scale:
+        scale = context.preferences.system.ui_scale
+        if dist(location, self.pixel) > (REACH + RADIUS) * scale:
             return -1
-        pixels = [other.pixel for other in self.group.gizmos if not other.hide]
-        return 0 if gap <= np.hypot(*np.subtract(location, pixels).T).min() else -1
+        shown = [other for other in self.group.gizmos if not other.hide]
+        pixels, ranks = (
+            np.array([each.pixel for each in shown]),
+            [each.handle.rank for each in shown],
+        )
+        is_near = norm(pixels - location).min() <= REACH * scale
+        is_aimed_at = shown[_aimed_at(pixels, ranks, location, RADIUS * scale)] == self
+        return 0 if is_near and is_aimed_at else -1
 
 
 class WIRE_RAIL_GGT_handles(GizmoGroup):
@@ -79,6 +99,7 @@ class WIRE_RAIL_GGT_handles(GizmoGroup):
         rail = guided_rail(context)
         bundle, handles = shown_bundle(rail), handles_of(context, rail)
         assert bundle is not None
+        handles.sort(key=lambda handle: -handle.rank)  # Blender draws the first on top.
         pixels = to_pixels(context, rail, handle_points(bundle, handles))
         while len(self.gizmos) < len(handles):
             self.gizmos.new(WIRE_RAIL_GT_handle.__name__).use_draw_modal = True

@@ -21,7 +21,7 @@ from .handles import chosen_distance, edits_section, guided_rail, handle_points,
 from .overlay import Overlay, Picture, Shown
 
 _CHEVRON = np.array([(-0.7, -1.0), (0.0, 0.0), (0.7, -1.0)])  # Across and along.
-_CHEVRON_SIZES = {"WIRE": 12.0, "TRACK": 0.6}  # Rail units.
+_CHEVRON_SIZES = {"WIRE": 12.0, "RAMP": 12.0, "TRACK": 0.6}  # Rail units.
 _CHEVRON_GAP = 12  # In sizes.
 _MOST_CHEVRONS = 200
 

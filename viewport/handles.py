@@ -7,14 +7,20 @@ from typing import Any, Literal
 import numpy as np
 from bpy.types import Context, Object, PropertyGroup
 
+from ..geometry.edit.foot import eyes_of
+from ..geometry.edit.places import copy_distances
 from ..geometry.layout.bundle import Bundle
 from ..geometry.numeric.vectors import Floats
+from ..geometry.rail import RailModel
 from ..geometry.spec import Offset
 from ..scene.bundles import shown_bundle
+from ..scene.state import state_of
 from .colours import CHOSEN, INACTIVE, PLAIN, Colour, wire_colour
 from .overlay import overlaid_rail
 
 _WIRE_LENGTHS = {"TRIM": "lengths", "ELBOW": "cutoffs"}
+_COPY, _ACTIVE = 1, 2  # Ranks. Of the two lists' active items, the one chosen last ranks higher.
+_MOST_COPIES = 100  # A longer row's further copies have no handles.
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,10 @@ class Handle:
     colour: Colour
     operator: str
     properties: dict[str, Any]
-    shape: Literal["ROUND", "DIAMOND", "TRIANGLE"] = "ROUND"
+    shape: Literal["ROUND", "DIAMOND", "TRIANGLE", "SQUARE", "DOT"] = "ROUND"
     selected: bool = False
+    rank: int = 0  # Of two handles on one spot, the higher is seen and dragged.
+    point: Floats | None = None  # For one that is off the route, in place of distance and offset.
 
 
 def guided_rail(context: Context) -> Object | None:
@@ -44,12 +52,33 @@ def handles_of(context: Context, rail: Object) -> list[Handle]:
     if edits_section(context, rail):
         # Seen along the route, every other handle would lie on top of these.
         return list(_wire_handles(settings, bundle))
-    return [*layout_handles(settings, bundle), *_fixture_handles(settings, bundle)]
+    model = state_of(rail).model
+    assert isinstance(model, RailModel)
+    lists = {
+        "Layout": layout_handles(settings, bundle),
+        "Fixture": (
+            *_fixture_handles(settings, bundle),
+            *_copy_handles(settings, model),
+            *_foot_handles(settings, model),
+        ),
+    }
+    last_chosen = context.window_manager.wire_rail.last_chosen
+    return [
+        replace(handle, rank=handle.rank + _ACTIVE)
+        if handle.rank and name == last_chosen
+        else handle
+        for name, handles in lists.items()
+        for handle in handles
+    ]
 
 
 def handle_points(bundle: Bundle, handles: list[Handle]) -> Floats:
     frames = bundle.route.frames([handle.distance for handle in handles])
-    return frames.place(np.array([handle.offset for handle in handles]))
+    points = frames.place(np.array([handle.offset for handle in handles]))
+    for row, handle in enumerate(handles):
+        if handle.point is not None:
+            points[row] = handle.point
+    return points
 
 
 def chosen_distance(settings: PropertyGroup, bundle: Bundle) -> float:
@@ -91,7 +120,8 @@ def layout_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle]:
     lane = _lanes(bundle)[0]
     for index, layout in enumerate(bundle.spec.layouts):
         handle = _slider(bundle, ("layouts", index), layout.distance, layout.from_end, lane)
-        yield replace(handle, colour=CHOSEN if index == settings.chosen_layout_index else PLAIN)
+        chosen = index == settings.chosen_layout_index
+        yield replace(handle, colour=CHOSEN if chosen else PLAIN, rank=_ACTIVE * chosen)
 
 
 def _fixture_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle]:
@@ -101,9 +131,34 @@ def _fixture_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle
         colour = CHOSEN if chosen else PLAIN if fixture.enabled else INACTIVE
         if fixture.is_support:
             handle = _slider(bundle, item, fixture.distance, fixture.from_end, lane)
-            yield replace(handle, colour=colour, shape="DIAMOND")
+            yield replace(handle, colour=colour, shape="DIAMOND", rank=_ACTIVE * chosen)
         elif not bundle.route.closed:
-            yield from _fitting_handles(fixture, item, bundle, colour, chosen)
+            handles = _fitting_handles(fixture, item, bundle, colour, chosen)
+            yield from (replace(handle, rank=_ACTIVE * chosen) for handle in handles)
+
+
+def _copy_handles(settings: PropertyGroup, model: RailModel) -> Iterator[Handle]:
+    """On the chosen row, one for each copy after the first, which takes it out of the row."""
+    if settings.active_fixture is None:
+        return
+    index, lane = settings.active_fixture_index, _lanes(model.bundles[0])[1]
+    chosen = model.spec.fixtures[index : index + 1]
+    distances = copy_distances(model.routes[0], chosen)[1:_MOST_COPIES].tolist()
+    for copy, distance in enumerate(distances, start=2):
+        target = {
+            "index": index,
+            "copy": copy,
+            "from_end": settings.active_fixture.from_end,
+            "lane": lane,
+        }
+        yield Handle(distance, lane, CHOSEN, "wire_rail.slide_copy", target, "DOT", rank=_COPY)
+
+
+def _foot_handles(settings: PropertyGroup, model: RailModel) -> Iterator[Handle]:
+    for index, eye in model.cache.get(eyes_of, model).items():
+        chosen = index == settings.active_fixture_index
+        handle = Handle(0.0, (0.0, 0.0), PLAIN, "wire_rail.move_foot", {"index": index}, "SQUARE")
+        yield replace(handle, colour=CHOSEN if chosen else PLAIN, rank=_ACTIVE * chosen, point=eye)
 
 
 def _fitting_handles(

@@ -1,5 +1,6 @@
 """The mouse, the keyboard and the eyes of a scenario. Generators here need `yield from`."""
 
+import re
 from contextlib import contextmanager
 
 import bpy
@@ -117,15 +118,36 @@ class User:
         self.area.tag_redraw()
         yield from self.wait()
 
-    def hover_field(self, name):
-        """Moves down the sidebar until the mouse is on the property `name`."""
+    def under_mouse(self):
+        """The path of the sidebar's property that the mouse is on, or its button's call."""
+        with self.in_viewport("UI") as context:
+            if context.property:
+                return context.property[1]
+            if bpy.ops.ui.copy_python_command_button.poll():
+                bpy.ops.ui.copy_python_command_button()
+                return context.window_manager.clipboard
+        return ""
+
+    def find(self, pattern, across=0.65):
+        """Moves down the sidebar, and scrolls it, until the mouse is on a matching control."""
         region = self.region("UI")
-        for y in range(region.y + region.height - 30, region.y, -15):
-            yield from self.move_to((region.x + 0.65 * region.width, y))
-            with self.in_viewport("UI") as context:
-                if context.property and context.property[1].rpartition(".")[2] == name:
+        x, top = region.x + across * region.width, region.y + region.height - 30
+        yield from self.move_to((x, top))
+        for key in ("HOME", *["PAGE_DOWN"] * 3):
+            yield from self.press(key)
+            for y in range(top, region.y, -17):
+                yield from self.move_to((x, y))
+                if re.search(pattern, self.under_mouse()):
                     return
-        raise AssertionError(f"The sidebar does not show {name}")
+            yield from self.move_to((x, top))
+        raise AssertionError(f"The sidebar does not show {pattern}")
+
+    def hover_field(self, name):
+        yield from self.find(rf"(^|\.){name}$")
+
+    def push(self, pattern, across=0.65):
+        yield from self.find(pattern, across)
+        yield from self.press("LEFTMOUSE")
 
     def see(self, box=None):
         """The viewport, or the (left, bottom, width, height) of the window, as (y, x, RGB)."""
