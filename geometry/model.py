@@ -1,12 +1,13 @@
 """What the scene needs of anything built along a curve."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Generic, TypeVar
 
 from .cache import Cache
 from .mesh.arrays import Part
-from .problems import Level, Problem
+from .problems import Level, Problem, by_route
 from .route.route import NoLengthError, Route
 from .route.spline import Spline
 
@@ -24,7 +25,7 @@ class Model(ABC, Generic[Spec]):
     @cached_property
     def spline_routes(self) -> tuple[Route | None, ...]:
         """For each spline, its route, or None if it has no length."""
-        return tuple(self.cache.get(_route_along, spline) for spline in self.splines)
+        return tuple(self.cache.get(route_along, spline) for spline in self.splines)
 
     @cached_property
     def routes(self) -> tuple[Route, ...]:
@@ -33,12 +34,13 @@ class Model(ABC, Generic[Spec]):
 
     @property
     def skipped(self) -> tuple[Problem, ...]:
-        """A note for each spline that has no route."""
-        return tuple(
+        """A note for each spline that has no route, and for corners that are rounded less."""
+        skipped = tuple(
             Problem(Level.NOTE, f"Spline {number} has no length, so it is skipped.")
             for number, route in enumerate(self.spline_routes, start=1)
             if route is None
         )
+        return skipped + by_route(map(_cramped_corner, self.routes))
 
     @cached_property
     @abstractmethod
@@ -56,8 +58,17 @@ class Model(ABC, Generic[Spec]):
         return Part()
 
 
-def _route_along(spline: Spline) -> Route | None:
+def route_along(spline: Spline) -> Route | None:
+    """None for a spline that has no length."""
     try:
         return Route(spline)
     except NoLengthError:
         return None
+
+
+def _cramped_corner(route: Route) -> Iterator[Problem]:
+    """One note, on the tightest."""
+    if corners := route.cramped_corners:
+        at, radius = min(corners, key=lambda corner: corner[1])
+        cause = f"The legs leave room for a Bend Radius of only {radius:.1f}."
+        yield Problem(Level.NOTE, cause, "Move the knots further apart.", (at, at))

@@ -77,7 +77,7 @@ def to_cubics(spline: Spline) -> Cubics:
     points = np.column_stack([spline.points, spline.tilts])
     if spline.kind == "NURBS":
         return Cubics(*nurbs_cubics(spline, points))
-    return Cubics(*_poly_cubics(points, spline.closed))
+    return Cubics(*_poly_cubics(points, spline.closed, spline.bend_radii))
 
 
 def bezier_points(control: Floats, along: Floats) -> Floats:
@@ -119,7 +119,7 @@ def _bezier_cubics(spline: Spline) -> tuple[Floats, Floats]:
     return control, np.arange(count, dtype=float)
 
 
-def _poly_cubics(points: Floats, closed: bool) -> tuple[Floats, Floats]:
+def _poly_cubics(points: Floats, closed: bool, radii: Floats | None) -> tuple[Floats, Floats]:
     """A parabola at each knot, of no size at a sharp corner, then the line to the next."""
     ahead = np.roll(points, -1, axis=0) - points
     if not closed:
@@ -132,6 +132,8 @@ def _poly_cubics(points: Floats, closed: bool) -> tuple[Floats, Floats]:
         4 * GENTLE_CORNER_CUT / (turn + TINY), np.minimum(ahead_length, behind_length)
     )
     reach[turn > GENTLE_CORNER] = 0
+    if radii is not None:  # Where Bend Radius reaches further, the corner is left to its arc.
+        reach[radii * turn / 2 > reach] = 0
     enter = points - behind * np.minimum(reach / (behind_length + TINY), 0.5)[:, None]
     leave = points + ahead * np.minimum(reach / (ahead_length + TINY), 0.5)[:, None]
     corners = np.stack([enter, (enter + 2 * points) / 3, (leave + 2 * points) / 3, leave], axis=1)

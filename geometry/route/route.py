@@ -22,6 +22,7 @@ from ..numeric.vectors import (
     running_total,
     unit,
 )
+from .corners import NO_CORNERS, rounded
 from .cubics import to_cubics
 from .nodes import to_nodes
 from .spline import Spline
@@ -57,7 +58,11 @@ class Route:
         self._cubics, straight = tidied(to_cubics(spline), spline.closed)
         if not len(self._cubics.control):
             raise NoLengthError("The spline has no length.")
-        self.closed = spline.closed
+        self.closed, self._corners = spline.closed, NO_CORNERS
+        if (radii := spline.bend_radii) is not None:
+            self._cubics, straight, self._corners = rounded(
+                self._cubics, straight, radii, self.closed
+            )
         self._nodes = to_nodes(self._cubics, straight, spline.closed)
         points, tangents, tilts, _, _ = self._nodes
 
@@ -95,6 +100,27 @@ class Route:
     def knot_distances(self) -> Floats:
         """Where each of the spline's knots lies; for NURBS, where it pulls hardest."""
         return np.interp(self._cubics.knots, self._nodes.places, self.node_distances)
+
+    @cached_property
+    def as_drawn(self) -> tuple[Floats, Floats]:
+        """Distances from 0 to the end, and what they would be if no corner were rounded."""
+        drawn = np.diff(self._joint_distances)
+        drawn[self._corners.segments] = self._corners.cuts.repeat(2, axis=1) / 2
+        return read_only((self._joint_distances, running_total(drawn)))
+
+    @property
+    def cramped_corners(self) -> list[tuple[float, float]]:
+        """The distance and radius of each corner whose legs are too short for its Bend Radius."""
+        segments, _, radii, is_cramped = self._corners
+        if not is_cramped.any():
+            return []
+        middles = self._joint_distances[segments[is_cramped, 2]]
+        return list(zip(middles.tolist(), radii[is_cramped].tolist(), strict=True))
+
+    @cached_property
+    def _joint_distances(self) -> Floats:
+        joints = np.arange(len(self._cubics.control) + 1)
+        return np.interp(joints, self._nodes.places, self.node_distances)
 
     @cached_property
     def seam(self) -> float:

@@ -24,11 +24,13 @@ class Spline:
     order: int = 4
     use_endpoint: bool = False
     use_bezier: bool = False
+    bend_radii: Floats | None = None  # (n,): what rounds a sharp corner at each knot
 
     @cached_property
     def numbers(self) -> Floats:
         """All of the arrays, end to end."""
-        arrays = (self.points, self.tilts, self.handles_left, self.handles_right, self.weights)
+        handles = (self.handles_left, self.handles_right)
+        arrays = (self.points, self.tilts, *handles, self.weights, self.bend_radii)
         return np.concatenate([array.ravel() for array in arrays if array is not None])
 
     @cached_property
