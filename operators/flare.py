@@ -67,6 +67,8 @@ class WIRE_RAIL_OT_flare_mouth(LayoutOperator):
 
         inner, outer = _layout_at(rail, throat, at_end), _layout_at(rail, mouth, at_end)
         settings.layouts[outer].assign_wires(wide)
+        for number in (inner, outer):  # A flare belongs to its end, wherever that goes.
+            settings.layouts[number].pinned_while = "NEVER"
         # Like a trumpet: straight at the throat, and opening fastest at the mouth.
         easing: Easing = "EASE_IN" if at_end else "EASE_OUT"
         for wire in settings.layouts[inner if at_end else outer].wires:

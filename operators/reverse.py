@@ -19,6 +19,7 @@ from ..geometry.spec import Layout
 from ..properties.animation import animated_paths, move_animation, move_settings
 from ..properties.moves import Move, flipped, negated
 from ..scene.inputs.knots import read_knots, reverse_knots
+from ..scene.pins import keep_distances
 from ..scene.rails import is_rail, is_wire_rail
 from .editing import ObjectModeOperator, routed_model, wire_model
 
@@ -63,11 +64,12 @@ def _layout_moves(number: int, origin: Origin, partners: Sequence[int]) -> Itera
 def _turn_wires(rail: Object, layouts: list[tuple[Layout, Origin]]) -> None:
     settings = rail.wire_rail
     partners = mirror_partners(settings.rails)
+    pinned = [layout.pinned for layout in settings.layouts]
     settings.layouts.clear()
     settings.third_rail = "LEFT" if settings.third_rail == "RIGHT" else "RIGHT"
     moves = [Move(_LAYOUTS, None)]  # Whatever no new layout takes.
     for number, (layout, origin) in enumerate(layouts):
-        settings.add_layout(layout)
+        settings.add_layout(layout).pinned = pinned[origin.place] if origin.place else False
         moves += _layout_moves(number, origin, partners)
     settings.active_layout_index = 0
     move_animation(rail, moves)
@@ -99,8 +101,11 @@ class WIRE_RAIL_OT_reverse(ObjectModeOperator):
             if len(order):
                 reverse_knots(users, index, order, spline.tilts)
         for obj in filter(is_rail, users):
+            keep_distances(obj)
             if obj in layouts:
                 _turn_wires(obj, layouts[obj])
+            elif obj.wire_rail.kind == "RAMP":
+                move_settings(obj.wire_rail, obj.wire_rail.ramp_reversal())
             else:
                 _turn_items(
                     obj.wire_rail, {each: [negated("offset")] for each in obj.wire_rail.strips}

@@ -1,5 +1,8 @@
 """Grade Heights and Center Pivot."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import bpy
 import numpy as np
 from bpy.types import Context, Object
@@ -25,6 +28,17 @@ def _selected_stretches(rail: Object) -> dict[int, tuple[int, int]]:
     return stretches
 
 
+@contextmanager
+def _keeping_auto_ends(stored: bpy.types.Spline) -> Iterator[None]:
+    """An extruded knot takes after the end that it grows from, and only Auto handles can turn."""
+    knots = stored.bezier_points
+    ends = [knots[0], knots[-1]] if knots and not stored.use_cyclic_u else []
+    automatic = [end for end in ends if end.handle_left_type == end.handle_right_type == "AUTO"]
+    yield
+    for end in automatic:
+        end.handle_left_type = end.handle_right_type = "AUTO"
+
+
 class WIRE_RAIL_OT_grade_heights(RailOperator):
     """Slope evenly from the first knot to the last, or in Edit Mode between two selected knots"""
 
@@ -44,7 +58,8 @@ class WIRE_RAIL_OT_grade_heights(RailOperator):
             raise RefusedError("The route has no ends. In Edit Mode, select two knots to grade.")
         results = {index: graded(splines[index], *knots) for index, knots in stretches.items()}
         for index, spline in results.items():
-            write_knots(rail, index, spline)
+            with _keeping_auto_ends(rail.data.splines[index]):
+                write_knots(rail, index, spline)
 
 
 class WIRE_RAIL_OT_center_pivot(ObjectModeOperator):

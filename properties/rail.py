@@ -7,21 +7,25 @@ from bpy.types import Material, Object, PropertyGroup
 from ..geometry.spec import MAX_WIRES, RailSpec
 from .export import ExportSettings
 from .fixtures import FixtureSettings
+from .knots import KnotSettings
 from .layouts import LayoutSettings, relay_layouts
 from .physics import PhysicsSettings
+from .ramp import RampSettings
 from .roll import RollSettings
 from .track import TrackSettings
 from .units import UnitSettings
 from .updates import OVERRIDABLE, SETTING, tag_owner
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class RailSettings(
     UnitSettings,
+    KnotSettings,
     LayoutSettings,
     FixtureSettings,
     TrackSettings,
+    RampSettings,
     PhysicsSettings,
     RollSettings,
     ExportSettings,
@@ -38,6 +42,7 @@ class RailSettings(
         items=(
             ("WIRE", "Wire Rail", "Wires that carry a ball", 0),
             ("TRACK", "Track", "Flat strips: railway, street or bridge", 1),
+            ("RAMP", "Ramp", "A floor and two walls that carry a ball", 2),
         ),
         update=tag_owner,
         options={"HIDDEN"},

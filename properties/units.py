@@ -9,12 +9,18 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, FloatProperty
+from bpy.props import (
+    BoolProperty,
+    BoolVectorProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+)
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ..geometry.spec import REAL_PINBALL
-from .updates import SETTING
+from .updates import OVERRIDABLE, SETTING
 
 MIN_UNIT_SIZE, MAX_UNIT_SIZE = 1e-6, 1000.0
 UNIT_SIZE = {
@@ -110,6 +116,10 @@ class UnitSettings:
         options={"HIDDEN"},
         **SETTING,
     )
+    # The curve's axes along which its knots are mirrored, as applying a negative scale leaves them.
+    flipped: BoolVectorProperty(size=3, options={"HIDDEN"}, **OVERRIDABLE)
+    # While the scale is negative: the axes that `scene/mirroring.py` last saw, row by row.
+    mirrored_axes: FloatVectorProperty(size=9, options={"HIDDEN"})
     unit_size: FloatProperty(
         description="Metres per rail unit",
         **UNIT_SIZE,

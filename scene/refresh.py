@@ -10,6 +10,7 @@ from bpy.types import Depsgraph, Object
 from ..geometry.mesh.arrays import EMPTY, Part
 from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import FORMAT_VERSION
+from .formats import upgrade
 from .inputs.evaluation import is_evaluated, is_plain
 from .inputs.modifiers import modifier_problems
 from .inputs.specs import check_finite
@@ -29,6 +30,8 @@ from .meshes.following import follow_switches
 from .meshes.hand_work import is_in_hand, is_worked_on, set_aside
 from .meshes.materials import adopt_curve_material, adopt_materials, give_materials
 from .meshes.writer import write_mesh
+from .mirroring import keep_mirrored
+from .pins import follow_edit
 from .rails import ROLES, Role, child_of, role_of
 from .space import check_scale, own_scale, unscaling, world_matrix
 from .state import RailState, state_of, watch
@@ -68,6 +71,9 @@ def rebuild(
         cause = "This rail was saved by a later release of Wire Rail, so it is left as it is."
         state.input_problems = (Problem(Level.ERROR, cause, "Update the add-on."),)
         return
+    if settings.format_version < FORMAT_VERSION:
+        upgrade(rail)
+    keep_mirrored(rail)
     source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
     refusals = _attempt(partial(_read_inputs, rail, source, depsgraph, route_only)).problems
     if refusals and (state.model is not None or not state.parts):
@@ -118,12 +124,13 @@ def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only:
     """Gives the rail a new model if its route or its settings have changed."""
     state, settings = state_of(rail), source.wire_rail
     kind, spec = KINDS[settings.kind], state.spec
-    if spec is None or not route_only:
-        if any(own_scale(source)):  # Scaling to nothing is a way to hide a rail, and no error.
-            check_scale(source)
-        if (found := kind.read_spec(source, depsgraph)) != spec:
-            check_finite(spec := found)
-    splines, changed = read_route(source, depsgraph), spec is not state.spec
+    is_unsettled = spec is None or not route_only
+    if is_unsettled and any(own_scale(source)):  # Scaling to nothing hides a rail, and is no error.
+        check_scale(source)
+    splines, items_moved = follow_edit(rail, source, read_route(source, depsgraph), state.cache)
+    if (is_unsettled or items_moved) and (found := kind.read_spec(source, depsgraph)) != spec:
+        check_finite(spec := found)
+    changed = spec is not state.spec
     if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
         state.model = kind.model(splines, spec, state.cache)
         state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider

@@ -1,7 +1,8 @@
 """From a curve's points to rail units, and from rail units to the world.
 
 A rail's own scale stretches its route and nothing else, so it is applied to the points that are
-read, and left out of the matrix of the meshes.
+read, and left out of the matrix of the meshes. A reflection goes the other way: the rail is built
+unmirrored, and the matrix turns all of it into its image.
 """
 
 from bpy.types import Object
@@ -19,14 +20,22 @@ def check_scale(rail: Object) -> None:
         raise RefusedError("The rail's scale is 0 along an axis. Apply the scale.")
 
 
+def _stretch(rail: Object) -> Vector:
+    """The part of the rail's own scale that goes into the points."""
+    flips = rail.original.wire_rail.flipped
+    return Vector(
+        [-abs(n) if flip else abs(n) for n, flip in zip(own_scale(rail), flips, strict=True)]
+    )
+
+
 def curve_to_rail(rail: Object) -> Vector:
     """The factor for each axis that turns the curve's coordinates into rail units."""
-    return own_scale(rail) / rail.wire_rail.unit_length
+    return _stretch(rail) / rail.wire_rail.unit_length
 
 
 def unscaling(rail: Object) -> Matrix:
-    """Undoes the rail's own scale, on every axis where that can be done."""
-    x, y, z = (1.0 / factor if factor else 1.0 for factor in own_scale(rail))
+    """Undoes the rail's stretch, on every axis where that can be done."""
+    x, y, z = (1.0 / factor if factor else 1.0 for factor in _stretch(rail))
     return Matrix.Diagonal((x, y, z, 1.0))
 
 

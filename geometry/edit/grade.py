@@ -17,8 +17,9 @@ def graded(spline: Spline, first: int, last: int) -> Spline:
     """Spreads the height from knot `first` to knot `last`. Only Z coordinates change."""
     vectors = knot_vectors(spline)
     plan = vectors * (1, 1, 0)
+    as_drawn = replace(with_knot_vectors(spline, plan), bend_radii=None)  # The legs get one slope.
     try:
-        along = Route(with_knot_vectors(spline, plan)).knot_distances[first : last + 1]
+        along = Route(as_drawn).knot_distances[first : last + 1]
     except NoLengthError:
         along = np.zeros(1)
     if along[-1] - along[0] < 1e-3:

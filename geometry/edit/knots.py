@@ -6,7 +6,7 @@ import numpy as np
 
 from ..numeric.frames import Frames
 from ..numeric.upright import twist_between
-from ..numeric.vectors import Bools, Floats, dot, unit
+from ..numeric.vectors import Bools, Floats, dot, norm, unit
 from ..route.spline import Spline
 
 
@@ -29,6 +29,15 @@ def in_line(vectors: Floats, degrees: float = 0.1) -> Bools:
         return np.zeros(vectors.shape[1], bool)
     points, left, right = vectors
     return dot(unit(points - left), unit(right - points)) > np.cos(np.radians(degrees))
+
+
+def straight_ends(vectors: Floats) -> Bools:
+    """Whether the first segment of an open Bézier spline is straight, and whether the last is."""
+    points, left, right = vectors
+    starts, ends = [0, -2], [1, -1]
+    chords = unit(points[ends] - points[starts])
+    arms = np.array([right[starts] - points[starts], points[ends] - left[ends]])
+    return (norm(unit(arms) - chords) < 1e-4).all(axis=0)
 
 
 def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:

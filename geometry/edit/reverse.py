@@ -52,8 +52,9 @@ def _nurbs_order(spline: Spline, route: Route, backwards: Ints) -> Ints:
 def _reordered(spline: Spline, order: Ints) -> Spline:
     vectors = knot_vectors(spline)[:, order]
     vectors[1:] = vectors[:0:-1].copy()  # Left handles become right ones.
-    weights = None if spline.weights is None else spline.weights[order]
-    return replace(with_knot_vectors(spline, vectors), tilts=-spline.tilts[order], weights=weights)
+    weights, radii = (None if n is None else n[order] for n in (spline.weights, spline.bend_radii))
+    turned = with_knot_vectors(spline, vectors)
+    return replace(turned, tilts=-spline.tilts[order], weights=weights, bend_radii=radii)
 
 
 def _banked_like(spline: Spline, original: Route) -> Spline:

@@ -9,7 +9,7 @@ from ...geometry.numeric.vectors import Floats, Ints, norm
 from ...geometry.problems import RefusedError
 from ...geometry.route.spline import Spline
 from ..space import check_scale, curve_to_rail
-from .splines import BEZIER_VECTORS, knots_of, place_knots, read_splines
+from .splines import BEZIER_VECTORS, knots_of, place_knots, read_splines, with_bend_radii
 
 
 def read_knots(rail: Object) -> tuple[Spline, ...]:
@@ -17,7 +17,7 @@ def read_knots(rail: Object) -> tuple[Spline, ...]:
     if rail.data.library:
         raise RefusedError("The curve comes from a library. Make it local first.")
     check_scale(rail)
-    return read_splines(rail.data, np.array(curve_to_rail(rail)[:]))
+    return with_bend_radii(rail, read_splines(rail.data, np.array(curve_to_rail(rail)[:])))
 
 
 def write_knots(rail: Object, index: int, spline: Spline) -> None:

@@ -1,15 +1,18 @@
 """Between a Blender curve and the geometry's splines."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import bpy
 import numpy as np
 from bpy.types import Curve, Depsgraph, Object
 
-from ...geometry.edit.knots import in_line, knot_vectors
-from ...geometry.numeric.vectors import Bools, Floats
+from ...geometry.edit.knots import in_line, knot_vectors, straight_ends
+from ...geometry.numeric.vectors import Floats
+from ...geometry.route.cubics import MAX_COORDINATE
 from ...geometry.route.spline import Spline
 from ..space import curve_to_rail
+from .specs import check_finite
 
 BEZIER_VECTORS = ("co", "handle_left", "handle_right")
 _EXACTLY_IN_LINE = 0.0025  # Degrees. Blender would straighten any more.
@@ -31,12 +34,28 @@ def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
     """
     scale = np.array(curve_to_rail(rail)[:])
     if rail.data.is_editmode or not is_deformed(rail):
-        return read_splines(rail.data.original, scale)
+        return with_bend_radii(rail, read_splines(rail.data.original, scale))
     evaluated = rail.evaluated_get(depsgraph)
     try:
-        return read_splines(evaluated.to_curve(depsgraph, apply_modifiers=True), scale)
+        deformed = evaluated.to_curve(depsgraph, apply_modifiers=True)
+        return with_bend_radii(rail, read_splines(deformed, scale))
     finally:
         evaluated.to_curve_clear()
+
+
+def with_bend_radii(rail: Object, splines: tuple[Spline, ...]) -> tuple[Spline, ...]:
+    """The splines with each knot's Bend Radius: its own, or else the rail's."""
+    radius, own_radii = rail.wire_rail.bend_radius, rail.original.wire_rail.knot_radii
+    if not (radius or own_radii):
+        return splines
+    check_finite((radius, *(own.radius for own in own_radii)), "bend_radius")
+    counts = [len(spline.points) for spline in splines]
+    radii = np.full(sum(counts), radius)
+    for own in own_radii:
+        if 0 <= own.knot < len(radii):
+            radii[own.knot] = own.radius
+    parts = np.split(radii.clip(max=MAX_COORDINATE), np.cumsum(counts))
+    return tuple(replace(each, bend_radii=n) for each, n in zip(splines, parts, strict=False))
 
 
 def read_splines(curve: Curve, scale: Floats) -> tuple[Spline, ...]:
@@ -95,7 +114,7 @@ def write_splines(curve: Curve, splines: Iterable[Spline], unit_length: float) -
         vectors = knot_vectors(spline) * unit_length
         place_knots(stored, vectors, spline.weights)
         if spline.kind == "BEZIER":
-            _align_handles(knots, in_line(vectors, _EXACTLY_IN_LINE))
+            _set_handle_types(knots, vectors, spline.closed)
             stored.tilt_interpolation = spline.tilt_interpolation
         else:
             stored.order_u = spline.order
@@ -112,8 +131,14 @@ def place_knots(stored: bpy.types.Spline, vectors: Floats, weights: Floats | Non
         stored.points.foreach_set("co", np.column_stack([vectors[0], weights]).ravel())
 
 
-def _align_handles(knots: bpy.types.bpy_prop_collection, aligned: Bools) -> None:
-    """So that edits keep the route smooth at those knots. The others' handles stay free."""
+def _set_handle_types(knots: bpy.types.bpy_prop_collection, vectors: Floats, closed: bool) -> None:
+    """Aligned where the route is smooth, so that edits keep it so, and free elsewhere.
+
+    The end of a straight is Auto. An extruded knot inherits that, and turns with the route.
+    """
     types = bpy.types.BezierSplinePoint.bl_rna.properties["handle_left_type"].enum_items
+    numbers = in_line(vectors, _EXACTLY_IN_LINE) * types["ALIGNED"].value
+    if not closed and len(knots) > 1:
+        numbers[[0, -1]] = np.where(straight_ends(vectors), types["AUTO"].value, numbers[[0, -1]])
     for name in ("handle_left_type", "handle_right_type"):
-        knots.foreach_set(name, (aligned * types["ALIGNED"].value).tolist())
+        knots.foreach_set(name, numbers.tolist())

@@ -112,7 +112,7 @@ def pin(rail: Object, child: Object, parent_inverse: Matrix) -> None:
         constraint.target_space, constraint.owner_space = "CUSTOM", "LOCAL"
     if constraint.target != rail:
         constraint.target = constraint.space_object = rail
-    if child.matrix_parent_inverse != parent_inverse:
+    if child.matrix_parent_inverse != parent_inverse or child.matrix_basis != Matrix():
         child.matrix_basis = Matrix()
         child.matrix_parent_inverse = parent_inverse
 

@@ -3,7 +3,7 @@
 import bpy
 
 NUMBERS = {
-    "kind": {"WIRE": 0, "TRACK": 1},
+    "kind": {"WIRE": 0, "TRACK": 1, "RAMP": 2},
     "third_rail": {"LEFT": 0, "RIGHT": 1},
     "collider_shape": {"CHANNEL": 0, "WIRES": 1},
     "unit_preset": {"PINBALL": 0, "CENTIMETER": 1, "METER": 2, "CUSTOM": 3},
@@ -31,7 +31,7 @@ NUMBERS = {
         "VPX": 5,
     },
 }
-for pinned in ("layouts", "fixtures"):
+for pinned in ("layouts", "fixtures", "widths"):
     NUMBERS[f"{pinned}.pinned_while"] = {"FROM_START": 0, "FROM_END": 1, "NEVER": 2}
 NUMBERS["layouts.spare_wires.easing"] = NUMBERS["layouts.wires.easing"]
 

@@ -37,7 +37,7 @@ def test_every_setting_is_there(opened):
 def test_values_that_were_left_at_their_defaults_are_the_same(opened):
     plain = bpy.data.objects["Plain"]
     settings = plain.wire_rail
-    assert (settings.format_version, settings.kind, settings.rails) == (1, "WIRE", 4)
+    assert (settings.format_version, settings.kind, settings.rails) == (2, "WIRE", 4)
     assert (settings.unit_size, settings.ball_diameter) == pytest.approx((UNIT, 50))
     assert tuple(vars(effective_physics(plain)).values()) == pytest.approx((0.3, 0.5, 0.15, 0))
     switch = bpy.data.objects["Switch"].wire_rail

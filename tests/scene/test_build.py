@@ -106,8 +106,9 @@ def test_own_scale_stretches_the_route_alone(rail, scale):
     rail.scale = scale
     update()
     low, high = sorted((0, 500 * scale[1]))
-    assert_box(tubes(rail), [(-33.25, low, -3.25), (33.25, high, 33.25)])
-    assert tubes(rail).matrix_world.determinant() == pytest.approx(1)
+    bottom, top = sorted(np.sign(scale[2]) * np.array([-3.25, 33.25]))
+    assert_box(tubes(rail), [(-33.25, low, bottom), (33.25, high, top)])
+    assert tubes(rail).matrix_world.determinant() == pytest.approx(np.sign(scale).prod())
     before = world_points(tubes(rail))
     bpy.ops.object.transform_apply(location=False, rotation=False)
     np.testing.assert_allclose(world_points(tubes(rail)), before, atol=1e-6)

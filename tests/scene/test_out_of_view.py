@@ -58,7 +58,7 @@ def test_what_changed_out_of_view_shows_on_its_return(hooked, place):
     update()
     assert height(hooked) > 395  # Never without its hook.
     bring_back(hooked)
-    assert height(hooked) == pytest.approx(473, abs=1)
+    assert height(hooked) == pytest.approx(472, abs=0.5)  # The wire leans, by 43°.
 
 
 def test_a_rail_in_another_scene_is_built_at_that_scenes_frame(scene, hooked, tmp_path):

@@ -141,7 +141,7 @@ def test_auto_bank_leans_into_a_mirrored_bend():
     rail = open_rail(corner(90, 300, 200))
     rail.scale.x = -1
     bpy.ops.wire_rail.auto_bank(entry_speed=1.3, max_bank=0.2)
-    assert tilts(rail) == approx([0, -0.2, -0.2, 0])
+    assert tilts(rail) == approx([0, 0.2, 0.2, 0])  # The scale mirrors the bank too.
 
 
 def test_add_guards_sets_the_lowest_height_that_holds_and_then_leaves_it():
