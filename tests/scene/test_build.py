@@ -38,7 +38,8 @@ def test_a_new_rail_is_life_size_at_the_cursor(scene):
     assert_box(tubes(rail), DEFAULT_BOX + np.array([1, 2, 3]) / UNIT)
     assert (tubes(rail).name, collider(rail).name) == ("Rail_Render", "Rail_Collider")
     assert rail.wire_rail.impact_object is None
-    assert tubes(rail).active_material.metallic == 1
+    shader = tubes(rail).active_material.node_tree.nodes["Principled BSDF"]
+    assert shader.inputs["Metallic"].default_value == 1
     assert not state_of(rail).problems
 
 
