@@ -2,8 +2,10 @@
 
 from bpy.types import Context, Object, UILayout
 
+from ..properties.knots import selected_knots
 from ..scene.frozen import frozen_rail_of
 from ..scene.rails import active_rail, is_wire_rail, selected_rails
+from ..scene.space import mesh_to_world
 from ..scene.state import state_of
 from .base import RailPanel, SidebarPanel
 from .presets import WIRE_RAIL_PT_presets
@@ -54,12 +56,22 @@ class WIRE_RAIL_PT_route(RailPanel):
         if (model := state_of(rail).model) is not None:
             length = sum(route.length for route in model.routes)
             draw_message(layout, context, f"Length: {length:,.1f} units")
+        settings, column = rail.wire_rail, layout.column()
+        column.prop(settings, "bend_radius")
+        if rail.mode == "EDIT":
+            column = column.column(align=True)
+            column.enabled = any(selected_knots(rail))
+            column.prop(settings, "knot_height")
+            column.prop(settings, "knot_radius")
         tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         tools.operator("wire_rail.grade_heights")
         tools.operator("wire_rail.center_pivot")
         tools.operator("wire_rail.reverse")
-        if rail.wire_rail.kind != "TRACK":
+        tools.operator("wire_rail.mirror")
+        if settings.kind != "TRACK":
             tools.operator("wire_rail.connect")
+        if mesh_to_world(rail).is_negative:
+            layout.label(text="Mirrored: left and right swap", icon="MOD_MIRROR")
 
 
 class WIRE_RAIL_PT_units(RailPanel):

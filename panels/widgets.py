@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 
 import blf
-from bpy.types import Context, PropertyGroup, UILayout
+from bpy.types import Context, OperatorProperties, PropertyGroup, UILayout
 
+from ..geometry.edit.widen import asks_for_wider_bend
 from ..geometry.problems import Level, Problem
 
 LEVEL_ICONS = {Level.NOTE: "INFO", Level.WARNING: "ERROR", Level.ERROR: "CANCEL"}
@@ -76,12 +77,17 @@ def draw_problems(
             draw_place_button(row, problem, icon)
             icon = "NONE"
         draw_message(column, context, text, icon, is_error, popup_units)
+        if asks_for_wider_bend(problem):
+            _aim(column.operator("wire_rail.widen_bend", icon="SPHERECURVE"), problem)
 
 
 def draw_place_button(layout: UILayout, problem: Problem, icon: str = "VIEWZOOM") -> None:
     """A button that names a problem's stretch, and frames it."""
+    _aim(layout.operator("wire_rail.frame_stretch", text=problem.place, icon=icon), problem)
+
+
+def _aim(button: OperatorProperties, problem: Problem) -> None:
     assert problem.stretch is not None
-    button = layout.operator("wire_rail.frame_stretch", text=problem.place, icon=icon)
     button.route, (button.start, button.end) = problem.route, problem.stretch
 
 
@@ -106,7 +112,7 @@ def labelled_row(layout: UILayout, label: str) -> UILayout:
 
 
 def draw_place(layout: UILayout, item: PropertyGroup) -> None:
-    """The `distance` and `from_end` of a layout or a support. Changing end keeps its place."""
+    """Where a layout or a support is, and what holds it there. Changing end keeps its place."""
     layout.prop(item, "distance")
     row = labelled_row(layout, "From")
     for text, from_end in (("Start", False), ("End", True)):
@@ -114,3 +120,4 @@ def draw_place(layout: UILayout, item: PropertyGroup) -> None:
             "wire_rail.measure_from", text=text, depress=item.from_end == from_end
         )
         button.item, button.from_end = item.path_from_id(), from_end
+    layout.prop(item, "pinned")
