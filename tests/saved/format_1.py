@@ -3,6 +3,7 @@
 from pathlib import Path
 
 FILE = Path(__file__).with_name("format_1.blend")
+MIRRORED = FILE.with_name("format_1_mirrored.blend")
 FIXTURE_KINDS = ("RING", "RUNG", "CRADLE", "STAND", "HAIRPIN", "ELBOW", "TRIM", "RING")
 
 

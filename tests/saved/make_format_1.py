@@ -1,6 +1,6 @@
-"""Wrote format_1.blend, on the bpy 4.2 wheel: `python -m wire_rail.tests.saved.make_format_1`.
+"""Wrote the files of format 1, with release 1.0 on the bpy 4.2 wheel.
 
-That file stands for artists' own, so it is never saved again. A new format gets a new file.
+They stand for artists' own, so they are never saved again. A new format gets a new file.
 """
 
 import gzip
@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 
 import wire_rail
-from wire_rail.tests.saved.format_1 import FILE, FIXTURE_KINDS, SETTINGS
+from wire_rail.tests.saved.format_1 import FILE, FIXTURE_KINDS, MIRRORED, SETTINGS
 from wire_rail.tests.scene.looking import UNIT, new_file, save, update
 
 
@@ -60,19 +60,36 @@ def apply_settings():
             setattr(getattr(bpy.data, collection)[name].path_resolve(owner), attribute, target)
 
 
+def add_mirrored():
+    """A banked three-wire rail at a scale of -1, with its meshes, for `MIRRORED`."""
+    rail = add_rail("Mirrored", (0, 0, 100))
+    end = rail.data.splines[0].bezier_points[-1]
+    end.co.x, end.tilt = 200 * UNIT, 0.5
+    rail.wire_rail.rails, rail.wire_rail.keep_meshes, rail.scale.x = 3, True, -1
+    bpy.ops.wire_rail.layout_add(distance=150)
+    bpy.ops.wire_rail.fixture_add(kind="STAND")
+
+
 def main():
-    assert bpy.app.version[:2] == (4, 2)
     new_file()
     add_objects()
     apply_settings()
+    write(FILE)
+    new_file()
+    add_mirrored()
+    write(MIRRORED)
+
+
+def write(file):
+    assert bpy.app.version[:2] == (4, 2)
     update()
     with tempfile.TemporaryDirectory() as folder:
-        saved = Path(save(Path(folder, FILE.name)))
+        saved = Path(save(Path(folder, file.name)))
         contents = saved.read_bytes()
     # A .blend holds the path that it was saved to, and its file browser the home folder.
     for path in (bytes(saved), bytes(Path.home()) + b"\0"):
         contents = contents.replace(path, bytes(len(path)))
-    FILE.write_bytes(gzip.compress(contents, mtime=0))
+    file.write_bytes(gzip.compress(contents, mtime=0))
 
 
 if __name__ == "__main__":

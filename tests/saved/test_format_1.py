@@ -11,8 +11,9 @@ from wire_rail.geometry.problems import Level
 from wire_rail.scene.physics import effective_physics
 from wire_rail.scene.rails import all_rails
 from wire_rail.scene.state import state_of
-from wire_rail.tests.saved.format_1 import FILE, MEASURES, SETTINGS
-from wire_rail.tests.scene.looking import UNIT, box, load, save
+from wire_rail.tests.operators.rails import furthest_apart, surface
+from wire_rail.tests.saved.format_1 import FILE, MEASURES, MIRRORED, SETTINGS
+from wire_rail.tests.scene.looking import UNIT, box, load, local_points, save, select, update
 
 
 @pytest.fixture(params=["as saved", "saved again"])
@@ -65,7 +66,44 @@ def test_the_meshes_are_as_they_were(opened):
         assert all(problem.level == Level.NOTE for problem in state_of(rail).problems), rail.name
 
 
-def test_the_file_names_no_folder_of_the_machine_that_saved_it():
-    contents = gzip.decompress(FILE.read_bytes())
+def test_items_keep_their_distances_and_only_new_ones_are_pinned(opened):
+    dressed = bpy.data.objects["Dressed"]
+    settings = dressed.wire_rail
+    select(dressed)
+    bpy.ops.wire_rail.layout_add(distance=300)
+    *old, new = (*settings.fixtures, *settings.layouts)
+    distances = [item.distance for item in old]
+    dressed.data.splines[0].bezier_points[0].co.y -= 100 * UNIT
+    update()
+    assert [item.distance for item in old] == distances
+    assert new.distance == pytest.approx(400, abs=0.01)
+
+
+@pytest.mark.parametrize("how", ["open", "save again", "apply scale", "append", "link"])
+def test_a_rail_with_a_negative_scale_keeps_its_shape(scene, tmp_path, how):
+    with bpy.data.libraries.load(str(MIRRORED)) as (_, kept):
+        kept.meshes = ["Mirrored_Render"]
+    (mesh,) = kept.meshes  # As release 1.0 built it.
+    expected = local_points(mesh) / UNIT + (0, 0, 100), [face.vertices[:] for face in mesh.polygons]
+    if how in ("append", "link"):
+        with bpy.data.libraries.load(str(MIRRORED), link=how == "link") as (_, taken):
+            taken.objects = ["Mirrored", "Mirrored_Render", "Mirrored_Collider"]
+        for obj in taken.objects:
+            scene.collection.objects.link(obj)
+        update()
+    else:
+        load(MIRRORED)
+    if how == "save again":
+        load(save(tmp_path / "again.blend"))
+    if how == "apply scale":
+        bpy.ops.object.transform_apply(location=False)
+    rail = bpy.data.objects["Mirrored"]
+    assert rail.wire_rail.format_version == 2
+    assert furthest_apart(surface(rail), expected) < 0.5
+
+
+@pytest.mark.parametrize("file", [FILE, MIRRORED], ids=lambda file: file.stem)
+def test_the_file_names_no_folder_of_the_machine_that_saved_it(file):
+    contents = gzip.decompress(file.read_bytes())
     assert contents.startswith(b"BLENDER-v402")
     assert not re.search(rb"/(home|root|Users|opt|tmp/\w)", contents)
