@@ -51,6 +51,7 @@ class WIRE_RAIL_MT_fixture_specials(Menu):
 
     def draw(self, _context: Context) -> None:
         self.layout.operator("wire_rail.fixture_duplicate", text="Duplicate", icon="DUPLICATE")
+        self.layout.operator("wire_rail.fixture_take_out", icon="UNLINKED")
         self.layout.operator("wire_rail.fixture_apply_to_all", icon="PASTEDOWN")
 
 
@@ -69,6 +70,20 @@ def _draw_repeats(layout: UILayout, support: PropertyGroup) -> None:
     column.prop(support, "offset", index=1, text="Z")
 
 
+def _draw_stock(layout: UILayout, settings: PropertyGroup, fixture: PropertyGroup) -> None:
+    """Whichever of wire, material and solder the kind has."""
+    shape, column = FIXTURE_KINDS[fixture.kind].shape, layout.column()
+    if shape.has_wire:
+        column.prop(fixture, "wire_diameter", text="Own Diameter")
+    if shape.has_material:
+        column.prop(fixture, "material")
+    if shape.has_solder:
+        column = layout.column()
+        column.prop(fixture, "solder_size")
+        column.prop(fixture, "solder_threshold", text="Threshold")
+        column.prop(settings, "solder_material", text="All Solder")
+
+
 class WIRE_RAIL_PT_fixtures(RailPanel):
     bl_label = "Fixtures"
     bl_order = 30
@@ -82,6 +97,7 @@ class WIRE_RAIL_PT_fixtures(RailPanel):
         buttons.operator_menu_enum("wire_rail.fixture_add", "kind", text="", icon="ADD")
         buttons.operator("wire_rail.fixture_remove", text="", icon="REMOVE")
         buttons.separator()
+        buttons.menu("WIRE_RAIL_MT_place_support", text="", icon="EYEDROPPER")
         buttons.menu("WIRE_RAIL_MT_fixture_specials", text="", icon="DOWNARROW_HLT")
         if (fixture := settings.active_fixture) is None:
             return
@@ -90,11 +106,8 @@ class WIRE_RAIL_PT_fixtures(RailPanel):
         else:
             layout.row().prop(fixture, "end", expand=True)
         draw_shape(layout, fixture, settings.rails)
-        if fixture.is_support:
-            column = layout.column(align=True)
-            column.prop(fixture, "solder_size")
-            column.prop(fixture, "solder_threshold", text="Threshold")
-        elif not fixture.enabled:
+        _draw_stock(layout, settings, fixture)
+        if not (fixture.is_support or fixture.enabled):
             text = "Hidden from the render mesh only. The collider still has this fitting."
             draw_message(layout, context, text, "INFO")
 

@@ -3,12 +3,15 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from bpy.props import FloatProperty, IntProperty
-from bpy.types import PropertyGroup
+from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.types import Object, PropertyGroup
 
 from ..geometry.fixtures.spec import MIN_DENSITY
 from .moves import Move
 from .updates import IN_UNITS, SETTING
+
+Inputs = dict[str, Object | None]
+"""The other objects that a shape looks at, by the field that each is read into."""
 
 
 def length(name: str, description: str, default: float, least: float = 0.0) -> Any:
@@ -39,8 +42,32 @@ def density(default: int) -> Any:
     )
 
 
+def side(description: str, default: str) -> Any:
+    items = (
+        ("LEFT", "Left", "To the left of travel", 0),
+        ("RIGHT", "Right", "To the right of travel", 1),
+    )
+    return EnumProperty(
+        name="Side", description=description, items=items, default=default, **SETTING
+    )
+
+
+def _is_mesh(_settings: PropertyGroup, obj: Object) -> bool:
+    return obj.type == "MESH"
+
+
+def mesh_object(name: str, description: str) -> Any:
+    return PointerProperty(
+        type=Object, name=name, description=description, poll=_is_mesh, **SETTING
+    )
+
+
 class Settings(PropertyGroup):
     """A group whose properties are named after the fields of a spec."""
+
+    @property
+    def inputs(self) -> Inputs:
+        return {}
 
     def copy_from(self, other: "Settings", but: Container[str] = ()) -> None:
         for about in self.bl_rna.properties:

@@ -4,20 +4,13 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from math import pi, radians, tau
 
-from bpy.props import (
-    BoolProperty,
-    EnumProperty,
-    FloatProperty,
-    FloatVectorProperty,
-    PointerProperty,
-)
-from bpy.types import Object
+from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, PointerProperty
 
 from ..geometry.fixtures.cradle import Cradle
 from ..geometry.fixtures.ring import Arc, Ring
 from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.stand import Stand
-from .fixture_base import Settings, angle, density, length
+from .fixture_base import Inputs, Settings, angle, density, length, mesh_object, side
 from .moves import Move, flipped, negated, shifted
 from .updates import IN_UNITS, OVERRIDABLE, SETTING
 
@@ -111,21 +104,8 @@ STAND_MIRROR = (
 """What reflects a stand from one side of the route to the other."""
 
 
-def _is_mesh(_settings: Settings, obj: Object) -> bool:
-    return obj.type == "MESH"
-
-
 class StandSettings(Settings):
-    side: EnumProperty(
-        name="Side",
-        description="The end of the rung that the leg leaves from",
-        items=(
-            ("LEFT", "Left", "To the left of travel", 0),
-            ("RIGHT", "Right", "To the right of travel", 1),
-        ),
-        default=Stand.side,
-        **SETTING,
-    )
+    side: side("The end of the rung that the leg leaves from", Stand.side)
     start_vector: FloatVectorProperty(
         name="Start Vector",
         description="The direction in which the leg sets off: X right, Y along the route, Z up",
@@ -142,12 +122,8 @@ class StandSettings(Settings):
         default=True,
         **SETTING,
     )
-    ground_object: PointerProperty(
-        type=Object,
-        name="Ground",
-        description="The mesh to stand on. Without one, the ground is the plane Z = 0",
-        poll=_is_mesh,
-        **SETTING,
+    ground_object: mesh_object(
+        "Ground", "The mesh to stand on. Without one, the ground is the plane Z = 0"
     )
     foot_position: FloatVectorProperty(
         name="Position",
@@ -174,6 +150,10 @@ class StandSettings(Settings):
         default=Stand.clockwise,
         **SETTING,
     )
+
+    @property
+    def inputs(self) -> Inputs:
+        return {"ground": self.ground_object} if self.reach_ground else {}
 
     def reversal(self, _wire_map: Sequence[int]) -> list[Move]:
         half_turn = shifted("foot_rotation[2]", -pi - tau * (self.foot_rotation.z // tau))

@@ -12,23 +12,27 @@ from bpy.props import (
     IntProperty,
     PointerProperty,
 )
+from bpy.types import Context, Material
 
 from ..geometry.fixtures.cradle import Cradle
 from ..geometry.fixtures.elbow import Elbow
 from ..geometry.fixtures.hairpin import Hairpin
+from ..geometry.fixtures.object import Object
 from ..geometry.fixtures.ring import Ring
 from ..geometry.fixtures.rung import Rung
 from ..geometry.fixtures.spec import Fitting, Fixture, Shape, Support, SupportShape
 from ..geometry.fixtures.stand import Stand
+from ..geometry.fixtures.tab import Tab
 from ..geometry.fixtures.trim import Trim
 from ..geometry.numeric.tolerances import SAME_PLACE
 from .assigning import assign
-from .fixture_base import Settings, length
+from .fixture_base import Inputs, Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
+from .fixture_hardware import ObjectSettings, TabSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
 from .moves import Move, flipped, negated
 from .pins import PIN_SETTINGS, TURNED_ROUND, Pinned
-from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index
+from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
 class FixtureKind(NamedTuple):
@@ -49,6 +53,8 @@ FIXTURE_KINDS = {
         FixtureKind(4, Hairpin, HairpinSettings, "LOOP_BACK", "Join two wire ends in a loop"),
         FixtureKind(5, Elbow, ElbowSettings, "SORT_ASC", "Bend two wire ends straight down"),
         FixtureKind(6, Trim, TrimSettings, "TRACKING_CLEAR_FORWARDS", "Shorten wires at one end"),
+        FixtureKind(7, Tab, TabSettings, "MOD_SCREW", "A plate with a screw, to land on a post"),
+        FixtureKind(9, Object, ObjectSettings, "OBJECT_DATA", "Any mesh of yours, as a support"),
     )
 }
 KIND_ITEMS = tuple(
@@ -71,12 +77,40 @@ class _KindGroups:
     }
 
 
+def _take_usual_end(fixture: Settings, _context: Context) -> None:
+    """A flap starts out at the entry, and the other fittings at the exit."""
+    usual = FIXTURE_KINDS[fixture.kind].shape.usual_end
+    if not fixture.is_property_set("end") and usual != fixture.end:
+        fixture.end = usual
+    tag_owner(fixture)
+
+
 class RailFixture(_KindGroups, Pinned, Settings):
-    kind: EnumProperty(name="Kind", description="The kind of fixture", items=KIND_ITEMS, **SETTING)
+    kind: EnumProperty(
+        name="Kind",
+        description="The kind of fixture",
+        items=KIND_ITEMS,
+        update=_take_usual_end,
+        **OVERRIDABLE,
+    )
     enabled: BoolProperty(
         name="Enabled",
         description="Show the fixture in the render mesh. The collider is the same either way",
         default=Support.enabled,
+        **SETTING,
+    )
+    wire_diameter: FloatProperty(
+        name="Wire Diameter",
+        description="The thickness of this fixture's wire; 0 takes the rail's",
+        min=0.0,
+        soft_max=30.0,
+        step=10,
+        **SETTING,
+    )
+    material: PointerProperty(
+        type=Material,
+        name="Material",
+        description="This fixture's own. Without one it takes the rail's, or its source's",
         **SETTING,
     )
 
@@ -143,6 +177,12 @@ class RailFixture(_KindGroups, Pinned, Settings):
         """The group that belongs to this fixture's kind."""
         return getattr(self, self.kind.lower())
 
+    @property
+    def inputs(self) -> Inputs:
+        """A hidden support looks at nothing. A hidden fitting still shapes the collider."""
+        inputs = self.shape_settings.inputs
+        return inputs if inputs and (self.enabled or not self.is_support) else {}
+
     def copy_from(self, other: Settings, but: Container[str] = ()) -> None:
         super().copy_from(other, but)
         self.shape_settings.copy_from(other.shape_settings, but)
@@ -166,6 +206,12 @@ class FixtureSettings:
         **OVERRIDABLE,
     )
     active_fixture_index: list_index("Fixture")
+    solder_material: PointerProperty(
+        type=Material,
+        name="Solder Material",
+        description="The material of all the solder. Without one it takes the rail's",
+        **SETTING,
+    )
 
     @property
     def active_fixture(self) -> RailFixture | None:

@@ -76,6 +76,67 @@ def trim():
     return (0, 450, HEIGHT + 12), FROM_END, 270
 
 
+def coloured(name, colour):
+    material = bpy.data.materials.new(name)
+    material.diffuse_color, material.roughness = (*colour, 1), 0.35
+    return material
+
+
+def modelled(add_primitive, material, **settings):
+    """Adds a mesh, and leaves the rail active."""
+    rail = bpy.context.object
+    add_primitive(**settings)
+    mesh, bpy.context.view_layer.objects.active = bpy.context.object, rail
+    mesh.data.materials.append(material)
+    return mesh
+
+
+def tab():
+    straight(2)
+    height = (HEIGHT - 16) * UNIT
+    post = modelled(
+        bpy.ops.mesh.primitive_cylinder_add,
+        coloured("Post", (0.6, 0.05, 0.04)),
+        radius=9 * UNIT,
+        depth=height,
+        location=(62 * UNIT, 76 * UNIT, height / 2),
+    )
+    add("TAB", distance=22, screw=False)
+    add("TAB", distance=66, post_object=post)
+    return (24, 48, HEIGHT - 10), (0.7, -1.0, 0.75), 190
+
+
+def flap():
+    bpy.context.scene.cursor.location.z = 9 * UNIT
+    bpy.ops.wire_rail.add()
+    add("FLAP")
+    add("CRADLE", distance=45, left_length=50, right_length=50, bottom_length=24)
+    return (0, -18, 12), (1.0, -0.8, 0.55), 250
+
+
+def artists_object():
+    straight(2)
+    brass, black = coloured("Brass", (0.85, 0.55, 0.15)), coloured("Black", (0.03, 0.03, 0.03))
+    sizes = {"major_radius": 37 * UNIT, "minor_radius": 5 * UNIT, "major_segments": 8}
+    hoop = modelled(bpy.ops.mesh.primitive_torus_add, brass, rotation=(radians(90), 0, 0), **sizes)
+    hoop.data.materials.append(black)
+    for face in hoop.data.polygons:
+        face.material_index = face.index // 12 % 2
+    hoop.hide_render = hoop.hide_viewport = True
+    row = add("OBJECT", distance=20, source=hoop)
+    row.count, row.spacing, row.offset = 3, 70, (0, 24)
+    return (0, 80, HEIGHT + 20), FROM_START, 390
+
+
+def stock():
+    straight(2)
+    brass = coloured("Brass", (0.85, 0.55, 0.15))
+    bpy.context.object.wire_rail.solder_material = coloured("Solder", (0.2, 0.22, 0.26))
+    for fixture, diameter in ((add("RING", distance=440), 3.5), (add("HAIRPIN"), 9)):
+        fixture.wire_diameter, fixture.material = diameter, brass
+    return (0, 495, HEIGHT + 14), (1.0, 0.6, 0.7), 290
+
+
 def finished(kind, at, direction, distance):
     def build():
         bpy.ops.wire_rail.add_starting_point(kind=kind)
@@ -87,8 +148,9 @@ def finished(kind, at, direction, distance):
 PICTURES = {
     **{
         f"fixture-{build.__name__}": build
-        for build in (ring, rung, cradle, stand, hairpin, elbow, trim)
+        for build in (ring, rung, cradle, stand, hairpin, elbow, trim, tab, flap, stock)
     },
+    "fixture-object": artists_object,
     "start-habitrail": finished("HABITRAIL", (-160, 490, 70), (1.0, 0.9, 0.7), 1520),
     "start-return": finished("RETURN", (80, 350, 50), (1.0, 0.7, 0.6), 1100),
     "start-spiral": finished("SPIRAL", (-120, 170, 160), (1.0, 0.8, 0.55), 1300),
@@ -100,8 +162,8 @@ PICTURES = {
 
 def render(path, at, direction, distance):
     scene, direction = bpy.context.scene, Vector(direction).normalized()
-    bpy.ops.mesh.primitive_plane_add(size=6)
-    bpy.context.object.color = (0.16, 0.22, 0.32, 1)
+    bpy.ops.mesh.primitive_plane_add(size=6, location=(0, 0, 0))
+    bpy.context.object.data.materials.append(coloured("Floor", (0.16, 0.22, 0.32)))
     bpy.ops.object.camera_add(
         location=(Vector(at) + direction * distance) * UNIT,
         rotation=direction.to_track_quat("Z", "Y").to_euler(),
@@ -110,7 +172,7 @@ def render(path, at, direction, distance):
     scene.camera.data.lens, scene.camera.data.clip_start = 55, UNIT
     scene.render.engine, scene.view_settings.view_transform = "BLENDER_WORKBENCH", "Standard"
     shading = scene.display.shading
-    shading.color_type, shading.show_shadows, shading.shadow_intensity = "OBJECT", True, 0.3
+    shading.color_type, shading.show_shadows, shading.shadow_intensity = "MATERIAL", True, 0.3
     shading.studio_light, scene.display.light_direction = "outdoor.sl", (0.2, -0.2, 1)
     scene.render.resolution_x, scene.render.resolution_y = 600, 400
     with tempfile.TemporaryDirectory() as folder:

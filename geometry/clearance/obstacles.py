@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..numeric.vectors import Bools, Floats, Ints
-from .spheres import Spheres
+from .spheres import GROUP, Spheres
 
 
 class Surface(Protocol):
@@ -80,17 +80,20 @@ NO_GAPS = Gaps(np.empty(0, int), np.empty(0), np.empty((0, 3)))
 
 
 def gaps_to(obstacle: Obstacle, spheres: Spheres, within: float) -> Gaps:
-    """Every sphere whose gap to the obstacle is under `within`."""
+    """Every sphere whose gap to the obstacle is under `within`, or that it cuts halfway into."""
     middles, radii = spheres.groups
-    reach = spheres.radius + within
-    (near,) = obstacle.may_reach(middles, radii + reach).nonzero()
+    reaches = np.maximum(spheres.radii[::GROUP] + within, spheres.radii[::GROUP] / 2)
+    # Something that passes between two thin spheres is up to half a step from both.
+    searched = np.maximum(reaches, radii / (GROUP - 1))
+    (near,) = obstacle.may_reach(middles, radii + searched).nonzero()
     if not len(near):
         return NO_GAPS
-    near = near[np.isfinite(obstacle.nearest(middles[near], radii[near] + reach)[:, 0])]
+    near = near[np.isfinite(obstacle.nearest(middles[near], (radii + searched)[near])[:, 0])]
     if not len(near):
         return NO_GAPS
     members = spheres.members(near).ravel()
     centres = spheres.centres[members]
-    points = obstacle.nearest(centres, np.full(len(members), reach))
-    found = Gaps(members, spheres.distances_to(members, points) - spheres.radius, points)
-    return found.only(np.isfinite(found.gaps))
+    points = obstacle.nearest(centres, searched[near].repeat(GROUP))
+    distances = spheres.distances_to(members, points)
+    found = Gaps(members, distances - spheres.radii[members], points)
+    return found.only(distances <= reaches[near].repeat(GROUP))

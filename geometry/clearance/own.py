@@ -28,7 +28,7 @@ def near_groups(ball: Spheres, metal: Spheres, within: float) -> tuple[Ints, Int
     (middles, radii), (other_middles, other_radii) = ball.groups, metal.groups
     if not (len(radii) and len(other_radii)):
         return np.empty(0, int), np.empty(0, int)
-    reach = ball.radius + metal.radius + within
+    reach = ball.radius + metal.radii.max() + within
     one, other = near_pairs(middles, other_middles, reach + radii.max() + other_radii.max())
     near = norm(middles[one] - other_middles[other]) < reach + radii[one] + other_radii[other]
     return one[near], other[near]
@@ -40,15 +40,16 @@ def gaps_between(ball: Spheres, balls: Ints, metal: Spheres, parts: Ints) -> Gap
     points: Floats = np.empty_like(ball.centres)
     for start in range(0, len(balls), PAIRS_AT_ONCE):
         own = ball.members(balls[start : start + PAIRS_AT_ONCE])
-        others = metal.centres[metal.members(parts[start : start + PAIRS_AT_ONCE])]
+        members = metal.members(parts[start : start + PAIRS_AT_ONCE])
+        others = metal.centres[members]
         lengths = norm(ball.centres[own][:, :, None] - others[:, None])
         nearest = np.take_along_axis(others, lengths.argmin(axis=2)[..., None], axis=1)
-        lengths = lengths.min(axis=2)
+        lengths = lengths.min(axis=2) - metal.radii[members[:, :1]]
         np.minimum.at(least, own, lengths)
         won = lengths == least[own]
         points[own[won]] = nearest[won]
     (found,) = np.isfinite(least).nonzero()
-    return Gaps(found, least[found] - ball.radius - metal.radius, points[found])
+    return Gaps(found, least[found] - ball.radius, points[found])
 
 
 def first_members(groups: Ints) -> Ints:

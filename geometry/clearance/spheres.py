@@ -1,24 +1,29 @@
-"""The swept ball, the wires and the fixtures, each as a chain of spheres.
+"""The swept ball, the wires and the fixtures, each as chains of spheres.
 
 A sphere's gap to anything is one nearest-point search, so this is all that the stage compares.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from ..fixtures.approaches import course_of
+from ..fixtures.spec import Body, FixtureLine
 from ..layout.bundle import Bundle
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, Ints, as_pairs, dot, norm, ragged_range, running_total, runs
 from ..rail import RailModel
 from ..route.route import Route
+from .contours import SPACING, contours
 
 SCALLOP = 0.1  # How far the chain's surface dips between two spheres.
 THINNEST = 1.0  # A thinner wire is spaced like one of this radius, so that its count stays small.
+BODY_RADIUS = 0.5  # Of the spheres that line a mesh.
 GROUP = 8  # Spheres that are ruled out together.
 STATION_SPACING = 5.0
 MOST_SPHERES = 1_000_000
@@ -36,14 +41,24 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Spheres:
-    """Equal spheres along lines. Each line has whole groups of `GROUP` of them."""
+    """Spheres along lines. Each line has whole groups of `GROUP` of them, all of one size."""
 
     centres: Floats  # (n, 3)
-    radius: float
-    distances: Floats  # (n,), like the three below
+    radius: float  # The ball's, or that of the rail's wire.
+    radii: Floats  # (n,), like the four below
+    distances: Floats
     lines: Ints
     routes: Ints
     fixtures: Ints
+
+    @classmethod
+    def join(cls, parts: Sequence["Spheres"]) -> "Spheres":
+        """All their lines, in order, with the `radius` of the first."""
+        firsts = running_total(np.array([each.lines.max(initial=-1) + 1 for each in parts]))
+        parts = [replace(p, lines=p.lines + first) for p, first in zip(parts, firsts, strict=False)]
+        names = (each.name for each in fields(cls) if each.name != "radius")
+        columns = {name: np.concatenate([getattr(p, name) for p in parts]) for name in names}
+        return cls(radius=parts[0].radius, **columns)
 
     @cached_property
     def groups(self) -> tuple[Floats, Floats]:
@@ -83,12 +98,13 @@ class Spheres:
 
 
 def ball_spheres(model: RailModel) -> Spheres:
-    """The seated ball, wherever the wires hold it. A guide has none."""
+    """The seated ball, wherever the wires or a flap hold it. A guide has none."""
     lines = []
     for number, channel in enumerate(model.channels if model.spec.carries_ball else ()):
         route = channel.bundle.route
-        stations = stations_along(route, 0.0, route.length)
-        centres = route.frames(stations).place(channel.seats(stations).centre)
+        course = course_of(channel)
+        stations = course.stations(stations_along(route, 0.0, route.length))
+        centres = course.frames(stations).place(course.offsets(stations))
         seated = zip(*runs(np.isfinite(centres[:, 0])), strict=True)
         lines += [Line(centres[first:stop], stations[first:stop], number) for first, stop in seated]
     return spheres_along(lines, model.spec.ball_diameter / 2)
@@ -96,14 +112,40 @@ def ball_spheres(model: RailModel) -> Spheres:
 
 def metal_spheres(model: RailModel) -> Spheres:
     """The wires and fixtures that are shown. No sphere sticks out past a flat end."""
-    lines = [line for each in enumerate(model.visible_bundles) for line in _wire_lines(*each)]
-    lines += [
-        Line(each.points, np.full(len(each.points), each.distance), number, each.fixture)
-        for number, fixture_lines in enumerate(model.lines_by_route)
-        for each in fixture_lines
+    diameter = model.spec.wire_diameter
+    wires = [line for each in enumerate(model.visible_bundles) for line in _wire_lines(*each)]
+    by_diameter: dict[float, list[Line]] = defaultdict(list, {diameter: wires})
+    by_body: dict[Body, list[tuple[int, FixtureLine]]] = defaultdict(list)
+    for number, fixture_lines in enumerate(model.lines_by_route):
+        for each in fixture_lines:
+            if each.body is None:
+                line = Line(
+                    each.points, np.full(len(each.points), each.distance), number, each.fixture
+                )
+                by_diameter[each.diameter or diameter].append(line)
+            else:
+                by_body[each.body].append((number, each))
+    chains = [
+        spheres_along(lines, size / 2, inset=max(size / 2, THINNEST))
+        for size, lines in by_diameter.items()
     ]
-    radius = model.spec.wire_diameter / 2
-    return spheres_along(lines, radius, inset=max(radius, THINNEST))
+    # Contours s apart along three axes have about 2 / s of length for each unit of area.
+    wanted = sum(body.area * len(copies) for body, copies in by_body.items()) * 2 / SPACING
+    coarseness = max(wanted / MOST_SPHERES, 1)
+    return Spheres.join([*chains, *(_body_spheres(*each, coarseness) for each in by_body.items())])
+
+
+def _body_spheres(body: Body, copies: list[tuple[int, FixtureLine]], coarseness: float) -> Spheres:
+    """Small spheres just under the surface of every copy."""
+    found = contours(body, BODY_RADIUS, coarseness)
+    own = spheres_along([Line(each, np.zeros(len(each)), 0) for each in found], BODY_RADIUS)
+    placings = np.array([line.placing for _, line in copies])
+    centres = own.centres @ placings[:, :3] + placings[:, 3:]
+    columns = np.array([(route, line.fixture, line.distance) for route, line in copies])
+    routes, fixtures, distances = columns.repeat(len(own.centres), axis=0).T
+    lines = own.lines + (own.lines.max(initial=0) + 1) * np.arange(len(copies))[:, None]
+    radii, numbers = np.tile(own.radii, len(copies)), (routes.astype(int), fixtures.astype(int))
+    return Spheres(centres.reshape(-1, 3), BODY_RADIUS, radii, distances, lines.ravel(), *numbers)
 
 
 def _wire_lines(number: int, bundle: Bundle) -> Iterator[Line]:
@@ -127,7 +169,7 @@ def spheres_along(lines: Sequence[Line], radius: float, inset: float = 0.0) -> S
     """
     if not lines:
         none = np.empty(0, int)
-        return Spheres(np.empty((0, 3)), radius, np.empty(0), none, none, none)
+        return Spheres(np.empty((0, 3)), radius, np.empty(0), np.empty(0), none, none, none)
     points = np.concatenate([line.points for line in lines])
     arc_lengths = running_total(norm(np.diff(points, axis=0)))
     bounds = running_total(np.array([len(line.points) for line in lines]))
@@ -142,4 +184,5 @@ def spheres_along(lines: Sequence[Line], radius: float, inset: float = 0.0) -> S
     centres = np.column_stack([np.interp(along, arc_lengths, axis) for axis in points.T])
     distances = np.interp(along, arc_lengths, np.concatenate([each.distances for each in lines]))
     routes, fixtures = np.array([(each.route, each.fixture) for each in lines]).T
-    return Spheres(centres, radius, distances, line, routes[line], fixtures[line])
+    radii = np.full(len(centres), radius)
+    return Spheres(centres, radius, radii, distances, line, routes[line], fixtures[line])

@@ -118,6 +118,12 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     )
 
 
+def repeated(mesh: Mesh, count: int, positions: Source) -> Mesh:
+    """So many copies of a mesh, with their vertices at `positions`, one copy after another."""
+    uvs = None if mesh.uvs is None else np.broadcast_to(mesh.uvs, (count, *mesh.uvs.shape))
+    return Mesh(positions, _join_topologies((mesh.topology,) * count), uvs)
+
+
 @shared_while_in_use
 def _join_topologies(parts: tuple[Topology, ...]) -> Topology:
     def shifted(arrays: list[Ints], sizes: list[int]) -> Ints:
@@ -126,7 +132,11 @@ def _join_topologies(parts: tuple[Topology, ...]) -> Topology:
 
     vertices = [part.vertex_count for part in parts]
     sharp_edges = [part.sharp_edges for part in parts if part.sharp_edges is not None]
-    materials = [part.materials for part in parts if part.materials is not None]
+    is_painted = any(part.materials is not None for part in parts)
+    materials = [
+        np.zeros(len(part.face_starts), np.int32) if part.materials is None else part.materials
+        for part in (parts if is_painted else ())
+    ]
     return Topology(
         sum(vertices),
         shifted([p.face_starts for p in parts], [len(p.corner_verts) for p in parts]),

@@ -1,14 +1,15 @@
 """The one sweep: a closed profile, carried along rows, as watertight quads with UVs."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from ..cache import read_only, shared_while_in_use
+from ..numeric.frames import FORWARD, ORIGIN, RIGHT, UP, Frames
 from ..numeric.polylines import links_of
 from ..numeric.tolerances import TINY
-from ..numeric.vectors import Floats, Ints, multiply_into, running_total
+from ..numeric.vectors import Floats, Ints, columns, multiply_into, running_total
 from .arrays import Mesh, Topology
 
 
@@ -183,3 +184,14 @@ def sweep(topology: Skin, profile: Profile, rows: Floats, lengths: Floats) -> Me
     """The profile at each of the `rows`, given as to `Swept`. `lengths` run on from each."""
     positions = Swept(rows, topology.row_count, profile.placing)
     return Mesh(positions, topology, Unwrapped(topology, profile, lengths))
+
+
+def carried(mesh: Mesh, frames: Frames, owners: Ints) -> Mesh:
+    """A sweep with each line moved from the origin to a frame: the one that `owners` gives it."""
+    swept, lines = cast(Swept, mesh.position_source), cast(Skin, mesh.topology).lines
+    frame = columns(frames.table.astype(np.float32), owners[lines])
+    # A sweep's row is a centre and two axes. All three turn, and the centre moves too.
+    x, y, z = swept.rows.reshape(3, 3, 1, -1).swapaxes(0, 1)
+    rows = x * frame[RIGHT] + y * frame[FORWARD] + z * frame[UP]
+    rows[0] += frame[ORIGIN]
+    return Mesh(swept._replace(rows=rows.reshape(9, -1)), mesh.topology, mesh.uv_source)

@@ -75,3 +75,11 @@ class Frames:
             points = right * paths[..., 0] + up * paths[..., 1]
         points += origin
         return points.transpose(1, 2, 0) if offsets.ndim == 3 else points[:, 0].T
+
+
+def euler(x: float, y: float, z: float) -> Floats:
+    """The matrix that turns about X, then Y, then Z."""
+    (cx, cy, cz), (sx, sy, sz) = np.cos([x, y, z]), np.sin([x, y, z])
+    about_x = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
+    about_y = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
+    return np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]]) @ about_y @ about_x

@@ -1,10 +1,12 @@
 """The ground under a rail, in rail units: a mesh object, or the world's plane Z = 0."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import nan
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Depsgraph, Mesh, Object
 from mathutils import Matrix, Vector
 
 from ...geometry.fixtures.ground import Ground
@@ -37,7 +39,7 @@ class _MeshGround(Ground):
 
 
 def is_deleted(obj: Object) -> bool:
-    """A deleted object lives on, in no collection, while a stand names it."""
+    """A deleted object lives on, in no collection, while a fixture names it."""
     return not (obj.library or obj.original.visible_get() or obj.original.users_collection)
 
 
@@ -50,11 +52,14 @@ def read_ground(rail: Object, depsgraph: Depsgraph, ground: Object | None) -> Gr
         return Ground(*plane)
     evaluated = ground.original if is_plain(ground) else ground.evaluated_get(depsgraph)
     to_mesh: Matrix = world_matrix(evaluated).inverted_safe() @ to_world
-    return _MeshGround(*plane, _surface_of(evaluated), tuple(row[:] for row in to_mesh))
+    with mesh_of(evaluated) as mesh:
+        return _MeshGround(*plane, surface_of(mesh), tuple(row[:] for row in to_mesh))
 
 
-def _surface_of(ground: Object) -> MeshSurface:
+@contextmanager
+def mesh_of(obj: Object) -> Iterator[Mesh]:
+    """The mesh of a plain or an evaluated object, also while Edit Mode holds it."""
     try:
-        return surface_of(ground.to_mesh() if ground.mode == "EDIT" else ground.data)
+        yield obj.to_mesh() if obj.data.is_editmode or obj.mode == "EDIT" else obj.data
     finally:
-        ground.to_mesh_clear()
+        obj.to_mesh_clear()

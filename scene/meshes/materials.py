@@ -51,7 +51,7 @@ def adopt_materials(child: Object, holders: Sequence[PropertyGroup]) -> None:
 
 
 def give_materials(child: Object, materials: Sequence[Material | None]) -> None:
-    """Fills the first slots, and leaves any that the artist has added after them."""
+    """Fills the first slots, and keeps any that the artist has added after them."""
     given, slots = child.wire_rail_child.given_materials, child.material_slots
     while len(given) > len(materials):
         given.remove(len(given) - 1)
@@ -61,6 +61,8 @@ def give_materials(child: Object, materials: Sequence[Material | None]) -> None:
         if index == len(slots):
             child.data.materials.append(material)
         elif slots[index].material != material:
+            if index >= len(given) and slots[index].material is not None:
+                child.data.materials.append(slots[index].material)
             slots[index].material = material
         last = given[index] if index < len(given) else given.add()
         if last.material != material:

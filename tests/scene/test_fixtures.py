@@ -11,6 +11,7 @@ from wire_rail.geometry.problems import Level
 from wire_rail.properties.fixtures import FIXTURE_KINDS
 from wire_rail.scene.state import state_of
 from wire_rail.tests.geometry.soundness import assert_sound_tubes, distance_to
+from wire_rail.tests.scene.hardware import add, block
 from wire_rail.tests.scene.looking import (
     UNIT,
     box,
@@ -22,15 +23,6 @@ from wire_rail.tests.scene.looking import (
     update,
     world_points,
 )
-
-
-def add(kind, **settings):
-    bpy.ops.wire_rail.fixture_add(kind=kind)
-    fixture = bpy.context.active_object.wire_rail.fixtures[-1]
-    for name, value in settings.items():
-        setattr(fixture.shape_settings, name, value)
-    update()
-    return fixture
 
 
 def lines(rail, index):
@@ -46,8 +38,10 @@ def lowest(rail):
 @pytest.mark.parametrize("kind", FIXTURE_KINDS)
 def test_add_hide_and_remove(rail, kind):
     bare = world_points(tubes(rail))
-    fixture = add(kind, **({"lengths": (50,) * 6} if kind == "TRIM" else {}))
-    assert (fixture.distance, fixture.end) == (pytest.approx(250), "END")
+    needs = {"TRIM": {"lengths": (50,) * 6}, "OBJECT": {"source": block()}}
+    fixture = add(kind, **needs.get(kind, {}))
+    assert fixture.distance == pytest.approx(250)
+    assert fixture.end == ("START" if kind == "FLAP" else "END")
     assert not np.array_equal(world_points(tubes(rail)), bare)
     assert (rail.wire_rail.impact_object is not None) == (kind == "HAIRPIN")
     channel = world_points(collider(rail))
