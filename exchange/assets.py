@@ -47,12 +47,14 @@ class Asset:
     def ball_diameter(self) -> float:
         """0 for a track, which carries no ball."""
         settings = self.rail.wire_rail
-        return settings.ball_diameter * self.unit if settings.kind == "WIRE" else 0.0
+        return settings.ball_diameter * self.unit if settings.kind != "TRACK" else 0.0
 
     @property
     def channel(self) -> Collider | None:
         """The collider that the ball rides in. A track has none, and nor has a guide."""
-        if not self.ball_diameter or self.rail.wire_rail.collider_shape != "CHANNEL":
+        settings = self.rail.wire_rail
+        is_guide = settings.kind == "WIRE" and settings.collider_shape != "CHANNEL"
+        if is_guide or not self.ball_diameter:
             return None
         return next((each for each in self.colliders if each.role == "collider"), None)
 
@@ -105,7 +107,7 @@ def read_asset(
         paths = list(travel_paths(state.model)) if state.model else []
 
     colliders = tuple(
-        _placed(Collider(role, _as_typed(effective_physics(rail, role)), points, triangles), place)
+        placed(Collider(role, _as_typed(effective_physics(rail, role)), points, triangles), place)
         for role, (points, triangles, place) in meshes.items()
         if len(triangles)
     )
@@ -134,7 +136,8 @@ def _triangles_of(evaluated: Object) -> tuple[Floats, Ints]:
     return positions, triangles
 
 
-def _placed(collider: Collider, matrix: Matrix) -> Collider:
+def placed(collider: Collider, matrix: Matrix) -> Collider:
+    """The collider where a matrix puts it, still facing the ball."""
     rows = np.array(matrix, float)[:3]
     positions = collider.positions @ rows[:, :3].T + rows[:, 3]
     triangles = collider.triangles[:, ::-1] if matrix.is_negative else collider.triangles

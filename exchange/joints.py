@@ -87,6 +87,15 @@ def weld_joints(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]
     return welded
 
 
+def mouth_edges(asset: Asset, end: End) -> Floats:
+    """(edges, 2, 3): the open row of the asset's channel at one of its ends."""
+    if asset.channel is None:
+        return np.empty((0, 2, 3))
+    positions = asset.channel.positions
+    edges, _ = _channel_and_bars(_Sheet(asset.channel.triangles).mouth(positions, end, asset))
+    return positions[np.array(edges, int).reshape(-1, 2)]
+
+
 def _ends(number: int, asset: Asset) -> list[End]:
     """Those of every path that is too long for its two ends to be taken for a joint."""
     return [

@@ -21,6 +21,7 @@ from .remarks import remarks_on, seam_warnings
 from .sidecar import listed_colliders, sidecar_path, sidecar_text
 from .stage import Node, Stage, staging
 from .targets import Options, Target
+from .throats import with_throats
 
 Plan = Mapping[Path, Mapping[Object, str]]
 """For each file, its rails and the names that they have in it."""
@@ -78,7 +79,7 @@ def _read(
     rails = sorted(names, key=names.__getitem__)
     assets = [read_asset(context, stage.depsgraph, rail, names[rail], target) for rail in rails]
     joints = find_joints(assets)
-    welded = dict(zip(rails, weld_joints(assets, joints), strict=True))
+    welded = dict(zip(rails, weld_joints(with_throats(assets, joints), joints), strict=True))
     files = {path: [welded[rail] for rail in plan[path]] for path in plan}
     return files, seam_warnings(assets, joints)
 

@@ -11,6 +11,7 @@ from .model import Model
 from .numeric.tolerances import WELD
 from .numeric.vectors import Floats, cross, norm, unit
 from .rail import RailModel
+from .ramp.model import RampModel
 from .route.route import Route
 
 
@@ -34,7 +35,7 @@ class TravelPath:
 
 
 def travel_paths(model: Model[Any]) -> Iterator[TravelPath]:
-    """One for each route of a track, and for each route of a wire rail that seats the ball."""
+    """One for each route of a track or a ramp, and for each of a wire rail that seats the ball."""
     if isinstance(model, RailModel) and not model.spec.carries_ball:
         return
     for index, route in enumerate(model.routes):
@@ -42,7 +43,8 @@ def travel_paths(model: Model[Any]) -> Iterator[TravelPath]:
             distances, offsets = _seats_along(model.channels[index])
         else:
             distances = route.stations(0.0, route.length)
-            offsets = np.zeros((len(distances), 2))
+            offset = model.spec.seat if isinstance(model, RampModel) else (0.0, 0.0)
+            offsets = np.tile(offset, (len(distances), 1))
         if len(distances) > 1:
             yield _path_through(route, distances, offsets, index + 1)
 

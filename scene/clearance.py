@@ -16,11 +16,13 @@ from mathutils import Matrix
 
 from ..geometry.clearance.check import Check, Clearance
 from ..geometry.clearance.obstacles import Obstacle
+from ..geometry.clearance.ramps import RampCheck
 from ..geometry.clearance.tracks import BoxChain, chains_of, track_problems
 from ..geometry.model import Model
 from ..geometry.numeric.vectors import Floats, unit
 from ..geometry.problems import Level, Problem, RefusedError
 from ..geometry.rail import RailModel
+from ..geometry.ramp.model import RampModel
 from ..geometry.track.model import TrackModel
 from ..properties.updates import redraw_all
 from .build import layers_of
@@ -106,7 +108,7 @@ def _checked(
                 found.problems = track_problems(
                     _chains_of(model), _other_chains(rail, model, from_world, scenery())
                 )
-            elif isinstance(model, RailModel):
+            elif isinstance(model, RailModel | RampModel):
                 found = _against_scene(rail, model, from_world, scenery(), surfaces)
     except RefusedError as error:
         found.problems = [Problem(Level.WARNING, "Clearance could not be checked.", str(error))]
@@ -115,7 +117,7 @@ def _checked(
 
 def _against_scene(
     rail: Object,
-    model: RailModel,
+    model: RailModel | RampModel,
     from_world: Floats,
     scenery: Scenery,
     surfaces: list[MeshSurface],
@@ -153,7 +155,9 @@ def _model_of(obj: Object) -> Model[Any] | None:
     return state.model if state and state.render.mesh.vertex_count else None
 
 
-def _check_of(model: RailModel) -> Check:
+def _check_of(model: RailModel | RampModel) -> Check | RampCheck:
+    if isinstance(model, RampModel):
+        return model.cache.get(RampCheck, model)
     return model.cache.get(Check, model)
 
 
@@ -162,9 +166,9 @@ def _chains_of(model: TrackModel) -> dict[int, BoxChain]:
 
 
 def _ends_of(obj: Object) -> Floats:
-    """Where the ball enters and leaves a wire rail, in its tubes' coordinates."""
+    """Where the ball enters and leaves a wire rail or a ramp, in its tubes' coordinates."""
     model = _model_of(obj)
-    if not isinstance(model, RailModel):
+    if not isinstance(model, RailModel | RampModel):
         return np.empty((0, 3))
     return _check_of(model).ends * obj.wire_rail.unit_length
 

@@ -11,6 +11,8 @@ from ..geometry.cache import Cache
 from ..geometry.model import Model
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
+from ..geometry.ramp.model import RampModel
+from ..geometry.ramp.spec import RampSpec
 from ..geometry.route.spline import Spline
 from ..geometry.spec import RailSpec
 from ..geometry.track.model import TrackModel
@@ -18,6 +20,7 @@ from ..geometry.track.spec import UNIT_SIZE, TrackSpec
 from .inputs.fixtures import ground_objects, read_fixtures
 from .inputs.specs import read
 from .meshes.materials import chrome_material
+from .ramp import set_up_ramp
 from .track import TRACK_PRESETS, set_up_track
 
 
@@ -60,6 +63,11 @@ def _set_up_wires(settings: PropertyGroup) -> None:
 
 KINDS = {
     "WIRE": Kind(_read_rail_spec, RailModel, lambda settings: (settings,), ground_objects),
+    "RAMP": Kind(
+        lambda rail, _depsgraph: read(RampSpec, rail.wire_rail),
+        RampModel,
+        lambda settings: (settings,),
+    ),
     "TRACK": Kind(
         lambda rail, _depsgraph: read(TrackSpec, rail.wire_rail),
         TrackModel,
@@ -73,4 +81,5 @@ PRESETS = {
         key: Preset(*words, "TRACK", partial(set_up_track, key), UNIT_SIZE)
         for key, words in TRACK_PRESETS.items()
     },
+    "RAMP": Preset("Ramp", "A floor and two walls that carry a ball", "RAMP", set_up_ramp),
 }

@@ -23,6 +23,7 @@ from ..remarks import remarks_on
 from ..sources import given_name, is_source
 from ..stage import Node, Stage, staging
 from ..targets import Options
+from ..throats import with_throats
 from .links import link_of, renew_link
 from .materials import Material
 from .saving import backup_for, replacing, write_copy
@@ -98,7 +99,12 @@ def read_rails(
 ) -> dict[Object, ReadRail]:
     """The rails must be held for export."""
     with staging(context) as stage:
-        return {rail: _read(context, stage, rail, source, options) for rail in rails}
+        assets = [
+            read_asset(context, stage.depsgraph, rail, given_name(rail), options.row)
+            for rail in rails
+        ]
+        eased = with_throats(assets, find_joints(assets))
+        return {asset.rail: _read(stage, asset, source, options) for asset in eased}
 
 
 def deliver(rails: dict[Object, ReadRail], source: Path, path: Path) -> Delivery:
@@ -113,10 +119,9 @@ def deliver(rails: dict[Object, ReadRail], source: Path, path: Path) -> Delivery
     return delivery
 
 
-def _read(context: Context, stage: Stage, rail: Object, source: Path, options: Options) -> ReadRail:
+def _read(stage: Stage, asset: Asset, source: Path, options: Options) -> ReadRail:
     # VPX meets every edge of a mesh as a shape of its own, so rails gain nothing by sharing one.
-    alone = [read_asset(context, stage.depsgraph, rail, given_name(rail), options.row)]
-    [asset] = weld_joints(alone, find_joints(alone))
+    [asset], rail = weld_joints([asset], find_joints([asset])), asset.rail
     nodes = list(asset_nodes(stage, asset, options))
     primitives = [each for node in nodes for each in _primitives(node, asset, options)]
     link = link_of(rail)

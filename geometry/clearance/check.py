@@ -33,6 +33,7 @@ STOPPING_CUT = 0.5  # More stops a Test Roll.
 NOTICED_METAL = 0.45  # How deep a wire must be in something, a little under the ball's 0.5.
 LOOKOUT = 1.0  # Of the ball's diameter: how far the tightest gap is looked for.
 MOST_FINDINGS = 3  # For one thing. Any more are told as one.
+MOVE_ONE = "Move one of the two, or leave it out of Obstacles."
 
 
 class Gap(NamedTuple):
@@ -58,13 +59,65 @@ class Clearance:
     tightest: Gap | None = None  # None if nothing comes within `LOOKOUT`.
 
 
-class Check:
+class BallCheck:
+    """A ball along its path, and the wording of what cuts into it."""
+
+    def __init__(self, ball: Spheres) -> None:
+        self._ball, self._lookout = ball, LOOKOUT * 2 * ball.radius
+        self.ends = end_points(ball)
+
+    def _tightest(self, found: Clearance) -> float:
+        return found.tightest.size if found.tightest else self._lookout
+
+    def _is_handed_over(self, gaps: Gaps, meeting: Floats) -> Bools:
+        """Near a joint the next rail's wires come up to the ball, and that is no tight spot."""
+        reach = self._lookout + 2 * self._ball.radius
+        at_joint = is_near(self._ball.centres[gaps.spheres], meeting, reach)
+        return at_joint & (gaps.gaps > -NOTICED_CUT)
+
+    def _report(
+        self,
+        found: Clearance,
+        gaps: Gaps,
+        name: str,
+        fix: str,
+        *,
+        deep: Level = Level.WARNING,
+        fixture: int | None = None,
+    ) -> None:
+        """Adds the ball's gaps to one thing. A cut past `DEEP_CUT` has the level `deep`."""
+        if not len(gaps.gaps):
+            return
+        ball, least = self._ball, gaps.gaps.argmin()
+        if gaps.gaps[least] < self._tightest(found):
+            at = gaps.spheres[least]
+            place = int(ball.routes[at]), float(ball.distances[at])
+            found.tightest = Gap(float(gaps.gaps[least]), name.rstrip(","), *place)
+        if gaps.gaps[least] > -NOTICED_CUT:
+            return
+        cuts = self._cuts(gaps, NOTICED_CUT, name, fix, deep)
+        found.problems += [replace(cut, fixture=fixture) for cut in cuts]
+        ahead = gaps.only(~is_left_behind(ball, gaps))
+        found.stops += self._cuts(ahead, STOPPING_CUT, name, fix)
+
+    def _cuts(
+        self, gaps: Gaps, least: float, name: str, fix: str, deep: Level = Level.WARNING
+    ) -> Iterator[Problem]:
+        """A problem for each stretch on which one thing cuts more than `least` into the ball."""
+        cutting = gaps.only(gaps.gaps < -least)
+        for route, start, end, depth in _stretches(self._ball, cutting, self._ball.radius):
+            level = deep if depth > DEEP_CUT * 2 * self._ball.radius else Level.WARNING
+            yield Problem(
+                level, f"{name} cuts {depth:.1f} into the ball.", fix, (start, end), route
+            )
+
+
+class Check(BallCheck):
     """One rail's spheres, ready to be checked against any scene."""
 
     def __init__(self, model: RailModel) -> None:
-        self._model, self._ball = model, ball_spheres(model)
-        self._lookout = LOOKOUT * model.spec.ball_diameter
-        self.ends = end_points(self._ball)
+        super().__init__(ball_spheres(model))
+        self._model = model
 
     @cached_property
     def _metal(self) -> Spheres:
@@ -135,54 +188,8 @@ class Check:
             to_ball = to_ball.only(~is_landing(landing, ball, to_ball))
             to_metal = to_metal.only(~is_landing(landing, metal, to_metal))
 
-        name, fix = obstacle.name, "Move one of the two, or leave it out of Obstacles."
-        self._report(found, to_ball, name, fix)
-        return list(self._crossings(to_metal, name))
-
-    def _tightest(self, found: Clearance) -> float:
-        return found.tightest.size if found.tightest else self._lookout
-
-    def _is_handed_over(self, gaps: Gaps, meeting: Floats) -> Bools:
-        """Near a joint the next rail's wires come up to the ball, and that is no tight spot."""
-        reach = self._lookout + 2 * self._ball.radius
-        at_joint = is_near(self._ball.centres[gaps.spheres], meeting, reach)
-        return at_joint & (gaps.gaps > -NOTICED_CUT)
-
-    def _report(
-        self,
-        found: Clearance,
-        gaps: Gaps,
-        name: str,
-        fix: str,
-        *,
-        deep: Level = Level.WARNING,
-        fixture: int | None = None,
-    ) -> None:
-        """Adds the ball's gaps to one thing. A cut past `DEEP_CUT` has the level `deep`."""
-        if not len(gaps.gaps):
-            return
-        ball, least = self._ball, gaps.gaps.argmin()
-        if gaps.gaps[least] < self._tightest(found):
-            at = gaps.spheres[least]
-            place = int(ball.routes[at]), float(ball.distances[at])
-            found.tightest = Gap(float(gaps.gaps[least]), name.rstrip(","), *place)
-        if gaps.gaps[least] > -NOTICED_CUT:
-            return
-        cuts = self._cuts(gaps, NOTICED_CUT, name, fix, deep)
-        found.problems += [replace(cut, fixture=fixture) for cut in cuts]
-        ahead = gaps.only(~is_left_behind(ball, gaps))
-        found.stops += self._cuts(ahead, STOPPING_CUT, name, fix)
-
-    def _cuts(
-        self, gaps: Gaps, least: float, name: str, fix: str, deep: Level = Level.WARNING
-    ) -> Iterator[Problem]:
-        """A problem for each stretch on which one thing cuts more than `least` into the ball."""
-        cutting = gaps.only(gaps.gaps < -least)
-        for route, start, end, depth in _stretches(self._ball, cutting, self._ball.radius):
-            level = deep if depth > DEEP_CUT * 2 * self._ball.radius else Level.WARNING
-            yield Problem(
-                level, f"{name} cuts {depth:.1f} into the ball.", fix, (start, end), route
-            )
+        self._report(found, to_ball, obstacle.name, MOVE_ONE)
+        return list(self._crossings(to_metal, obstacle.name))
 
     def _crossings(self, gaps: Gaps, name: str) -> Iterator[Problem]:
         fixtures = self._metal.fixtures[gaps.spheres]

@@ -1,5 +1,6 @@
 """Connect: steers the end of a route until the ball leaves it exactly where it should."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,11 +10,15 @@ from ..numeric.frames import Frames
 from ..numeric.vectors import Floats, cross, norm, unit
 from ..problems import RefusedError
 from ..rail import RailModel
+from ..ramp.model import RampModel
 from ..route.spline import Spline
 from .knots import knot_vectors, tilt_towards, with_knot_vectors
 
 TOLERANCE = 0.01
 _ATTEMPTS = 12  # Moving an end changes the route's length, and so perhaps the section there.
+
+Carrier = RailModel | RampModel
+"""A model that can carry a ball."""
 
 
 class RouteEnd(NamedTuple):
@@ -41,22 +46,25 @@ class Pose(NamedTuple):
         return Pose(linear @ self.centre + matrix[:3, 3], outward, up)
 
 
-def open_ends(model: RailModel) -> list[RouteEnd]:
+def open_ends(model: Carrier) -> list[RouteEnd]:
     """Both ends of every route that is not closed."""
     routes = (index for index, route in enumerate(model.routes) if not route.closed)
     return [RouteEnd(index, is_start) for index in routes for is_start in (True, False)]
 
 
-def end_frame(model: RailModel, end: RouteEnd) -> Frames:
+def end_frame(model: Carrier, end: RouteEnd) -> Frames:
     """The route's frame at that end."""
     route = model.routes[end.route]
     return route.frames(0.0 if end.is_start else route.length)
 
 
-def pose_of(model: RailModel, end: RouteEnd) -> Pose:
+def pose_of(model: Carrier, end: RouteEnd) -> Pose:
     """How the ball leaves that end. It is refused if the ball has no seat there."""
     distance = 0.0 if end.is_start else model.routes[end.route].length
-    seat = model.channels[end.route].seats(np.array([distance])).centre
+    if isinstance(model, RampModel):
+        seat = np.array([model.spec.seat])
+    else:
+        seat = model.channels[end.route].seats(np.array([distance])).centre
     if not np.isfinite(seat).all():
         place = "start" if end.is_start else "end"
         raise RefusedError(
@@ -66,20 +74,21 @@ def pose_of(model: RailModel, end: RouteEnd) -> Pose:
     return Pose(frame.place(seat)[0], frame.forward[0] * (-1 if end.is_start else 1), frame.up[0])
 
 
-def connected(model: RailModel, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
+def connected(model: Carrier, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     """Which spline changes to lead `end` into `other`, an end in the model's space, and how."""
     wanted = other._replace(outward=-other.outward)
     index = [n for n, route in enumerate(model.spline_routes) if route][end.route]
     spline, alone = model.splines[index], RouteEnd(0, end.is_start)
+    build: Callable[..., Carrier] = type(model)
     now = pose_of(model, end)
     for _ in range(_ATTEMPTS):
         spline = _carried(spline, end.is_start, now, wanted)
-        frame = end_frame(RailModel((spline,), model.spec), alone)
+        frame = end_frame(build((spline,), model.spec), alone)
         tilts = spline.tilts.copy()
         right = cross(frame.forward[0], wanted.up)
         tilts[_end_knots(spline, end.is_start, tilt=True)] += tilt_towards(frame, right, wanted.up)
         spline = replace(spline, tilts=tilts)
-        now = pose_of(RailModel((spline,), model.spec), alone)
+        now = pose_of(build((spline,), model.spec), alone)
         if norm(now.centre - wanted.centre) + np.abs(now.axes - wanted.axes).max() < TOLERANCE:
             return index, spline
     raise RefusedError("Its end does not settle there. Move the end closer, and connect again.")

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..channel.channel import COARSEST_FIT
 from ..channel.creases import broken_channel, run_grids
 from ..channel.crossings import untangled
 from ..channel.grids import Grid, stitch
@@ -20,7 +19,7 @@ from ..route.route import Route
 from ..track.lofts import SHORTEST_EDGE, loft
 from ..track.tiling import tiles_along
 from .sections import Section, ball_section, seen_section
-from .spec import LOWEST_WALL, RampSpec
+from .spec import RampSpec
 from .throat import Mouth, Throat
 from .widths import Widths
 
@@ -66,7 +65,7 @@ class Chute:
         """The floor's upper face, and the walls' inner ones."""
         grids, problems = self._ball_grids(self._rows)
         ball = self.spec.ball_diameter
-        if min(self.spec.left_wall.ball_height, self.spec.right_wall.ball_height) >= LOWEST_WALL:
+        if self.spec.has_both_walls:
             cause = f"The ball, {ball:g} across, does not fit between the walls."
             problems += [
                 Problem(Level.WARNING, cause, "Raise the Width.", stretch)
@@ -133,7 +132,7 @@ class Chute:
     def _rows(self) -> Floats:
         """The fewest that keep the outer wall and the floor within the tolerance."""
         stations, lengths, bends, twists, _ = self.route.steps(self._kinks)
-        tolerance, turns = COARSEST_FIT / self.spec.curvature_detail, np.abs(bends)
+        tolerance, turns = self.spec.tolerance, np.abs(bends)
         needs = chords_needed(turns, lengths + self._reach * turns, MAX_ROW_TURN, tolerance)
         # The diagonal of a face that twists strays from it by width × twist / 4.
         needs = np.maximum(needs, np.abs(twists) * self.widths.at(stations[1:]) / (4 * tolerance))

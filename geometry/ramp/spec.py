@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..channel.channel import COARSEST_FIT
 from ..spec import RailSpec
 
 MAX_WIDTHS = 1000
@@ -53,3 +54,13 @@ class RampSpec:
     def carries_ball(self) -> bool:
         """Always, unlike a wire rail, which may be a guide."""
         return True
+
+    @property
+    def has_both_walls(self) -> bool:
+        """Whether the ball is held on both sides."""
+        return min(self.left_wall.ball_height, self.right_wall.ball_height) >= LOWEST_WALL
+
+    @property
+    def tolerance(self) -> float:
+        """How far a face may stray from the true ramp."""
+        return COARSEST_FIT / self.curvature_detail

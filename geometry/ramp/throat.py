@@ -1,8 +1,13 @@
 """A throat: the last stretch of a ramp's collider, eased into the mouth that it meets.
 
-A flat floor and a V that seat the ball at one height share no edge, so the ball would hit the V's.
-In a throat the mouth's facets first close in until they touch the ball, while the floor holds it
-up. Then the floor sinks away. Each point moves along its ray from the ball's centre.
+A flat floor and a V that seat the ball at one height share no edge, so the ball would hit the V's,
+or climb its side. So a throat has three stages, and the ball's centre keeps its height in all:
+
+1. The walls bring the ball to the middle, and the mouth's facets rise out of the floor beside it.
+2. They rise the last of the way so gently that the ball is not kicked as they touch it.
+3. The rest moves out to the mouth: the floor sinks away, and the walls open.
+
+A point goes to the mouth along its ray from the ball's centre.
 """
 
 from collections.abc import Sequence
@@ -13,15 +18,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..channel.grids import Grid
-from ..numeric.tolerances import SAME_STATION, TINY
+from ..numeric.tolerances import SAME_STATION, TINY, WELD
 from ..numeric.vectors import Bools, Complexes, Floats, between
 from ..route.route import Route
 from .spec import RampSpec
 
-LENGTH = 2.0  # Ball diameters.
+LENGTH = 4.0  # Ball diameters.
 SHORTEST = 1.0
-SHARES = np.linspace(0, 1, 9)  # Of its length, at which it has rows.
-CLOSED_IN = 0.75  # The share at which the facets touch the ball.
+SHARES = np.linspace(0, 1, 17)  # Of its length, at which it has rows.
+STAGES = (0.0, 0.5, 0.75, 1.0)  # The shares at which they begin and end.
+LAST_RISE = 0.06  # The share of their way that facets rise in the second stage.
+PLAY = 0.05  # Between the ball and each wall, on top of what a chord may stray.
 NARROWEST_FACET = 0.2
 _HAIR = 1e-4  # Of an edge, by which a ray may miss its end.
 
@@ -38,7 +45,8 @@ class Throat:
     """It stops short of a tight bend, and of the middle of the route."""
 
     def __init__(self, route: Route, spec: RampSpec, reach: float, mouth: Mouth) -> None:
-        self._route, self._mouth, self._seat = route, mouth, spec.seat
+        self._route, self._spec, self._mouth = route, spec, mouth
+        self._play = PLAY + spec.tolerance
         first, last = route.tighter_than(reach) or (route.length, 0.0)
         room = first if mouth.at_start else route.length - last
         length = min(LENGTH * spec.ball_diameter, route.length / 3, room / 2)
@@ -62,22 +70,41 @@ class Throat:
         return [*grids[:-1], before, self._eased(after)]
 
     def _eased(self, grid: Grid) -> Grid:
-        frame = self._route.frames(self._end)
-        centre, axes = frame.place(self._seat)[0], frame.axes[0]
-        own = (grid.positions[0 if self._mouth.at_start else -1] - centre) @ axes.T
-        mouth = (self._mouth.edges - centre) @ axes.T
-        columns = _columns(_in_section(own), _in_section(mouth))
-        moves, is_inward = _moves(_along(own, columns), mouth)
+        frames, last = self._route.frames(grid.distances), 0 if self._mouth.at_start else -1
+        centres, axes = frames.place(self._spec.seat)[:, None], frames.axes
+        wide = (grid.positions - centres) @ axes.swapaxes(1, 2)  # As the ball sees them.
+        narrow = wide + self._narrowing(_in_section(wide))[..., None] * (1, 0, 0)
+        mouth = (self._mouth.edges - centres[last]) @ axes[last].T
+
+        blend = _blend(_columns(_in_section(narrow[last]), _in_section(mouth)), wide.shape[1])
+        wide, narrow = blend @ wide, blend @ narrow
+        targets, is_inward = _targets(narrow[last], mouth)
+        moves = np.where(np.isnan(targets), wide[last], targets) - narrow[last]
 
         shares = (grid.distances - self._begin) / (self._end - self._begin)
-        closing = np.minimum(shares / CLOSED_IN, 1)
-        sinking = np.maximum((shares - CLOSED_IN) / (1 - CLOSED_IN), 0)
-        # Eased at both ends, so that a ball which is off the middle meets no kink.
-        weights = np.where(is_inward, (closing**2 * (3 - 2 * closing))[:, None], sinking[:, None])
-        positions = _along(grid.positions.swapaxes(0, 1), columns).swapaxes(0, 1)
-        positions += weights[..., None] * (moves @ self._route.frames(grid.distances).axes)
-        edges = np.array([*pairwise(range(len(columns)))], np.int32)
-        return Grid(positions, edges, grid.distances)
+        centring, touching, opening = (_ease(shares, *stage) for stage in pairwise(STAGES))
+        closing = (1 - LAST_RISE) * centring**3 + LAST_RISE * touching  # It lags behind the walls.
+        points = wide + centring * (narrow - wide)
+        points += np.where(is_inward[:, None], closing, opening) * moves
+        edges = np.array([*pairwise(range(len(blend)))], np.int32)
+        return Grid(points @ axes + centres, edges, grid.distances)
+
+    def _narrowing(self, points: Complexes) -> Floats:
+        """(rows, points): the moves to the right that bring both walls up to the ball."""
+        moves, spec = np.zeros(points.shape), self._spec
+        for wall in (slice(2), slice(2, 4)) if spec.has_both_walls else ():
+            a, b = points[:, wall].T
+            # The wall's line passes the ball's centre at a × b / |b - a|. It may lean, if plumb.
+            rises = np.abs((b - a).imag) + WELD
+            spare = (a.conj() * b).imag - (spec.ball_diameter / 2 + self._play) * np.abs(b - a)
+            moves[:, wall] = (-np.sign((a + b).real) * np.maximum(spare, 0) / rises)[:, None]
+        return moves
+
+
+def _ease(shares: Floats, start: float, end: float) -> Floats:
+    """(rows, 1, 1): from 0 at `start` to 1 at `end`, with no kink."""
+    done = ((shares - start) / (end - start)).clip(0, 1)[:, None, None]
+    return done * done * (3 - 2 * done)
 
 
 def _rows_of(grid: Grid, rows: slice) -> Grid:
@@ -90,10 +117,9 @@ def _in_section(points: Floats) -> Complexes:
     return points[..., 0] + 1j * points[..., 2]
 
 
-def _along(points: Floats, places: Floats) -> Floats:
-    """Between the `points`, which lie along the first axis, at fractional indices."""
-    indices = np.arange(len(points))
-    return np.tensordot(np.maximum(1 - np.abs(places[:, None] - indices), 0), points, 1)
+def _blend(places: Floats, count: int) -> Floats:
+    """(places, count): the weights that interpolate so many points at fractional indices."""
+    return np.maximum(1 - np.abs(places[:, None] - np.arange(count)), 0)
 
 
 def _meetings(starts: Complexes, chords: Complexes, edges: Complexes) -> tuple[Floats, Floats]:
@@ -123,13 +149,11 @@ def _columns(own: Complexes, mouth: Complexes) -> Floats:
     return np.sort(columns)
 
 
-def _moves(points: Floats, mouth: Floats) -> tuple[Floats, Bools]:
-    """The way from each point to the mouth, and whether it is toward the ball. One that faces an
-    opening stays."""
+def _targets(points: Floats, mouth: Floats) -> tuple[Floats, Bools]:
+    """Where each point's ray meets the mouth, or NaN at an opening, and whether that is nearer."""
     rays = _in_section(points)
     along, shares = _meetings(0 * rays, rays, _in_section(mouth))
-    edges, nearest = mouth[along.argmin(axis=1)], along.min(axis=1)
-    meets = np.isfinite(nearest)[:, None]
-    shares = np.where(meets, np.take_along_axis(shares, along.argmin(axis=1)[:, None], 1), 0)
-    targets = edges[:, 0] + shares * (edges[:, 1] - edges[:, 0])
-    return (targets - points) * meets, nearest < 1
+    nearest = along.argmin(axis=1)
+    edges, shares = mouth[nearest], np.take_along_axis(shares, nearest[:, None], 1)
+    shares[np.isinf(shares)] = np.nan
+    return edges[:, 0] + shares * (edges[:, 1] - edges[:, 0]), along.min(axis=1) < 1

@@ -1,5 +1,5 @@
 // Loads a .vpx with vpx-js, a port of Visual Pinball's loader and physics, and rolls balls on it.
-// Standard input is {table, rides: [{entry, velocity, seconds, exit}]}, in table units and m/s.
+// Standard input is {table, playfield, rides: [{entry, velocity, seconds, exit}]}, in table units and m/s.
 // The answer has the names of the items, and for each ride a sample of x, y, z and speed every 2 ms.
 const fs = require("node:fs");
 const Module = require("node:module");
@@ -53,12 +53,12 @@ BallHit.prototype.handleStaticContact = function (collision, ...rest) {
   handleStaticContact.call(this, collision, ...rest);
 };
 
-// The table's own items and pitch, with its floor, glass and sides out of the way.
-async function load(path) {
+// The table's own items and pitch, with its glass and sides out of the way, and its floor unless asked for.
+async function load({ table: path, playfield }) {
   const table = await Table.load(new NodeBinaryReader(path), { loadInvisibleItems: true });
   Object.assign(table.data, { left: -FAR, top: -FAR, right: FAR, bottom: FAR, glassHeight: FAR });
   Object.assign(table.data, { gravity: GRAVITYCONST, overridePhysics: 0, tableHeight: 0 });
-  table.generatePlayfieldHit = () => new HitPlane(new Vertex3D(0, 0, 1), -FAR);
+  table.generatePlayfieldHit = () => new HitPlane(new Vertex3D(0, 0, 1), playfield ? 0 : -FAR);
   return table;
 }
 
@@ -85,8 +85,8 @@ function roll(table, { entry, velocity, seconds, exit }) {
 async function main() {
   const request = JSON.parse(fs.readFileSync(0, "utf8"));
   const rides = [];
-  for (const ride of request.rides) rides.push(roll(await load(request.table), ride));
-  const { items, collections } = await load(request.table);
+  for (const ride of request.rides) rides.push(roll(await load(request), ride));
+  const { items, collections } = await load(request);
   console.log(JSON.stringify({ items: Object.keys(items).filter((name) => !collections[name]), rides }));
 }
 

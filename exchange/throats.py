@@ -1,0 +1,50 @@
+"""Eases each ramp's collider into the collider that it meets, so that the two can be welded."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from mathutils import Matrix
+
+from ..geometry.ramp.model import RampModel
+from ..geometry.ramp.throat import Mouth
+from ..scene.rails import is_rail
+from ..scene.state import state_of
+from .assets import Asset, placed
+from .joints import Joint, mouth_edges
+
+
+def with_throats(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]:
+    """Where two ramps meet, only one gets a throat. A frozen ramp can have none."""
+    mouths: dict[int, list[Mouth]] = defaultdict(list)
+    for joint in joints:
+        for own, other in (joint, joint[::-1]):
+            ramp = assets[own.asset]
+            if _ramp_model(ramp) and len(edges := mouth_edges(assets[other.asset], other)):
+                into_ramp = np.linalg.inv(_to_file(ramp))
+                edges = edges @ into_ramp[:3, :3].T + into_ramp[:3, 3]
+                mouths[own.asset] += [
+                    Mouth(path.number - 1, index == 0, edges)
+                    for name, path, index in ramp.markers()
+                    if name == own.marker
+                ]
+                break
+    return [_eased(each, mouths[n]) if mouths[n] else each for n, each in enumerate(assets)]
+
+
+def _ramp_model(asset: Asset) -> RampModel | None:
+    model = state_of(asset.rail).model if is_rail(asset.rail) else None
+    return model if isinstance(model, RampModel) else None
+
+
+def _to_file(ramp: Asset) -> Matrix:
+    return ramp.matrix @ Matrix.Scale(ramp.rail.wire_rail.unit_length, 4)
+
+
+def _eased(ramp: Asset, mouths: Sequence[Mouth]) -> Asset:
+    model, channel = _ramp_model(ramp), ramp.channel
+    assert model is not None and channel is not None  # noqa: PT018
+    mesh = model.collider_into(mouths)
+    collider = replace(channel, positions=mesh.positions, triangles=mesh.topology.triangles)
+    return replace(ramp, colliders=(placed(collider, _to_file(ramp)),))
