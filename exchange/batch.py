@@ -99,6 +99,8 @@ def _rails_in(
     say(f"Reading {path.name}")
     _open(path, say, whole_table)
     homes = {obj: scene for scene in bpy.data.scenes for obj in scene.objects if is_source(obj)}
+    if path.suffix.lower() == TABLE_SUFFIX:  # Its flat ramps are only obstacles.
+        homes = {obj: scene for obj, scene in homes.items() if obj.wire_rail.kind == "WIRE"}
     if not homes:
         raise RefusedError(f"{path.name} has no rails.")
     return homes

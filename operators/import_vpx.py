@@ -21,7 +21,8 @@ class WIRE_RAIL_OT_import_vpx(ReportingOperator, ImportHelper):
     filter_glob: StringProperty(default="*.vpx", options={"HIDDEN"})
     whole_table: BoolProperty(
         name="Whole Table",
-        description="Also bring in the playfield, walls, rubbers, flat ramps, primitives and glass",
+        description="Also bring in the flat ramps, and the playfield, walls, rubbers, primitives "
+        "and glass",
         options={"SKIP_SAVE"},
     )
     unit_size: FloatProperty(

@@ -43,7 +43,7 @@ class WIRE_RAIL_PT_ramp(RailPanel):
             column.prop(wall, "height", text=f"{side} Wall")
             column.prop(wall, "guard_height", text="Guard")
         column = layout.column()
-        for name in ("plumb_walls", "thickness", "texture_size"):
+        for name in ("plumb_walls", "mitre_corners", "thickness", "texture_size"):
             column.prop(settings, name)
         layout.prop(settings, "material", text="", placeholder="Material")
 

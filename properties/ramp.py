@@ -3,13 +3,11 @@
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, PointerProperty
 from bpy.types import PropertyGroup
 
-from ..geometry.ramp.spec import RampSpec, Wall, Width
+from ..geometry.ramp.spec import LARGEST, SMALLEST, RampSpec, Wall, Width
 from .assigning import assign
 from .moves import Move
 from .pins import TURNED_ROUND, Pinned
 from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
-
-_LARGEST = 10_000.0
 
 
 class RampWidth(Pinned, PropertyGroup):
@@ -17,8 +15,8 @@ class RampWidth(Pinned, PropertyGroup):
         name="Width",
         description="The floor's size between the walls, in rail units",
         default=Width.width,
-        min=0.1,
-        max=_LARGEST,
+        min=SMALLEST,
+        max=LARGEST,
         soft_max=200.0,
         **IN_UNITS,
     )
@@ -43,7 +41,7 @@ class RampWall(PropertyGroup):
         description="How far the visible wall rises from the floor, in rail units. 0 is none",
         default=Wall.height,
         min=0.0,
-        max=_LARGEST,
+        max=LARGEST,
         soft_max=200.0,
         **IN_UNITS,
     )
@@ -52,8 +50,8 @@ class RampWall(PropertyGroup):
         description="How much higher the wall is for the ball than for the eye, in rail units. "
         "Below 0 it is lower",
         default=Wall.guard_height,
-        min=-_LARGEST,
-        max=_LARGEST,
+        min=-LARGEST,
+        max=LARGEST,
         soft_min=0.0,
         soft_max=200.0,
         **IN_UNITS,
@@ -78,8 +76,8 @@ class RampSettings:
         name="Thickness",
         description="Of the floor, below the route, and of the walls, outward. In rail units",
         default=RampSpec.thickness,
-        min=0.1,
-        max=_LARGEST,
+        min=SMALLEST,
+        max=LARGEST,
         soft_max=20.0,
         step=10,
         **SETTING,
@@ -88,6 +86,12 @@ class RampSettings:
         name="Plumb Walls",
         description="Stand the walls along Z, as Visual Pinball does, and not square to the floor",
         default=RampSpec.plumb_walls,
+        **SETTING,
+    )
+    mitre_corners: BoolProperty(
+        name="Mitre Corners",
+        description="Bring the outside of a sharp corner to a point, as Visual Pinball does",
+        default=RampSpec.mitre_corners,
         **SETTING,
     )
 

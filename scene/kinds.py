@@ -20,6 +20,7 @@ from ..geometry.track.spec import UNIT_SIZE, TrackSpec
 from .inputs.fixtures import ground_objects, read_fixtures
 from .inputs.specs import read
 from .meshes.materials import chrome_material
+from .meshes.slots import wire_material_holders
 from .ramp import set_up_ramp
 from .track import TRACK_PRESETS, set_up_track
 
@@ -62,7 +63,7 @@ def _set_up_wires(settings: PropertyGroup) -> None:
 
 
 KINDS = {
-    "WIRE": Kind(_read_rail_spec, RailModel, lambda settings: (settings,), ground_objects),
+    "WIRE": Kind(_read_rail_spec, RailModel, wire_material_holders, ground_objects),
     "RAMP": Kind(
         lambda rail, _depsgraph: read(RampSpec, rail.wire_rail),
         RampModel,

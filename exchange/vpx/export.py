@@ -132,6 +132,7 @@ def _read(stage: Stage, asset: Asset, source: Path, options: Options) -> ReadRai
         visible=rail.visible_get() or not rail.hide_render,  # An invisible ramp imports so.
         has_collider=any(node.role == "collider" for node in nodes),
         origin=_origin(asset, source),
+        is_flat=rail.wire_rail.kind == "RAMP",
     )
     reach = [each.vertices[:, :3] for each in primitives if each.material]
     reach += [p.points * _FROM_OBJ + (0, 0, asset.ball_diameter / 2) for p in asset.paths]

@@ -1,4 +1,4 @@
-"""File > Import: a table's wire ramps as rails, and the rest of it as plain meshes round them."""
+"""File > Import: a table's ramps as rails, and the rest of it as plain meshes round them."""
 
 from dataclasses import dataclass, field, replace
 from math import radians
@@ -17,7 +17,7 @@ from ..sources import given_name, is_source
 from .links import TABLE_PATH
 from .marks import rail_key
 from .materials import Material
-from .rails import Imported, import_table
+from .rails import Imported, hide_invisible, import_table, make_ramp
 from .reference import Body
 from .shape import ramp_shape
 from .survey import Survey, survey
@@ -28,7 +28,7 @@ from .table import Ramp, RampKind, opened_table, read_ramps
 class Report:
     """The rails that an import made, and what to tell the artist."""
 
-    rails: list[Object]
+    rails: list[Object]  # Those of the wire ramps.
     sentences: list[str] = field(default_factory=list)
 
     @property
@@ -51,6 +51,7 @@ def import_vpx(context: Context, path: Path, unit_size: float, *, whole_table: b
             "Every wire ramp is invisible in the table, so its rail is hidden. Alt+H shows them."
         )
     if found:
+        report.sentences += _make_ramps(context, path, found, unit_size)
         report.sentences += _make_table(context, path, found, unit_size)
     return report
 
@@ -67,6 +68,22 @@ def _link(rail: Object, ramp: Ramp, path: Path) -> None:
     link.rail_name, link.ramp_name = rail.name, ramp.name
     link.ramp_start, link.ramp_end = (ramp.points[end].position[:2] for end in (0, -1))
     link.imported_from = str(path.resolve())
+
+
+def _make_ramps(context: Context, path: Path, found: Survey, unit_size: float) -> list[str]:
+    """Makes a ramp of each flat one. Returns the report's sentences."""
+    ramps = [flat.ramp for flat in found.flat_ramps]
+    rails = [make_ramp(context, flat, unit_size) for flat in found.flat_ramps]
+    for rail, ramp in zip(rails, ramps, strict=True):
+        _link(rail, ramp, path)
+        if material := found.materials.get(ramp.material.lower()):
+            rail.wire_rail.material = _material(material)
+    hide_invisible(context, rails, ramps)
+    count, meshes = len(rails), ", ".join(found.kept_as_meshes)
+    return [
+        *[f"Imported {count} flat ramp{'s' * (count != 1)}."] * bool(count),
+        *[f"These flat ramps fold over themselves, so are plain meshes: {meshes}."] * bool(meshes),
+    ]
 
 
 def _make_table(context: Context, path: Path, found: Survey, unit_size: float) -> list[str]:

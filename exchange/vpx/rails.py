@@ -1,5 +1,6 @@
-"""Turns a table's wire ramps into rails."""
+"""Turns a table's ramps into rails."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from ...properties.units import metres_per_blender_unit
 from ...scene.create import create_rail
 from ...scene.inputs.specs import read
 from ...scene.meshes.materials import chrome_material
+from .flat import FlatRamp
 from .shape import GUARD_HEIGHTS, ramp_shape
 from .table import Ramp, RampKind, read_ramps
 
@@ -57,24 +59,38 @@ def import_table(context: Context, path: Path, unit_size: float) -> Imported:
     if not shapes:
         raise RefusedError(f"{path.name} has no wire ramps.{result.skipped}")
     result.rails = [_make_rail(context, *shape, unit_size) for shape in shapes]
+    hide_invisible(context, result.rails, [ramp for ramp, *_ in shapes])
+    return result
+
+
+def make_ramp(context: Context, flat: FlatRamp, unit_size: float) -> Object:
+    """A ramp of ours in a flat one's place."""
+    rail = _rail_for(context, flat.ramp, flat.spline, "RAMP", unit_size)
+    settings, spec = rail.wire_rail, flat.spec
+    settings.widths.clear()
+    for width in spec.widths:
+        settings.add_width(width)
+    assign(settings.left_wall, spec.left_wall)
+    assign(settings.right_wall, spec.right_wall)
+    for name in ("thickness", "plumb_walls", "mitre_corners"):
+        setattr(settings, name, getattr(spec, name))
+    return rail
+
+
+def hide_invisible(context: Context, rails: Sequence[Object], ramps: Sequence[Ramp]) -> None:
+    """Builds the rails, and hides those whose ramps the table does not draw."""
     context.view_layer.update()
-    for rail, (ramp, *_) in zip(result.rails, shapes, strict=True):
+    for rail, ramp in zip(rails, ramps, strict=True):
         if not ramp.visible:
             rail.hide_render = True
             if rail.visible_get():
                 rail.hide_set(True)
-    return result
 
 
 def _make_rail(
     context: Context, ramp: Ramp, spline: Spline, layouts: tuple[Layout, ...], unit_size: float
 ) -> Object:
-    origin = spline.points[0]
-    vectors = ("points", "handles_left", "handles_right")
-    local = replace(spline, **{name: getattr(spline, name) - origin for name in vectors})
-    matrix = Matrix.Translation(origin * unit_size / metres_per_blender_unit(context.scene))
-    rail = create_rail(context, ramp.name or "Ramp", [local], unit_size=unit_size, matrix=matrix)
-
+    rail = _rail_for(context, ramp, spline, "WIRE", unit_size)
     settings = rail.wire_rail
     settings.rails = len(layouts[0].wires)
     settings.third_rail = "LEFT" if ramp.kind == RampKind.THREE_WIRE_LEFT else "RIGHT"
@@ -82,13 +98,28 @@ def _make_rail(
     for layout in layouts:
         settings.add_layout(layout)
     settings.wire_diameter = ramp.wire_diameter
-    settings.use_collider = ramp.collidable
     if ramp.kind == RampKind.ONE_WIRE:
         settings.collider_shape = "WIRES"
     else:
         settings.guard_height = GUARD_HEIGHTS[ramp.kind]
     if ramp.material:
         settings.material = _visible_material(ramp.material)
+    return rail
+
+
+def _rail_for(
+    context: Context, ramp: Ramp, spline: Spline, preset: str, unit_size: float
+) -> Object:
+    """A rail with the ramp's name, route and physics."""
+    origin = spline.points[0]
+    vectors = ("points", "handles_left", "handles_right")
+    local = replace(spline, **{name: getattr(spline, name) - origin for name in vectors})
+    matrix = Matrix.Translation(origin * unit_size / metres_per_blender_unit(context.scene))
+    name = ramp.name or "Ramp"
+    rail = create_rail(context, name, [local], preset=preset, unit_size=unit_size, matrix=matrix)
+
+    settings = rail.wire_rail
+    settings.use_collider = ramp.collidable
     assign(settings, Physics(*ramp.physics))
     if ramp.physics_material:
         settings.physics_material = _physics_material(ramp, read(Physics, settings))

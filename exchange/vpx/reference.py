@@ -14,7 +14,7 @@ from ...geometry.numeric.vectors import Floats, Ints, dot, norm, ragged_range, r
 from ...geometry.route.cubics import POWERS
 from .primitives import read_mesh
 from .records import Records, TableError
-from .shape import ramp_shape
+from .shape import ramp_cubics
 from .table import ControlPoint, ItemType, Ramp, RampKind, Table, control_points, item_name
 
 SAG = 0.1  # How far an outline's chords may stray from the table's curve.
@@ -122,15 +122,14 @@ def _flat_ramp(table: Table, item: Records) -> Iterator[Body]:
         return
     steps = np.diff(route[:, :2], axis=0)
     lengths = running_total(norm(steps))
-    widths = np.interp(lengths, (0, lengths[-1]), (item.real(b"WDBT", 75), item.real(b"WDTP", 60)))
+    widths = np.interp(lengths, (0, lengths[-1]), ramp.widths)
     along = unit(np.vstack([steps[0], steps, steps[-1]]))
     mitres = unit(along[:-1] + along[1:])
     reach = widths / 2 / np.maximum(dot(mitres, along[1:]), 1 / _LONGEST_MITRE)
     across = np.column_stack([mitres[:, 1], -mitres[:, 0], np.zeros(len(route))]) * reach[:, None]
     left, right = route - across, route + across
 
-    drawn = item.real(b"WVHL", 30), item.real(b"WVHR", 30)
-    hit = item.real(b"WLHL", 62), item.real(b"WLHR", 62)
+    drawn, hit = ramp.drawn_walls, ramp.hit_walls
 
     def walls(lows: Sequence[float], highs: Sequence[float]) -> list[Triangles]:
         return [
@@ -187,20 +186,9 @@ def _turn(angles: Sequence[float]) -> Floats:
 
 
 def _cubics(ramp: Ramp) -> Floats:
-    """(segments, 4, 3): the route as the table stores it, which is where a lone wire runs."""
+    """(segments, 4, 3): the route, which is refused if it lies far off."""
     _check_reach(np.array([point.position for point in ramp.points]))
-    shape = ramp_shape(replace(ramp, kind=RampKind.ONE_WIRE))
-    if shape is None:
-        return np.empty((0, 4, 3))
-    spline = shape[0]
-    assert spline.handles_left is not None and spline.handles_right is not None  # noqa: PT018
-    controls = (
-        spline.points[:-1],
-        spline.handles_right[:-1],
-        spline.handles_left[1:],
-        spline.points[1:],
-    )
-    return np.stack(controls, axis=1)
+    return ramp_cubics(ramp)
 
 
 def _loop(points: Sequence[ControlPoint]) -> Floats:

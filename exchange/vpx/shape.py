@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.numeric.vectors import Floats
+from ...geometry.numeric.vectors import Floats, cross, norm, unit
 from ...geometry.route.cubics import FIRST_HALF, POWERS
 from ...geometry.route.spline import Spline
 from ...geometry.spec import Layout, Offset, Wire
@@ -22,6 +22,9 @@ GUARD_HEIGHTS = {
 _FLOOR_HEIGHT = 3.0  # Of the bottom wires, above the route that the table stores.
 _SHORTEST_INTERVAL = 1e-4
 _MOST_HALVINGS = 4
+_MOST_CHORD_HALVINGS = 16
+_TABLE_ACCURACY = 4.0  # The square of twice a triangle's area, at the highest level of detail.
+_MOST_BULGE = 0.5
 
 _BASIS = np.linspace(0, 1, 65)[:, None] ** np.arange(4) @ POWERS  # From controls to samples.
 _HALVES = np.stack([FIRST_HALF, FIRST_HALF[::-1, ::-1]])
@@ -29,14 +32,29 @@ _HALVES = np.stack([FIRST_HALF, FIRST_HALF[::-1, ::-1]])
 
 def ramp_shape(ramp: Ramp) -> tuple[Spline, tuple[Layout, ...]] | None:
     """The ramp's route and layouts, or None if it has no length."""
-    cubics = _catmull_rom(ramp)
+    cubics = ramp_cubics(ramp)
     if not len(cubics):
         return None
-    cubics = _add_climb(cubics, ramp.start_height, ramp.end_height) * (1, -1, 1)
     if ramp.kind != RampKind.ONE_WIRE:
         # With the route between the bottom wires, they are in place on any slope.
         cubics[..., 2] += _FLOOR_HEIGHT
     return _spline(cubics), _layouts(ramp, cubics)
+
+
+def ramp_route(ramp: Ramp) -> Spline | None:
+    """The route as the table stores it, or None if it has no length."""
+    cubics = ramp_cubics(ramp)
+    return _spline(cubics) if len(cubics) else None
+
+
+def ramp_cubics(ramp: Ramp) -> Floats:
+    """(segments, 4, 3): the route as the table stores it."""
+    cubics = _catmull_rom(ramp)
+    if not len(cubics):
+        return cubics
+    if ramp.kind == RampKind.FLAT:
+        cubics = _aimed_as_drawn(_aimed_as_drawn(cubics)[::-1, ::-1])[::-1, ::-1]
+    return _add_climb(cubics, ramp.start_height, ramp.end_height) * (1, -1, 1)
 
 
 def _catmull_rom(ramp: Ramp) -> Floats:
@@ -64,6 +82,26 @@ def _tangents(behind: Floats, here: Floats, ahead: Floats) -> Floats:
     outer, inner = (np.sqrt(np.linalg.norm(step, axis=1, keepdims=True)) for step in (back, on))
     outer = np.where(outer < _SHORTEST_INTERVAL, inner, outer)
     return (back / outer - (back + on) / (outer + inner)) * inner + on
+
+
+def _aimed_as_drawn(cubics: Floats) -> Floats:
+    """The route, setting off along the table's first chord, to which a floor's end is square.
+
+    The table halves a segment until its ends and its middle make a small enough triangle.
+    """
+    piece = cubics[0]
+    for _ in range(_MOST_CHORD_HALVINGS):
+        half = FIRST_HALF @ piece
+        if norm(cross(half[3] - piece[0], piece[3] - piece[0])) ** 2 < _TABLE_ACCURACY:
+            break
+        piece = half
+    heading = unit(piece[3] - piece[0])
+    while True:
+        start, handle = cubics[0, :2]
+        aimed = start + heading * norm(handle - start)
+        if norm(aimed - handle) * 4 / 9 < _MOST_BULGE:  # A handle's weight peaks at 4 / 9.
+            return np.vstack([[[start, aimed, *cubics[0, 2:]]], cubics[1:]])
+        cubics = np.vstack([_HALVES @ cubics[0], cubics[1:]])
 
 
 def _add_climb(cubics: Floats, start_height: float, end_height: float) -> Floats:
@@ -107,10 +145,10 @@ def _layouts(ramp: Ramp, cubics: Floats) -> tuple[Layout, ...]:
     level = np.linalg.norm(steps[:, :2], axis=1) / np.maximum(lengths, np.finfo(float).tiny)
     heights = (ramp.distance_up / 2 - _FLOOR_HEIGHT) * level
     distances = lengths.cumsum() - lengths
-    turning_points = [0] if ramp.kind == RampKind.TWO_WIRE else _simplify(distances, heights)
+    places = [0] if ramp.kind == RampKind.TWO_WIRE else turning_points(distances, heights)
     return tuple(
         Layout(tuple(map(Wire, _offsets(ramp, float(heights[i])))), float(distances[i]))
-        for i in turning_points
+        for i in places
     )
 
 
@@ -125,11 +163,11 @@ def _offsets(ramp: Ramp, height: float) -> tuple[Offset, ...]:
     return ((-half, 0.0), (half, 0.0), *upper.get(ramp.kind, ()))
 
 
-def _simplify(distances: Floats, heights: Floats) -> list[int]:
+def turning_points(distances: Floats, values: Floats) -> list[int]:
     """The few samples between which straight lines stay near all the others."""
     kept = [0]
     while True:
-        errors = np.abs(np.interp(distances, distances[kept], heights[kept]) - heights)
+        errors = np.abs(np.interp(distances, distances[kept], values[kept]) - values)
         errors[kept] = 0
         if errors.max() <= HEIGHT_TOLERANCE:
             return kept

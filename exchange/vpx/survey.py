@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...geometry.mesh.arrays import MAX_VERTICES
+from .flat import FlatRamp, flat_ramp
 from .marks import mark_of
 from .materials import Material
 from .pictures import picture_file
 from .records import Records, TableError
 from .reference import BUILDERS, Body, bodies_of, glass, playfield
-from .table import Cabinet, ItemType, RampKind, Table
+from .table import Cabinet, ItemType, Ramp, RampKind, Table
 
 MOST_VERTICES = 4 * MAX_VERTICES  # In a whole table. Twice as many triangles are allowed.
 
@@ -41,6 +42,8 @@ class Survey:
     picture_name: str
     picture: bytes = b""
     bodies: list[Body] = field(default_factory=list)
+    flat_ramps: list[FlatRamp] = field(default_factory=list)
+    kept_as_meshes: list[str] = field(default_factory=list)  # The other flat ramps.
     left_out: Counter[str] = field(default_factory=Counter)  # By kind of item, in the plural.
 
 
@@ -60,6 +63,8 @@ def survey(table: Table, shown_rails: Container[str]) -> Survey:
             bodies = [] if reason else bodies_of(table, item_type, item)
             if not bodies:
                 found.left_out[reason or "items that are neither seen nor hit"] += 1
+            elif item_type == ItemType.RAMP:
+                bodies = _beside_ramp(found, table.ramp(item), bodies)
             for body in bodies:
                 size += max(len(body.positions), len(body.triangles) // 2)
                 if size > MOST_VERTICES:
@@ -69,6 +74,16 @@ def survey(table: Table, shown_rails: Container[str]) -> Survey:
                 else:
                     found.bodies.append(body)
     return found
+
+
+def _beside_ramp(found: Survey, ramp: Ramp, bodies: list[Body]) -> list[Body]:
+    """Adds a flat ramp. Of its bodies, those stay that the ball hits and the rail will not show."""
+    flat = flat_ramp(ramp)
+    if flat is None:
+        found.kept_as_meshes.append(ramp.name)
+        return bodies
+    found.flat_ramps.append(flat)
+    return [replace(body, name=f"{ramp.name} Walls") for body in bodies if not body.visible]
 
 
 def _reason_to_leave(

@@ -65,6 +65,11 @@ class Ramp:
     material: str = ""
     collidable: bool = True
     visible: bool = True
+    # Of a flat one: at its start and its end, and then left and right.
+    widths: tuple[float, float] = (75, 60)
+    drawn_walls: tuple[float, float] = (30, 30)
+    hit_walls: tuple[float, float] = (62, 62)
+    image: str = ""
 
 
 @dataclass(frozen=True)
@@ -155,6 +160,10 @@ class Table:
             material=self.materials.get(look.lower(), Material(look)).name,
             collidable=records.flag(b"CLDR", default=True) and self.is_on_playfield(records),
             visible=records.flag(b"RVIS", default=True),
+            widths=_pair(records, (b"WDBT", b"WDTP"), Ramp.widths),
+            drawn_walls=_pair(records, (b"WVHL", b"WVHR"), Ramp.drawn_walls),
+            hit_walls=_pair(records, (b"WLHL", b"WLHR"), Ramp.hit_walls),
+            image=records.text(b"IMAG"),
         )
 
     @cached_property
@@ -202,6 +211,12 @@ def item_name(item: Records) -> str:
 def control_points(item: Records) -> tuple[ControlPoint, ...]:
     """Those of a ramp, a wall or a rubber."""
     return tuple(map(_control_point, item.points))
+
+
+def _pair(
+    records: Records, tags: tuple[bytes, bytes], defaults: tuple[float, float]
+) -> tuple[float, float]:
+    return records.real(tags[0], defaults[0]), records.real(tags[1], defaults[1])
 
 
 def _control_point(records: Records) -> ControlPoint:

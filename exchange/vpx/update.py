@@ -58,6 +58,7 @@ class Entry:
     visible: bool
     has_collider: bool
     origin: Origin
+    is_flat: bool = False  # A ramp of ours replaces only a flat one, and a rail only wires.
 
 
 class _Held(NamedTuple):
@@ -141,7 +142,8 @@ class Update:
         namesakes = [
             (path, ramp)
             for path, ramp in self._ramps
-            if ramp.kind != RampKind.FLAT and ramp.name.lower() == origin.name.lower()
+            if (ramp.kind == RampKind.FLAT) == entry.is_flat
+            and ramp.name.lower() == origin.name.lower()
         ]
         found = [each for each in namesakes if _shares_an_end(each[1], origin)]
         if not found and not (origin.is_this_table and namesakes):
@@ -154,8 +156,11 @@ class Update:
         self._edit(path, values)
         collides = values.get(b"CLDR", ramp.collidable)
         outcome = "still carries the ball" if collides else "does not collide"
-        remark = Problem(Level.NOTE, f'The ramp "{ramp.name}" is hidden, and {outcome}.')
-        return entry.has_collider and (ramp.collidable or had_stopped), [remark]
+        remarks = [Problem(Level.NOTE, f'The ramp "{ramp.name}" is hidden, and {outcome}.')]
+        if ramp.image and ramp.visible and entry.is_flat:
+            cause = f'The ramp showed the image "{ramp.image}", which is not carried over.'
+            remarks.append(Problem(Level.WARNING, cause, "Give it to the new primitive in VPX."))
+        return entry.has_collider and (ramp.collidable or had_stopped), remarks
 
     def _new_path(self) -> str:
         self._item_count += 1

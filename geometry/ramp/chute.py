@@ -18,6 +18,7 @@ from ..problems import Level, Problem, merged
 from ..route.route import Route
 from ..track.lofts import SHORTEST_EDGE, loft
 from ..track.tiling import tiles_along
+from .mitres import mitred
 from .sections import Section, ball_section, seen_section
 from .spec import RampSpec
 from .throat import Mouth, Throat
@@ -105,6 +106,8 @@ class Chute:
             is_pinched=False,
         )
         grids, problems = run_grids(self.route, outlines, rows)
+        if self.spec.mitre_corners:
+            grids = [mitred(self.route, grid) for grid in grids]
         if self.spec.plumb_walls:
             rises = points[:, :1].imag * (0, 0, 1)
             grids = [replace(grid, positions=grid.positions + rises) for grid in grids]

@@ -6,6 +6,7 @@ from ..channel.channel import COARSEST_FIT
 from ..spec import RailSpec
 
 MAX_WIDTHS = 1000
+SMALLEST, LARGEST = 0.1, 10_000.0  # Of any of its sizes.
 LOWEST_WALL = 0.1  # One that is lower is left out.
 TEXTURE_SIZE = 100.0
 
@@ -41,6 +42,7 @@ class RampSpec:
     right_wall: Wall = Wall()
     thickness: float = 3.0
     plumb_walls: bool = False
+    mitre_corners: bool = False
     ball_diameter: float = RailSpec.ball_diameter
     curvature_detail: int = RailSpec.curvature_detail
     texture_size: float = TEXTURE_SIZE

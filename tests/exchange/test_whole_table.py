@@ -83,7 +83,6 @@ def median_distance(points, to):
         ("walls", 10, ("Wall", "TopInvisible", "SideInvisible")),
         ("rubbers", 0, ("Rubber1", "Rubber2")),
         ("primitives", 10, ("Cube", "Triangle", "Primitive1", "Books")),
-        ("ramps", 10, ("Flat", "FlatR", "FlatL", "FlatNone")),
     ],
 )
 def test_items_lie_where_vpx_has_them(name, table_height, items):
@@ -108,22 +107,23 @@ def test_the_table_is_a_collection_of_obstacles_with_its_pitch(scene, bring_in):
     report = bring_in(*items, struct.pack("<I", 1) + END, SLOP=5.0, SLPX=10.0, GLAB=300.0)
     table = scene.wire_rail.obstacles
     assert {obj.name for obj in table.objects} == {
-        *("Playfield", "Glass", "Wall", "Rubber", "Flat", "Flat Walls", "Toy")
+        *("Playfield", "Glass", "Wall", "Rubber", "Flat Walls", "Toy")
     }
     assert scene.wire_rail.playfield_pitch == pytest.approx(radians(6))
-    assert "Imported 1 wire ramp. The table is 7 meshes" in report
+    assert "Imported 1 wire ramp. Imported 1 flat ramp. The table is 6 meshes" in report
     assert "Left out: flippers (1)." in report
     assert bounds("Playfield") == [0, -2162, 0, 952, 0, 0]
     assert bounds("Glass") == [0, -2162, 300, 952, 0, 400]
     assert bounds("Wall") == [100, -300, 5, 300, -100, 50]
-    assert bounds("Flat") == [460, -900, 0, 540, -400, 80]
+    assert bounds("Flat_Render") == [460, -900, -0.2, 540.2, -400, 80]
     assert bounds("Flat Walls") == [540, -900, 30, 540, -400, 112]
     assert bounds("Toy") == [7, -108, 9, 107, -8, 9]
     assert (area_vectors(triangles("Playfield"))[:, 2] > 0).all()
     outward = triangles("Wall").mean(axis=1) - (200, -200, 25)
     assert ((area_vectors(triangles("Wall")) * outward).sum(axis=1) > 0).all()
     steel = bpy.data.objects["Wall"].active_material
-    assert (steel.name, steel.metallic) == ("Steel", 1)
+    shader = steel.node_tree.nodes["Principled BSDF"]
+    assert (steel.name, shader.inputs["Metallic"].default_value) == ("Steel", 1)
     assert steel.diffuse_color[0] > steel.diffuse_color[2]
 
     assert 'keeps "table" as its Obstacles' in bring_in()
