@@ -7,6 +7,7 @@ from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.metalwork import BUDGET_SETTINGS
 from .fixtures.spec import FixtureLine
 from .fixtures.supports import Supports
+from .junction.meeting import Meeting
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, check_vertex_budget, join
 from .model import Model
@@ -60,6 +61,23 @@ class RailModel(Model[RailSpec]):
         return self._wirework.impact
 
     @cached_property
+    def diverter(self) -> Part:
+        split = self.split
+        if split is None or split.diverter is None:
+            return Part()
+        return Part(split.diverter.blade(is_diverted=split.is_diverted))
+
+    @property
+    def meetings(self) -> list[Meeting]:
+        """Those whose junctions are built."""
+        return [meeting for wired in self._wirework.routes for meeting in wired.meetings]
+
+    @property
+    def split(self) -> Meeting | None:
+        """Where this rail leaves a trunk, past a diverter."""
+        return next((each for each in self.meetings if each.diverter), None)
+
+    @cached_property
     def lines_by_route(self) -> tuple[list[FixtureLine], ...]:
         """For each route, the centre lines of the fixtures that are shown."""
         check_copy_budget(self._batches, self.routes)
@@ -97,6 +115,6 @@ class RailModel(Model[RailSpec]):
 
     def _supports_on(self, wired: WiredRoute) -> list[Supports]:
         return [
-            self.cache.get(Supports, batch, wired.visible_bundle, wired.channel)
+            self.cache.get(Supports, batch, wired.supported_bundle, wired.channel)
             for batch in self._batches
         ]

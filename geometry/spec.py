@@ -1,7 +1,7 @@
 """What a wire rail is built from. Specs are frozen, so equal specs give equal meshes."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from .fixtures.spec import Fixture
 
@@ -69,6 +69,7 @@ class RailSpec:
     fixtures: tuple[Fixture, ...] = ()
     collider_shape: ColliderShape = "CHANNEL"
     guard_height: float = 0.0
+    meetings: tuple[Any, ...] = ()  # Each a `Meeting`, which is built from two such specs.
 
     @property
     def carries_ball(self) -> bool:

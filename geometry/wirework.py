@@ -11,6 +11,8 @@ from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
 from .fixtures.spec import Fitting, Support, SupportShape
 from .fixtures.splice import splice
+from .junction.meeting import Meeting, accepted, fixed_metal, on_route
+from .junction.opening import opened
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, Topology, join
 from .mesh.tubes import build_tubes
@@ -36,7 +38,11 @@ def without_supports(spec: RailSpec) -> RailSpec:
 class WiredRoute:
     """One route's wires and fittings. The collider has every fitting, and the tubes those shown."""
 
-    def __init__(self, route: Route, spec: RailSpec, cache: Cache) -> None:
+    def __init__(
+        self, route: Route, spec: RailSpec, meetings: tuple[Meeting, ...], cache: Cache
+    ) -> None:
+        self.meetings, self.refusals = accepted(meetings)
+        self.ways = tuple(meeting.way for meeting in self.meetings)
         self._ends = Ends(route, spec, cache)
         self.bundle = Bundle(route, spec, self._ends.trims(), cache)
 
@@ -45,12 +51,20 @@ class WiredRoute:
         return Channel(self.bundle)
 
     @cached_property
-    def visible_bundle(self) -> Bundle:
-        """The wires as the render mesh has them."""
+    def supported_bundle(self) -> Bundle:
+        """The wires that supports are fitted to: cut by the fittings that are shown."""
         bundle, trims = self.bundle, self._ends.trims(visible=True)
         if trims in ((), bundle.trims):
             return bundle
         return Bundle(bundle.route, bundle.spec, trims, bundle.cache)
+
+    @cached_property
+    def visible_bundle(self) -> Bundle:
+        """The wires as the render mesh has them: cut by junctions too."""
+        bundle, gaps = self.supported_bundle, tuple(gap for way in self.ways for gap in way.gaps)
+        return (
+            Bundle(bundle.route, bundle.spec, bundle.trims, bundle.cache, gaps) if gaps else bundle
+        )
 
     @cached_property
     def _fittings(self) -> list[Fitted]:
@@ -70,9 +84,10 @@ class WiredRoute:
         """The wires, each running on through its hairpins and elbows."""
         spec = self.bundle.spec
         lines, problems = _centre_lines(self.visible_bundle, self.visible_fittings)
+        tubes = build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)
         return Part(
-            build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel),
-            (*self.bundle.problems, *problems, *self._ends.problems),
+            join([tubes, *map(fixed_metal, self.meetings)]),
+            (*self.bundle.problems, *problems, *self._ends.problems, *self.refusals),
         )
 
     @cached_property
@@ -83,6 +98,8 @@ class WiredRoute:
         grids: Sequence[Grid] = self.channel.grids
         for fitted in self._fittings:
             grids = fitted.with_floor(grids)
+        for meeting in self.meetings:
+            grids = opened(grids, meeting)
         channel = stitch(grids, closed=self.bundle.route.closed)
         return Part(join([channel, *(bars for bars, _ in self._bars)]), self.channel.problems)
 
@@ -113,7 +130,11 @@ class Wirework:
     """All of a rail's wired routes. It outlasts any edit of a support, and so do its meshes."""
 
     def __init__(self, routes: tuple[Route, ...], spec: RailSpec, cache: Cache) -> None:
-        self.routes = tuple(cache.get(WiredRoute, route, spec, cache) for route in routes)
+        alone = replace(spec, meetings=()) if spec.meetings else spec
+        self.routes = tuple(
+            cache.get(WiredRoute, route, alone, on_route(spec.meetings, number), cache)
+            for number, route in enumerate(routes)
+        )
 
     @cached_property
     def collider(self) -> Part:

@@ -20,6 +20,14 @@ Trims = tuple[tuple[float, float], ...]
 """For each wire, the extents cut from the route's start and from its end."""
 
 
+class Gap(NamedTuple):
+    """A stretch in which a wire is left out, although the channel has it."""
+
+    wire: int
+    start: float
+    end: float
+
+
 class Extent(NamedTuple):
     """The part of a strand that is on the route and not trimmed off."""
 
@@ -33,9 +41,14 @@ class Bundle:
     """All the wires of one route: its layouts placed along it, as strands, less any trims."""
 
     def __init__(
-        self, route: Route, spec: RailSpec, trims: Trims = (), cache: Cache | None = None
+        self,
+        route: Route,
+        spec: RailSpec,
+        trims: Trims = (),
+        cache: Cache | None = None,
+        gaps: tuple[Gap, ...] = (),
     ) -> None:
-        self.route, self.spec, self.cache = route, spec, cache or Cache()
+        self.route, self.spec, self.cache, self.gaps = route, spec, cache or Cache(), gaps
         self.wire_count = len(spec.layouts[0].wires)
         self.trims = trims if trims and not route.closed else ((0.0, 0.0),) * self.wire_count
         length = route.length
@@ -78,7 +91,20 @@ class Bundle:
                 extents.append(Extent(strand, 0.0, route.length, closed=True))
             elif 0 <= strand.start < route.length:
                 extents.append(Extent(strand, strand.start, strand.end))
+        for gap in self.gaps:
+            extents = [part for each in extents for part in self._without(each, gap)]
         return tuple(each for each in extents if each.end - each.start > SAME_PLACE)
+
+    def _without(self, extent: Extent, gap: Gap) -> list[Extent]:
+        """What a gap leaves of an extent. On a closed route, it may meet it in the next lap."""
+        lap = self.route.length if self.route.closed else 0.0
+        if extent.strand.wire != gap.wire:
+            return [extent]
+        if extent.closed:
+            return [Extent(extent.strand, gap.end, gap.start + lap)]
+        start, end = (at + lap * (gap.end <= extent.start) for at in gap[1:])
+        before = extent._replace(end=min(extent.end, start))
+        return [before, extent._replace(start=max(extent.start, end))]
 
     @property
     def abreast(self) -> list[tuple[tuple[float, float, bool], list[Strand]]]:

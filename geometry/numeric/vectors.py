@@ -47,6 +47,11 @@ def angle_between(a: Floats, b: Floats) -> Floats:
     return 2 * np.arcsin(np.minimum(norm(a - b) / 2, 1.0))
 
 
+def transformed(points: Floats, matrix: Floats) -> Floats:
+    """Points, (..., 3), as a (4, 4) matrix places them."""
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
 def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
     """`rows @ matrix` in parts that BLAS leaves on one thread; its others stall a busy machine."""
     out = out.reshape(len(rows), matrix.shape[1])

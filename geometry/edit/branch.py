@@ -1,0 +1,66 @@
+"""Branch: the route of a new rail that leaves another, or runs into it."""
+
+from dataclasses import replace
+from math import radians, tan
+
+import numpy as np
+
+from ..channel.channel import Channel
+from ..junction.junction import LEAD, LEAST_NOSE
+from ..numeric.vectors import Floats, cross, unit
+from ..problems import RefusedError
+from ..route.route import Route
+from ..route.spline import Spline
+from .knots import tilt_towards
+
+ANGLE, STEEPEST = radians(14), radians(25)  # The second is for a trunk that is short of room.
+# In ball diameters.
+BEND = 2.0  # Over which the branch turns away.
+TAIL = 3.0  # Straight on, past the junction.
+SPARE = 0.3
+_PROBE = 0.01
+
+
+def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spline:
+    """It bends away to the `side`, 1 for the right, and then keeps its angle to the trunk.
+
+    It is laid out in the trunk's frames, so it follows its bends, its slope and its bank.
+    """
+    route, ball = trunk.bundle.route, trunk.bundle.spec.ball_diameter
+    direction, room = (-1, toe) if merge else (1, route.length - toe)
+    widths = (
+        np.abs((run.outline[:-1] - run.outline[-1]).real).max() for run in trunk.profiles.runs
+    )
+    apart, bend = 2 * max(LEAST_NOSE * ball, *widths), BEND * ball
+    # Half of the bend is lost on the way to the full slope.
+    idle = bend / 2 + (LEAD + SPARE) * ball
+    if room < (least := idle + apart / tan(STEEPEST)):
+        way = "before" if merge else "after"
+        raise RefusedError(f"A junction needs {least:.0f} units of rail {way} it. Change Distance.")
+    slope = max(tan(ANGLE), apart / (room - idle))
+    end = idle + apart / slope - SPARE * ball / 2
+    along = np.array([0, bend, (bend + end) / 2, end])
+
+    def path(at: Floats) -> Floats:
+        aside = side * slope * np.where(at < bend, at * at / (2 * bend), at - bend / 2)
+        return route.frames(toe + direction * at).place(np.column_stack([aside, 0 * at]))
+
+    points, rates = path(along), (path(along + _PROBE) - path(along)) / _PROBE
+    points = np.vstack([points, points[-1] + unit(rates[-1]) * TAIL * ball])
+    rates = np.vstack([rates[:-1], rates[[-1, -1]]])
+    steps = np.append(np.diff(along), TAIL * ball)[:, None] / 3
+    behind = points - rates * np.vstack([steps[:1], steps])
+    ahead = points + rates * np.vstack([steps, steps[-1:]])
+    ups = route.frames(toe + direction * np.append(along, end)).up
+    if merge:
+        points, behind, ahead, ups = points[::-1], ahead[::-1], behind[::-1], ups[::-1]
+    return banked_to(Spline("BEZIER", points, np.zeros(len(points)), False, behind, ahead), ups)
+
+
+def banked_to(spline: Spline, ups: Floats) -> Spline:
+    """The spline, tilted until its up at each knot is as near these as can be."""
+    route = Route(spline)
+    frames = route.frames(route.knot_distances)
+    right = unit(cross(frames.forward, ups))
+    turns = tilt_towards(frames, right, cross(right, frames.forward))
+    return replace(spline, tilts=spline.tilts + np.unwrap(turns))

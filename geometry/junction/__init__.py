@@ -1,0 +1,10 @@
+"""Junctions: a branch that splits from a trunk, or merges into it.
+
+    trunk ═══════════════════════════════════
+             toe      plate       nose ╲ lead
+    branch                              ╲═════
+
+The two ball paths are one at the toe, and are a channel's width apart at the nose. `junction` pairs
+them up row by row. From those rows, `opening` makes the collider, `metal` the plate and the cuts,
+and `diverter` the blade. A rail's inner side is the one that faces the other rail.
+"""

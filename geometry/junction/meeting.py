@@ -1,0 +1,78 @@
+"""A junction as one of its two rails has it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..mesh.arrays import EMPTY, Mesh
+from ..problems import Level, Problem
+from .diverter import Diverter
+from .junction import Junction
+from .metal import plate
+from .way import Way
+
+_OVERLAP = "It overlaps another junction. Move the two apart."
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A rail's part in a junction, or why there can be none."""
+
+    other: str  # The other rail's name.
+    route: int
+    toe: float  # Along that route.
+    is_trunk: bool
+    junction: Junction | None
+    refusal: str = ""
+    is_diverted: bool = False
+
+    @property
+    def way(self) -> Way:
+        """This rail's. There must be a junction."""
+        assert self.junction
+        return self.junction.trunk if self.is_trunk else self.junction.branch
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """The distances that the junction takes up on this rail, leads and all."""
+        assert self.junction
+        ends = *self.way.stretch, *(self.junction.toe_lead.stretch if self.is_trunk else ())
+        return min(ends), max(ends)
+
+    @cached_property
+    def diverter(self) -> Diverter | None:
+        """A split's, which belongs to its branch."""
+        junction = self.junction
+        return Diverter(junction) if junction and junction.is_split and not self.is_trunk else None
+
+    def error(self, reason: str) -> Problem:
+        """Says at the toe why the junction is not built."""
+        cause = f'The junction with "{self.other}" cannot work.'
+        return Problem(Level.ERROR, cause, reason, (self.toe, self.toe))
+
+
+def on_route(meetings: Iterable[Meeting], route: int) -> tuple[Meeting, ...]:
+    """Those of one of a rail's routes, in order of distance."""
+    return tuple(sorted((m for m in meetings if m.route == route), key=lambda each: each.toe))
+
+
+def accepted(meetings: Iterable[Meeting]) -> tuple[list[Meeting], list[Problem]]:
+    """Those of one route that are built, and an error for each of the others."""
+    built: list[Meeting] = []
+    errors = []
+    for meeting in meetings:
+        if meeting.junction is None:
+            errors.append(meeting.error(meeting.refusal))
+        elif built and meeting.stretch[0] < built[-1].stretch[1]:
+            errors.append(meeting.error(_OVERLAP))
+        else:
+            built.append(meeting)
+    return built, errors
+
+
+def fixed_metal(meeting: Meeting) -> Mesh:
+    """A trunk has the plate, and a split's branch the pivot."""
+    assert meeting.junction
+    if meeting.is_trunk:
+        return plate(meeting.junction)
+    return meeting.diverter.post() if meeting.diverter else EMPTY

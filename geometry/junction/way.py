@@ -1,0 +1,111 @@
+"""One rail's way through a junction."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..channel.channel import Channel
+from ..channel.runs import Run
+from ..layout.bundle import Gap
+from ..numeric.frames import Frames
+from ..numeric.vectors import Complexes, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """One rail's rows in a junction, from the toe on, in that rail's own space."""
+
+    channel: Channel
+    run: Run
+    distances: Floats  # (n,)
+    others: Floats  # (n, 3): the ball's centre on the other rail
+    side: int = 1  # The inner one: 1 for the right, and -1 for the left.
+
+    @cached_property
+    def frames(self) -> Frames:
+        return self.channel.bundle.route.frames(self.distances)
+
+    @cached_property
+    def outline(self) -> Complexes:
+        """(points + 1, n): the channel's profile, then the ball's centre."""
+        outline = self.run.at(self.distances)
+        return np.broadcast_to(outline, (len(outline), len(self.distances)))
+
+    @cached_property
+    def centres(self) -> Floats:
+        """(n, 3): the ball's."""
+        return centres_on(self.channel, self.distances)[0]
+
+    @cached_property
+    def to_other(self) -> Floats:
+        """(n, 3): from this ball to the other: to the right, ahead and above."""
+        return np.einsum("nai,ni->na", self.frames.axes, self.others - self.centres)
+
+    @cached_property
+    def halfway(self) -> Floats:
+        """(n,): how far across the section the place lies that is as near the other ball.
+
+        For a ball at x across and y ahead, h² = (x − h)² + y².
+        """
+        across, ahead, _ = self.to_other.T
+        return self.side * (across + ahead * ahead * across / (across * across + 1e-6)) / 2
+
+    @property
+    def has_walls(self) -> bool:
+        """Whether the channel reaches above the ball's centre on both sides."""
+        profile = self.outline[:-1, 0] - self.outline[-1, 0]
+        high = profile.real[profile.imag > 0]
+        return bool((high < 0).any() and (high > 0).any())
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """From the lowest of its distances to the highest."""
+        return float(self.distances.min()), float(self.distances.max())
+
+    @property
+    def ball_diameter(self) -> float:
+        return self.channel.bundle.spec.ball_diameter
+
+    @cached_property
+    def wires(self) -> Complexes:
+        """(wires, n): each wire's offset, as `place` takes it."""
+        return self.inward(self.channel.bundle.offsets(self.distances) @ (1, 1j))
+
+    @cached_property
+    def gaps(self) -> tuple[Gap, ...]:
+        """Each inner wire stops at the toe, and resumes on its own side, clear of both balls."""
+        wires, sizes = self.wires, self.channel.profiles.sizes
+        across, _, above = self.to_other.T
+        to_other = np.abs(wires - (self.halfway + np.abs(across) / 2 + 1j * above))
+        # The other ball may come as near a wire as this rail's own does.
+        too_near = np.minimum(sizes.reach, np.abs(wires)) - to_other
+        lacking, gaps = np.maximum(wires.real - self.halfway, too_near), []
+        for wire in (wires[:, 0].real > sizes.wire_radius).nonzero()[0].tolist():
+            last = min(np.flatnonzero(lacking[wire] > 0)[-1], len(self.distances) - 2)
+            clear = np.interp(0, -lacking[wire, last : last + 2], self.distances[last : last + 2])
+            gaps.append(Gap(wire, *sorted((float(self.distances[0]), float(clear)))))
+        return tuple(gaps)
+
+    def place(self, offsets: Complexes) -> Floats:
+        """(..., n, 3) from (..., n) offsets from the ball's centre, with X toward the other."""
+        right, up = self.frames.right * self.side, self.frames.up
+        return self.centres + offsets.real[..., None] * right + offsets.imag[..., None] * up
+
+    def inward(self, offsets: Complexes) -> Complexes:
+        """Offsets in the section, (..., n), as `place` takes them."""
+        relative = offsets - self.outline[-1]
+        return self.side * relative.real + 1j * relative.imag
+
+
+def centres_on(channel: Channel, distances: Floats) -> tuple[Floats, Floats]:
+    """The ball's centre and the route's direction. Past the last seat, both run straight on."""
+    route, runs = channel.bundle.route, channel.profiles.runs
+    frames = route.frames(distances)
+    known = np.concatenate([run.distances for run in runs])
+    seats = np.interp(distances, known, np.concatenate([run.outline[-1] for run in runs]))
+    beyond = 0 * distances if route.closed else distances - route.within(distances)
+    origins = frames.origin + frames.forward * beyond[:, None]
+    return origins + frames.right * seats.real[:, None] + frames.up * seats.imag[
+        :, None
+    ], frames.forward
