@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from .channel.channel import Channel
+from .fixtures.approaches import Course, course_of
 from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.metalwork import BUDGET_SETTINGS
 from .fixtures.spec import FixtureLine
@@ -10,6 +11,7 @@ from .fixtures.supports import Supports
 from .junction.meeting import Meeting
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, check_vertex_budget, join
+from .mesh.paint import in_slots
 from .model import Model
 from .numeric.vectors import Floats
 from .problems import RefusedError, by_route
@@ -50,7 +52,7 @@ class RailModel(Model[RailSpec]):
                 problems[-1] += supports.problems
                 vertices += sum(mesh.vertex_count for mesh in supports.meshes)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
-        return Part(join(meshes), self.skipped + by_route(problems))
+        return Part(in_slots(join(meshes)), self.skipped + by_route(problems))
 
     @cached_property
     def collider(self) -> Part:
@@ -83,11 +85,7 @@ class RailModel(Model[RailSpec]):
         check_copy_budget(self._batches, self.routes)
         return tuple(
             [
-                *(
-                    FixtureLine(line, each.index, each.distance)
-                    for each in wired.visible_fittings
-                    for line in each.extensions
-                ),
+                *(line for each in wired.visible_fittings for line in each.lines),
                 *(line for supports in self._supports_on(wired) for line in supports.lines),
             ]
             for wired in self._wirework.routes
@@ -113,8 +111,10 @@ class RailModel(Model[RailSpec]):
     def _batches(self) -> tuple[Batch, ...]:
         return self.cache.get(batches_of, self.spec.fixtures)
 
-    def _supports_on(self, wired: WiredRoute) -> list[Supports]:
-        return [
+    def _supports_on(self, wired: WiredRoute) -> list[Supports | Course]:
+        """What is added to the wires' tubes: the supports, and any flaps."""
+        supports = [
             self.cache.get(Supports, batch, wired.supported_bundle, wired.channel)
             for batch in self._batches
         ]
+        return [*supports, course_of(wired.channel)]

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from .channel.channel import Channel
+from .fixtures.approaches import course_of
 from .model import Model
+from .numeric.frames import Frames
 from .numeric.tolerances import WELD
 from .numeric.vectors import Floats, cross, norm, unit
 from .rail import RailModel
 from .ramp.model import RampModel
-from .route.route import Route
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,29 +41,29 @@ def travel_paths(model: Model[Any]) -> Iterator[TravelPath]:
         return
     for index, route in enumerate(model.routes):
         if isinstance(model, RailModel):
-            distances, offsets = _seats_along(model.channels[index])
+            frames, offsets = _seats_along(model.channels[index])
         else:
-            distances = route.stations(0.0, route.length)
+            frames = route.frames(route.stations(0.0, route.length))
             offset = model.spec.seat if isinstance(model, RampModel) else (0.0, 0.0)
-            offsets = np.tile(offset, (len(distances), 1))
-        if len(distances) > 1:
-            yield _path_through(route, distances, offsets, index + 1)
+            offsets = np.tile(offset, (len(frames.origin), 1))
+        if len(offsets) > 1:
+            yield _path_through(frames, offsets, route.closed, index + 1)
 
 
-def _seats_along(channel: Channel) -> tuple[Floats, Floats]:
-    """The stations at which the ball has a seat, and its centre's offset at each."""
+def _seats_along(channel: Channel) -> tuple[Frames, Floats]:
+    """The frames in which the ball has a seat or a flap, and its centre's offset at each."""
     route, runs = channel.bundle.route, channel.profiles.runs
     changes = np.sort(np.concatenate([(0.0,), *(run.distances for run in runs)]))
-    distances = route.stations_with(changes, 0.0, route.length)
-    centres = channel.seats(distances).centre
+    course = course_of(channel)
+    distances = course.stations(route.stations_with(changes, 0.0, route.length))
+    centres = course.offsets(distances)
     seated = np.isfinite(centres[:, 0])
-    return distances[seated], centres[seated]
+    return course.frames(distances[seated]), centres[seated]
 
 
-def _path_through(route: Route, distances: Floats, offsets: Floats, number: int) -> TravelPath:
-    frames = route.frames(distances)
+def _path_through(frames: Frames, offsets: Floats, closed: bool, number: int) -> TravelPath:
     points = frames.place(offsets)
     # A sharp corner has many stations on one spot, and engines want every step to have length.
     kept = norm(np.roll(points, -1, axis=0) - points) > WELD
-    kept[-1] |= not route.closed
-    return TravelPath(points[kept], frames.forward[kept], frames.up[kept], route.closed, number)
+    kept[-1] |= not closed
+    return TravelPath(points[kept], frames.forward[kept], frames.up[kept], closed, number)

@@ -7,17 +7,16 @@ from functools import cached_property
 from .cache import Cache
 from .channel.channel import Channel
 from .channel.grids import Grid, stitch
+from .fixtures.approaches import course_of
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
 from .fixtures.spec import Fitting, Support, SupportShape
-from .fixtures.splice import splice
+from .fixtures.splice import fitted_tubes
 from .junction.meeting import Meeting, accepted, fixed_metal, on_route
 from .junction.opening import opened
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, Topology, join
-from .mesh.tubes import build_tubes
-from .numeric.polylines import Polylines
-from .problems import Problem, by_route
+from .problems import by_route
 from .route.route import Route
 from .spec import RailSpec
 from .wires.centre_lines import build_wires
@@ -82,12 +81,10 @@ class WiredRoute:
     @cached_property
     def tubes(self) -> Part:
         """The wires, each running on through its hairpins and elbows."""
-        spec = self.bundle.spec
-        lines, problems = _centre_lines(self.visible_bundle, self.visible_fittings)
-        tubes = build_tubes(lines, spec.wire_diameter, spec.tube_sides, spec.cap_bevel)
+        tubes = fitted_tubes(build_wires(self.visible_bundle), self.visible_fittings)
         return Part(
-            join([tubes, *map(fixed_metal, self.meetings)]),
-            (*self.bundle.problems, *problems, *self._ends.problems, *self.refusals),
+            join([tubes.mesh, *map(fixed_metal, self.meetings)]),
+            (*self.bundle.problems, *tubes.problems, *self._ends.problems, *self.refusals),
         )
 
     @cached_property
@@ -100,6 +97,7 @@ class WiredRoute:
             grids = fitted.with_floor(grids)
         for meeting in self.meetings:
             grids = opened(grids, meeting)
+        grids = course_of(self.channel).with_floors(grids)
         channel = stitch(grids, closed=self.bundle.route.closed)
         return Part(join([channel, *(bars for bars, _ in self._bars)]), self.channel.problems)
 
@@ -112,18 +110,10 @@ class WiredRoute:
         bundle = self.bundle
         spec = replace(bundle.spec, min_samples=1, cap_bevel=0.0, tube_sides=COLLIDER_SIDES)
         coarse = Bundle(bundle.route, spec, self._ends.trims(), bundle.cache)
-        lines, _ = _centre_lines(coarse, self._fittings)
-        tubes = build_tubes(lines, spec.wire_diameter, COLLIDER_SIDES)
+        tubes = fitted_tubes(build_wires(coarse), self._fittings).mesh
         return Mesh(
             tubes.positions, Topology.from_faces(tubes.vertex_count, tubes.topology.triangles)
         )
-
-
-def _centre_lines(bundle: Bundle, fittings: Sequence[Fitted]) -> tuple[Polylines, list[Problem]]:
-    """The wires, each running on through its fittings, and what went wrong with them."""
-    wires = build_wires(bundle)
-    lines, unspliced = splice(wires, fittings)
-    return lines, [*wires.problems, *unspliced]
 
 
 class Wirework:

@@ -10,7 +10,6 @@ import numpy as np
 
 from ..channel.fits import DEEP_CUT
 from ..fixtures.spec import Support, title
-from ..fixtures.stand import Stand
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..problems import Level, Problem
 from ..rail import RailModel
@@ -196,14 +195,13 @@ class Check(BallCheck):
         for number in np.unique(fixtures).tolist():
             fixture = None if number == NO_FIXTURE else number
             part = "A wire" if fixture is None else self._title(number)
-            is_stand = fixture is not None and isinstance(
-                self._model.spec.fixtures[number].shape, Stand
-            )
-            fix = "Move one of the two" + ", or make it the stand's Ground" * is_stand + "."
+            mount = "" if fixture is None else self._model.spec.fixtures[number].shape.mount
+            fix = "Move one of the two" + f", or make it the {mount}" * bool(mount) + "."
             cutting = gaps.only(fixtures == number)
+            radius = self._metal.radii[cutting.spheres].min()
             for route, start, end, depth in _stretches(self._metal, cutting, 2 * self._ball.radius):
                 # A sphere's depth stops growing once its centre is through.
-                how = "through" if depth > 0.7 * self._metal.radius else f"{depth:.1f} into"
+                how = "through" if depth > 0.7 * radius else f"{depth:.1f} into"
                 cause = f"{part} runs {how} {name}."
                 yield Problem(Level.WARNING, cause, fix, (start, end), route, fixture)
 

@@ -36,8 +36,8 @@ def clearways(ways: Iterable[Way], distances: Floats) -> tuple[Clearway, ...]:
         balls, sideways = way.outline[-1], way.side * (2 * way.halfway + PLAY * way.ball_diameter)
         others = balls + sideways + 1j * way.to_other[:, 2]
         for copy in np.flatnonzero((start <= distances) & (distances <= end)).tolist():
-            at = distances[copy]
-            ball, other = (np.interp(at, way.distances[order], x[order]) for x in (balls, others))
+            at, known = distances[copy], way.distances[order]
+            ball, other = (complex(np.interp(at, known, x[order])) for x in (balls, others))
             missing = tuple(gap.wire for gap in way.gaps if gap.start < at < gap.end)
             found.append(Clearway(copy, ball, other, way.ball_diameter / 2, missing))
     return tuple(found)

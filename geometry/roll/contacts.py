@@ -15,6 +15,7 @@ from .path import BallPath
 SPIN_SHARE = 0.4  # A solid ball's moment of inertia, over its mass and its radius squared.
 WIDEST_PAIR = radians(168)  # Between two contacts. Any wider, and the ball would only spin.
 LONE_WIRE = radians(0.5)  # One wire counts as two, this far either side of it.
+FLAT = radians(12)  # So does a flap, whose wings keep the ball from rolling off.
 TINY_GAP = 1e-3  # Radians. A gap of no width at all would be taken for padding.
 
 
@@ -55,7 +56,10 @@ class Contacts:
         wires = path.channel.bundle.offsets(inside) @ (1, 1j)
         angles = np.angle(1j * (wires - path.offsets))
         self.headroom = np.full(count, np.inf)  # Rail units to the nearest facet overhead.
-        seats = []
+        # On a flap the ball has nothing overhead, and its one contact is straight below it.
+        flap = slice(inside.searchsorted(path.runs[0].distances[0]))
+        down = np.angle(1j * path.gravity[flap])
+        seats = [(flap, [_Gap(down + FLAT, is_open=True), _Gap(down + tau - FLAT)])]
         for run in path.runs:
             on = slice(*inside.searchsorted(run.distances[[0, -1]]))
             outline = run.at(inside[on])

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..channel.channel import Channel
 from ..channel.runs import Run
+from ..fixtures.approaches import course_of
 from ..numeric.frames import Frames
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Complexes, Floats, as_pairs, dot, norm, running_total
@@ -23,7 +24,7 @@ def seated_runs(channel: Channel) -> list[Run]:
 
 
 class BallPath:
-    """The ball's centre at n even stations, from its first seat to its last, or to `end`."""
+    """The ball's centre at n even stations, from its entry to its last seat, or to `end`."""
 
     def __init__(self, channel: Channel, conditions: Conditions, end: float = np.inf) -> None:
         route, ball_diameter = channel.bundle.route, channel.bundle.spec.ball_diameter
@@ -31,7 +32,8 @@ class BallPath:
         self.diameter = ball_diameter * conditions.unit_size
 
         # At each station, in rail units.
-        start = self.runs[0].distances[0]
+        course = course_of(channel)
+        start = self.runs[0].distances[0] - course.run_up
         end = max(min(end, self.runs[-1].distances[-1], route.length), start + WELD)
         count = ceil((end - start) / (SPACING * ball_diameter))
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
@@ -40,7 +42,7 @@ class BallPath:
             np.concatenate([run.distances for run in self.runs]),
             np.concatenate([run.outline[-1] for run in self.runs]),
         )
-        frames = route.frames(self.distances)
+        frames = course.frames(self.distances)
         self.points = frames.place(as_pairs(self.offsets))
 
         steps = self._rolled_steps(frames) * conditions.unit_size
