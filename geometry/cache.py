@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, is_dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
@@ -47,13 +47,17 @@ class Cache:
 
     def get(self, build: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
         """`build(*arguments)`, which must be hashable. The arrays in the result are read-only."""
-        key = frozenset([(build, arguments)])  # It keeps its hash, and a spec's is slow to find.
+        return self.get_by((build, arguments), partial(build, *arguments))
+
+    def get_by(self, key: Hashable, build: Callable[[], _Result]) -> _Result:
+        """`build()`, or what was built for an equal `key`, which must hold all that matters."""
+        key = frozenset([key])  # It keeps its hash, and a spec's is slow to find.
         entry = self._entries.get(key)
         if entry is None:
             inner: list[_Entry] = []
             self._under_way.append(inner)
             try:
-                entry = self._entries[key] = _Entry(read_only(build(*arguments)), inner)
+                entry = self._entries[key] = _Entry(read_only(build()), inner)
             finally:
                 self._under_way.pop()
         entry.use()

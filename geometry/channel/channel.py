@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..layout.bundle import Bundle
-from ..numeric.tolerances import SAME_STATION, WELD
+from ..numeric.tolerances import WELD
 from ..numeric.vectors import Floats, Ints, as_pairs
 from ..problems import Level, Problem, merged
-from .creases import NEARLY_TIGHT, broken_channel, run_grids
-from .crossings import untangled
+from .creases import NEARLY_TIGHT
 from .diagnostics import seat_problems
 from .grids import Grid
 from .profiles import profiles_of
 from .stations import FIT_SHARE, row_distances
+from .sweeping import pinches_of, swept
 
 COARSEST_FIT = 0.8  # Divided by Curvature Detail: how far a facet may stray from the ball.
 _WITH_GUARDS = "Widen the bend, or lower Guard Height."
@@ -85,18 +85,9 @@ class Channel:
         ]
         if not runs:
             return (), []
-        rows = row_distances(route, self.profiles, self.tolerance)
-        grids, problems = [], []
-        for run in runs:
-            first, stop = rows.searchsorted(
-                (run.distances[0] - SAME_STATION, run.distances[-1] + SAME_STATION)
-            )
-            built, found = run_grids(route, run, rows[first:stop])
-            grids += built
-            problems += found
-        broken = [each.stretch for each in problems if each.stretch and each.level == Level.ERROR]
-        mended, crossed = untangled(grids, route, max(run.reach for run in runs), broken)
-        problems += [broken_channel(route, start, end) for start, end in crossed]
+        found = pinches_of(route, runs)
+        rows = row_distances(route, self.profiles, self.tolerance, found)
+        grids, problems = swept(route, runs, rows, found, self.bundle.cache)
         if any(run.section.guard_tops for run in runs):  # They make the channel wider and taller.
             problems = [replace(each, fix=_WITH_GUARDS) for each in problems]
-        return tuple(mended), merged(problems)
+        return tuple(grids), merged(problems)

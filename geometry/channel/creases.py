@@ -28,10 +28,15 @@ def broken_channel(route: Route, start: float, end: float) -> Problem:
     return Problem(Level.ERROR, cause, "Widen the bend.", route.stretch(start, end))
 
 
+def plain_grid(route: Route, run: Outlines, rows: Floats) -> Grid:
+    """The run's one grid, where no bend is nearly tight."""
+    return Grid(_swept(route, run, rows), run.edges, rows, run.is_pinched)
+
+
 def run_grids(route: Route, run: Outlines, rows: Floats) -> tuple[list[Grid], list[Problem]]:
     """The run's grids, which stop either side of a bend that cannot be mended."""
     if not route.tighter_than(NEARLY_TIGHT * run.reach):
-        return [Grid(_swept(route, run, rows), run.edges, rows, run.is_pinched)], []
+        return [plain_grid(route, run, rows)], []
     paths = _paths_at_bends(route, run, rows)
     if paths is None or (folds := find_folds(paths)) is None:
         positions = _swept(route, run, rows)

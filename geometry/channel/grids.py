@@ -70,7 +70,9 @@ def stitching(grids: Sequence[Grid], closed: bool) -> Stitching:
     if not any(grid.pinched for grid in grids):
         targets = lowest_twins(len(positions), np.hstack(twins))
         return Stitching(mesh, targets, np.zeros(mesh.topology.triangle_count, bool))
-    ends = mesh.topology.edge_verts.T
+    is_pinched = np.repeat([grid.pinched for grid in grids], [each.size for each in numbers])
+    ends = mesh.topology.edge_verts
+    ends = ends[is_pinched.take(ends[:, 0]) | is_pinched.take(ends[:, 1])].T
     lengths = norm(np.subtract(*positions.take(ends, axis=0)))
     targets = lowest_twins(len(positions), np.hstack([*twins, ends[:, lengths < WELD]]))
     return Stitching(mesh, targets, _slivers(mesh, targets))

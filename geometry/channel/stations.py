@@ -1,11 +1,14 @@
 """Where the channel needs a row of vertices, for its facets to stay true to the wires."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..mesh.arrays import check_vertex_budget
 from ..numeric.sampling import Spread, sudden_changes
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Floats, Ints
+from ..route.pinches import Pinch
 from ..route.route import Route
 from .facets import Effects, Facets
 from .profiles import Profiles
@@ -23,8 +26,13 @@ LEAST_ADVANCE = 0.2  # Of the outside's. In a fold a contact stands still, and h
 IDLE_NEED = 1e-4  # Rows for a whole straight route, so that rounding there is no sudden change.
 
 
-def row_distances(route: Route, profiles: Profiles, tolerance: float) -> Floats:
-    """The fewest rows that keep every facet within `tolerance`. Each run's ends are among them."""
+def row_distances(
+    route: Route, profiles: Profiles, tolerance: float, pinches: Sequence[Pinch] = ()
+) -> Floats:
+    """The fewest rows that keep every facet within `tolerance`.
+
+    The ends of each run are among them, and those of the `pinches`.
+    """
     facets = profiles.facets
     breakpoints = facets.distances[facets.distances < route.length]
     stations, lengths, bends, twists, _ = route.steps(breakpoints[1:])
@@ -51,6 +59,7 @@ def row_distances(route: Route, profiles: Profiles, tolerance: float) -> Floats:
     kinks = np.abs(slopes[:, 1:] - slopes[:, :-1]).max(axis=0)
     anchors = sudden_changes(needs, lengths, kinks / KINK_SHARE)
     anchors[firsts] = True
+    anchors[stations[:-1].searchsorted(np.ravel(pinches) - SAME_STATION)] = True
     spread = Spread(needs, anchors)
     check_vertex_budget(spread.count * len(slopes), "Curvature Detail or the number of bends")
     spread.steady()

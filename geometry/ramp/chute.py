@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..channel.creases import broken_channel, run_grids
-from ..channel.crossings import untangled
+from ..channel.creases import run_grids
 from ..channel.grids import Grid, stitch
 from ..channel.runs import Outlines
+from ..channel.sweeping import without_crossings
 from ..mesh.arrays import Mesh, Part, check_vertex_budget
 from ..numeric.sampling import Spread, chords_needed, merge_stations, sudden_changes
 from ..numeric.tolerances import SAME_STATION
@@ -86,9 +86,7 @@ class Chute:
 
     def _ball_grids(self, rows: Floats) -> tuple[list[Grid], list[Problem]]:
         grids, problems = self._swept(ball_section(self.spec), rows)
-        broken = [each.stretch for each in problems if each.stretch and each.level == Level.ERROR]
-        mended, crossed = untangled(grids, self.route, self._reach, broken)
-        return [*mended], problems + [broken_channel(self.route, *each) for each in crossed]
+        return without_crossings(self.route, grids, problems, self._reach)
 
     def _swept(self, section: Section, rows: Floats) -> tuple[list[Grid], list[Problem]]:
         """Plumb walls are swept flat, and then raised straight up from the floor's edges."""

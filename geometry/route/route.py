@@ -191,10 +191,19 @@ class Route:
 
     def tighter_than(self, radius: float) -> tuple[float, float] | None:
         """The stretch that holds every bend so tight."""
-        if self.tightest_curvature * radius < 1:
-            return None
-        tight = (self._curvatures * radius >= 1).nonzero()[0]
-        return self.node_distances[tight[0]], self.node_distances[tight[-1] + 1]
+        starts, ends = self.steps_tighter_than(radius)
+        return (starts[0], ends[-1]) if len(starts) else None
+
+    def steps_tighter_than(self, radius: float) -> tuple[Floats, Floats]:
+        """Where each step that bends so tightly starts, and where it ends."""
+        (tight,) = (self._curvatures * radius >= 1).nonzero()
+        return self.node_distances[tight], self.node_distances[tight + 1]
+
+    def shape_between(self, start: float, end: float) -> list[Floats]:
+        """All that the frames between two nodes are worked out from."""
+        first, last = self.node_distances.searchsorted((start, end))
+        hints = [] if self._up_hints is None else [self._up_hints[:, first : last + 1]]
+        return [self._powers[..., first:last], *hints]
 
     def surroundings(self, start: float, end: float, reach: float) -> tuple[float, float]:
         """All that a fold in this stretch can involve, for paths within `reach` of the route."""

@@ -45,8 +45,8 @@ def build_wires(bundle: Bundle) -> Wires:
         return Wires(bundle)
     route, stations, radius = bundle.route, Stations(bundle), bundle.spec.wire_diameter / 2
     groups = list(_placed(bundle, stations.distances()))
-    placed, tight = Polylines.join([lines for lines, _ in groups]), stations.tight_stretch()
-    cuts = find_cuts(bundle, *tight) if tight else {}
+    placed, tight = Polylines.join([lines for lines, _ in groups]), stations.pinches()
+    cuts = find_cuts(bundle, tight)
     laps = [route.closed and _is_a_lap(wire, route.length) for wire in bundle.extents]
     wires = Wires(bundle, placed, bundle.extents, is_plain=not (tight or any(laps)))
     if cuts:

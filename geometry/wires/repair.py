@@ -1,5 +1,8 @@
 """Cuts the folds out of wires. A plain bend takes each one's place, or else the wire breaks off."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +10,13 @@ import numpy as np
 from ..layout.bundle import Bundle
 from ..numeric.polylines import Polylines
 from ..numeric.tolerances import SAME_STATION
-from ..numeric.vectors import Bools, Floats, between, ragged_range
+from ..numeric.vectors import Bools, Complexes, Floats, between, ragged_range
 from ..route.folds import find_folds
 from ..route.offset_paths import OffsetPaths
+from ..route.pinches import Pinch
 from .stations import AIMED_TURN
+
+_Path = tuple[Floats, Complexes]
 
 
 class Cuts(NamedTuple):
@@ -23,27 +29,52 @@ class Cuts(NamedTuple):
     points: Floats
 
 
-def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
-    """The folds about the stretch from `first` to `last`, by index into the bundle's extents."""
-    route, diameter = bundle.route, bundle.spec.wire_diameter
-    low, high = route.surroundings(first, last, bundle.reach + diameter)
-    distances, offsets, wires = [], [], []
+def find_cuts(bundle: Bundle, pinches: Iterable[Pinch]) -> dict[int, Cuts]:
+    """The folds in these pinches, by index into the bundle's extents."""
+    found: defaultdict[int, list[Cuts]] = defaultdict(list)
+    for pinch in pinches:
+        paths = dict(_paths_in(bundle, pinch))
+        key = (
+            pinch.key(bundle.route, *(distances for distances, _ in paths.values())),
+            *((n, bundle.extents[n].closed, path[1].tobytes()) for n, path in paths.items()),
+            bundle.spec.wire_diameter,
+        )
+        origin, cuts = bundle.cache.get_by(key, partial(_cuts_in, bundle, pinch, paths))
+        for index, (*places, points) in cuts.items():
+            found[index].append(
+                Cuts._make([*(each + (pinch.start - origin) for each in places), points])
+            )
+    return {
+        index: Cuts(*map(np.concatenate, zip(*found[index], strict=True)))
+        for index in sorted(found)
+    }
+
+
+def _paths_in(bundle: Bundle, pinch: Pinch) -> Iterator[tuple[int, _Path]]:
+    """For each extent that reaches into the pinch: its index, and its stations and offsets."""
+    route = bundle.route
     for index, wire in enumerate(bundle.extents):
-        start, end = (low, high) if wire.closed else (wire.start, wire.end)
+        start, end = pinch if wire.closed else (wire.start, wire.end)
         if not route.closed:
-            start, end = max(start, low), min(end, high)
+            start, end = max(start, pinch.start), min(end, pinch.end)
         if start < end:
-            distances.append(route.stations_with(wire.strand.distances, start, end))
-            offsets.append(wire.strand.at(distances[-1]))
-            wires.append(np.full(len(distances[-1]), index))
+            distances = route.stations_with(wire.strand.distances, start, end)
+            yield index, (distances, wire.strand.at(distances))
+
+
+def _cuts_in(
+    bundle: Bundle, pinch: Pinch, wires: dict[int, _Path]
+) -> tuple[float, dict[int, Cuts]]:
+    """Where the pinch starts now, and the cuts in it."""
     if not wires:
-        return {}
-    owners = np.concatenate(wires)
+        return pinch.start, {}
+    route, (distances, offsets) = bundle.route, zip(*wires.values(), strict=True)
+    owners = np.repeat(list(wires), list(map(len, distances)))
     gaps = owners[1:] != owners[:-1]
     paths = OffsetPaths(route, np.concatenate(distances), np.concatenate(offsets), gaps)
-    folds = find_folds(paths, diameter)
+    folds = find_folds(paths, bundle.spec.wire_diameter)
     if folds is None:
-        return {}
+        return pinch.start, {}
 
     owners = owners[folds.first.astype(int)]
     stretches = between(paths.distances, np.column_stack([folds.first, folds.last]))
@@ -60,7 +91,7 @@ def find_cuts(bundle: Bundle, first: float, last: float) -> dict[int, Cuts]:
         if (own := (owners == index) & (in_this_lap | (not wire.closed))).any():
             cut = stretches[own], stretches[own & unbridged], stretches[own & broken]
             cuts[index] = Cuts(*cut, along[own[fold]], points[own[fold]])
-    return cuts
+    return pinch.start, cuts
 
 
 def repaired(line: Polylines, distances: Floats, cuts: Cuts, lap: float) -> Polylines:

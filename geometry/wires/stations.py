@@ -8,6 +8,7 @@ from ..numeric.sampling import Spread, chords_needed, sudden_changes
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Floats
 from ..route.folds import SHARP_KINK
+from ..route.pinches import Pinch, pinches
 
 MAX_TURN = np.radians(5)  # Of a wire, from one row to the next.
 AIMED_TURN = 0.97 * MAX_TURN  # Curvature is only known step by step.
@@ -49,15 +50,17 @@ class Stations:
         spread.steady()
         return spread.sample(self._stations)
 
-    def tight_stretch(self) -> tuple[float, float] | None:
-        """The stretch that holds every place where some wire might fold."""
+    def pinches(self) -> list[Pinch]:
+        """Wherever some wire might fold."""
         bundle = self._bundle
         reach = bundle.reach + bundle.spec.wire_diameter
         if bundle.steepest_transition:  # The inside of a bend squeezes a transition's own corners.
             reach = max(reach, bundle.reach * (2 + bundle.steepest_transition))
-        may_fold = (self._bends * reach > self._lengths) | (self._kinks[:-1] > SHARP_KINK)
-        (tight,) = may_fold.nonzero()
-        return (self._stations[tight[0]], self._stations[tight[-1] + 1]) if len(tight) else None
+        is_tight = self._bends * reach > self._lengths
+        (steps,) = (is_tight | (self._kinks[:-1] > SHARP_KINK)).nonzero()
+        # A kink lies at the start of its step, and has no length.
+        starts, ends = self._stations[steps], self._stations[steps + is_tight[steps]]
+        return pinches(bundle.route, starts, ends, bundle.reach + bundle.spec.wire_diameter)
 
     def _turns(self) -> Floats:
         """The most radians that any wire turns in each step."""

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from wire_rail.geometry.cache import Cache
+from wire_rail.geometry.channel import sweeping
 from wire_rail.geometry.fixtures.elbow import Elbow
 from wire_rail.geometry.fixtures.hairpin import Hairpin
 from wire_rail.geometry.fixtures.ring import Ring
@@ -13,8 +14,9 @@ from wire_rail.geometry.fixtures.rung import Rung
 from wire_rail.geometry.fixtures.spec import Fitting, Support
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec
+from wire_rail.geometry.wires import repair
 from wire_rail.tests.geometry.random_rails import random_fixture, random_rail
-from wire_rail.tests.geometry.shapes import poly
+from wire_rail.tests.geometry.shapes import bezier, poly
 
 ROLES = ("render", "collider", "impact")
 RINGS = Support(Ring(), distance=100, count=3)
@@ -116,3 +118,30 @@ def test_a_drag_bends_no_fixture_again_even_with_an_elbow_at_the_end(monkeypatch
     after = RailModel((bent(0, 50.1),), DRESSED, cache)
     assert after.routes[0].length != before.routes[0].length
     assert [getattr(after, role).mesh.vertex_count for role in ROLES] == counts
+
+
+def two_corners(shift):
+    """Each far from the other, and from the knot between them, which is moved by `shift`."""
+    points = np.array([(-3, 0, 2), (0, 0, 1.8), (0, 3, 1.6), (1, 6, 1.4), (0, 9, 1.2), (0, 12, 1)])
+    points = np.vstack([points, (3, 12, 0.8)]) * (1000, 1000, 100)
+    points[3, 0] += shift
+    leaving = np.diff(points, axis=0, append=points[-1:]) / 3
+    arriving = np.roll(leaving, 1, axis=0)
+    leaving[2:4], arriving[3:5] = arriving[2], leaving[4]
+    return bezier(points, leaving, handles_in=arriving)
+
+
+def test_a_pinch_is_not_mended_again_when_a_drag_moves_it_along_the_route(monkeypatch):
+    cache, fresh = Cache(), RailModel((two_corners(3),), RailSpec())
+    assert [round(each.stretch[0], -3) for each in fresh.collider.problems] == [3000, 15000]
+    assert not fresh.render.problems
+    first = RailModel((two_corners(0),), RailSpec(), cache)
+    assert first.collider.problems != fresh.collider.problems
+    assert not first.render.problems
+    monkeypatch.setattr(sweeping, "run_grids", None)
+    monkeypatch.setattr(repair, "find_folds", None)
+    dragged = RailModel((two_corners(3),), RailSpec(), cache)
+    for role in ("render", "collider"):
+        kept, built = getattr(dragged, role), getattr(fresh, role)
+        np.testing.assert_allclose(kept.mesh.positions, built.mesh.positions, atol=2e-3)
+        assert list(map(str, kept.problems)) == list(map(str, built.problems))
