@@ -10,6 +10,7 @@ from ..geometry.problems import RefusedError
 from ..scene.build import held_current
 from ..scene.clearance import check_clearance
 from ..scene.frozen import is_frozen
+from ..scene.inputs.evaluation import depend_on
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .memory import last_lead, last_path, remember
@@ -27,9 +28,7 @@ def export_rails(
     plan = _with_dependants(plan, context.scene, options.row)
     rails = [rail for names in plan.values() for rail in names]
     with held_for_export(context, rails):
-        for rail in rails:
-            if reason := objection(rail, anyway=anyway):
-                raise RefusedError(reason)
+        check_exportable(rails, anyway=anyway)
         files = list(write_files(context, plan, options))
     remember({each.rail: (file.path, file.lead) for file in files for each in file.assets}, options)
     return files
@@ -83,12 +82,17 @@ def held_for_export(context: Context, rails: Sequence[Object]) -> Iterator[None]
     live = list(filter(is_rail, rails))
     with held_current(live), staging(context) as stage:
         for obj in (obj for rail in rails for obj in read_objects(rail)):
-            # Blender passes over a disabled object unless another depends on it, even if muted.
-            constraint = stage.add().constraints.new("SHRINKWRAP")
-            constraint.mute, constraint.target = True, obj
+            depend_on(stage.add(), obj, obj.name)  # Or Blender would pass over a disabled one.
         context.view_layer.update()
         check_clearance(live)
         yield
+
+
+def check_exportable(rails: Iterable[Object], *, anyway: bool) -> None:
+    """Refuses them all for the first one's `objection`."""
+    for rail in rails:
+        if reason := objection(rail, anyway=anyway):
+            raise RefusedError(reason)
 
 
 def objection(rail: Object, *, anyway: bool) -> str:

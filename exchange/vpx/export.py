@@ -12,10 +12,10 @@ from bpy.types import Context, Object
 from mathutils import Color
 
 from ...geometry.numeric.vectors import Floats, Ints
-from ...geometry.problems import Level, Problem, RefusedError
+from ...geometry.problems import Level, Problem
 from ..assets import Asset, read_asset
 from ..bake_uvs import bake_first_uvs
-from ..export import held_for_export, objection
+from ..export import check_exportable, held_for_export
 from ..joints import find_joints, weld_joints
 from ..memory import last_options, last_path, remember
 from ..nodes import asset_nodes
@@ -62,9 +62,7 @@ def export_to_table(
 ) -> Delivery:
     """Writes the table `source` with the rails in it to `path`, which may be the same file."""
     with held_for_export(context, rails):
-        for rail in rails:
-            if reason := objection(rail, anyway=anyway):
-                raise RefusedError(reason)
+        check_exportable(rails, anyway=anyway)
         entries = read_rails(context, rails, source, options)
     delivery = deliver(entries, source, path)
     _remember(context, rails, source, path, options)
