@@ -28,17 +28,17 @@ def is_deformed(curve: Object) -> bool:
 
 
 def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
-    """The rail's splines in rail units.
+    """The rail's splines in rail units."""
+    return with_bend_radii(rail, read_deformed(rail, depsgraph, np.array(curve_to_rail(rail)[:])))
 
-    They come after hooks, shape keys and animation, except in Edit Mode, where Blender has none.
-    """
-    scale = np.array(curve_to_rail(rail)[:])
-    if rail.data.is_editmode or not is_deformed(rail):
-        return with_bend_radii(rail, read_splines(rail.data.original, scale))
-    evaluated = rail.evaluated_get(depsgraph)
+
+def read_deformed(curve: Object, depsgraph: Depsgraph, scale: Floats) -> tuple[Spline, ...]:
+    """The splines after hooks, shape keys and animation, of which Edit Mode has none."""
+    if curve.data.is_editmode or not is_deformed(curve):
+        return read_splines(curve.data.original, scale)
+    evaluated = curve.evaluated_get(depsgraph)
     try:
-        deformed = evaluated.to_curve(depsgraph, apply_modifiers=True)
-        return with_bend_radii(rail, read_splines(deformed, scale))
+        return read_splines(evaluated.to_curve(depsgraph, apply_modifiers=True), scale)
     finally:
         evaluated.to_curve_clear()
 
