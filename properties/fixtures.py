@@ -16,6 +16,7 @@ from bpy.types import Context, Material
 
 from ..geometry.fixtures.cradle import Cradle
 from ..geometry.fixtures.elbow import Elbow
+from ..geometry.fixtures.flap import Flap
 from ..geometry.fixtures.hairpin import Hairpin
 from ..geometry.fixtures.object import Object
 from ..geometry.fixtures.ring import Ring
@@ -28,7 +29,7 @@ from ..geometry.numeric.tolerances import SAME_PLACE
 from .assigning import assign
 from .fixture_base import Inputs, Settings, length
 from .fixture_fittings import ElbowSettings, HairpinSettings, TrimSettings
-from .fixture_hardware import ObjectSettings, TabSettings
+from .fixture_hardware import FlapSettings, ObjectSettings, TabSettings
 from .fixture_supports import CradleSettings, RingSettings, RungSettings, StandSettings
 from .moves import Move, flipped, negated
 from .pins import PIN_SETTINGS, TURNED_ROUND, Pinned
@@ -54,6 +55,7 @@ FIXTURE_KINDS = {
         FixtureKind(5, Elbow, ElbowSettings, "SORT_ASC", "Bend two wire ends straight down"),
         FixtureKind(6, Trim, TrimSettings, "TRACKING_CLEAR_FORWARDS", "Shorten wires at one end"),
         FixtureKind(7, Tab, TabSettings, "MOD_SCREW", "A plate with a screw, to land on a post"),
+        FixtureKind(8, Flap, FlapSettings, "IPO_EASE_IN_OUT", "Lift the ball from the ground"),
         FixtureKind(9, Object, ObjectSettings, "OBJECT_DATA", "Any mesh of yours, as a support"),
     )
 }
