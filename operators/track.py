@@ -6,7 +6,6 @@ from bpy.types import Context, Object, PropertyGroup
 
 from ..geometry.track.spec import Strip, check_strip_count
 from ..properties.animation import finish_copy, remove_item
-from ..properties.moves import negated
 from ..properties.updates import tag_owner
 from ..scene.inputs.specs import read
 from .base import RailOperator
@@ -67,7 +66,9 @@ class WIRE_RAIL_OT_strip_mirror(StripOperator):
         swapped = {"Left": "Right", "Right": "Left"}
         name = " ".join(swapped.get(word, word) for word in strip.name.split(" "))
         _append(rail.wire_rail, replace(strip, name=name))
-        finish_copy(strips[index], strips[-1], [negated("offset")])
+        for setting in ("profile", "fit_profile", "flip_profile"):
+            setattr(strips[-1], setting, getattr(strips[index], setting))
+        finish_copy(strips[index], strips[-1], strips[index].mirroring())
 
 
 classes = (WIRE_RAIL_OT_strip_add, WIRE_RAIL_OT_strip_remove, WIRE_RAIL_OT_strip_mirror)

@@ -36,6 +36,7 @@ class WIRE_RAIL_PT_strips(RailPanel):
         if settings.style == "BLOCKS":
             column.prop(settings, "lane_overlap")
         column.prop(settings, "min_sweep_radius", text="Min Radius")
+        column.prop(settings, "texture_size")
 
         buttons = draw_list(layout, "WIRE_RAIL_UL_strips", settings, "strips", "active_strip_index")
         buttons.operator("wire_rail.strip_add", text="", icon="ADD")
@@ -47,11 +48,18 @@ class WIRE_RAIL_PT_strips(RailPanel):
 
 
 def _draw_strip(layout: UILayout, strip: TrackStrip, with_splines: bool) -> None:
+    has_own_size = strip.profile is not None and not strip.fit_profile
     for names in (("offset", "width"), ("top", "bottom")):
         column = layout.column(align=True)
         for name in names:
-            column.prop(strip, name)
+            row = column.row(align=True)
+            row.active = not (has_own_size and name in ("width", "top"))
+            row.prop(strip, name)
     column = layout.column()
+    column.prop(strip, "profile")
+    if strip.profile is not None:
+        column.prop(strip, "fit_profile", text="Fit")
+        column.prop(strip, "flip_profile", text="Flip")
     column.prop(strip, "material")
     if with_splines:
         column.prop(strip, "splines")

@@ -8,15 +8,15 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Material, PropertyGroup
+from bpy.types import Material, Object, PropertyGroup
 
-from ..geometry.track.spec import THINNEST, Strip, TrackSpec
+from ..geometry.track.spec import FARTHEST, THINNEST, Strip, TrackSpec
 from .assigning import assign
+from .moves import Move, flipped, negated
 from .updates import OVERRIDABLE, SETTING, list_index, tag_owner
 
-_FARTHEST = 10_000.0
-_PLACE = {"min": -_FARTHEST, "max": _FARTHEST, "soft_min": -10.0, "soft_max": 10.0, **SETTING}
-_SIZE = {"max": _FARTHEST, "soft_max": 20.0, **SETTING}
+_PLACE = {"min": -FARTHEST, "max": FARTHEST, "soft_min": -10.0, "soft_max": 10.0, **SETTING}
+_SIZE = {"max": FARTHEST, "soft_max": 20.0, **SETTING}
 
 END_ITEMS = (
     (
@@ -30,6 +30,10 @@ END_ITEMS = (
     ("RIGHT", "Right", "The end of the branch or street on the right", 3),
     ("BEHIND", "Behind", "The start of the route", 4),
 )
+
+
+def _is_another_curve(strip: PropertyGroup, obj: Object) -> bool:
+    return bool(obj.type == "CURVE" and obj != strip.id_data)
 
 
 class TrackStrip(PropertyGroup):
@@ -101,6 +105,27 @@ class TrackStrip(PropertyGroup):
         default=Strip.splines,
         **SETTING,
     )
+    profile: PointerProperty(
+        type=Object,
+        name="Profile",
+        description="A flat curve to sweep in place of the rectangle: X to the right, and Y up",
+        poll=_is_another_curve,
+        **SETTING,
+    )
+    fit_profile: BoolProperty(
+        name="Fit Profile",
+        description="Stretch the profile to the strip's Width, Top and Bottom. When off, it has "
+        "its true size, with its origin at Offset and Bottom",
+        default=True,
+        **SETTING,
+    )
+    flip_profile: BoolProperty(
+        name="Flip Profile", description="Swap the profile's left and right", **SETTING
+    )
+
+    def mirroring(self) -> list[Move]:
+        """What takes the strip to the other side of the route."""
+        return [negated("offset"), flipped("flip_profile")]
 
 
 class TrackSettings:
@@ -134,7 +159,7 @@ class TrackSettings:
         description="How much of the surface one tile of a texture covers each way, in rail units",
         default=TrackSpec.texture_size,
         min=THINNEST,
-        max=_FARTHEST,
+        max=FARTHEST,
         soft_max=500.0,
         **SETTING,
     )

@@ -16,9 +16,10 @@ from ..geometry.ramp.spec import RampSpec
 from ..geometry.route.spline import Spline
 from ..geometry.spec import RailSpec
 from ..geometry.track.model import TrackModel
-from ..geometry.track.spec import UNIT_SIZE, TrackSpec
+from ..geometry.track.spec import UNIT_SIZE
 from .inputs.fixtures import ground_objects, read_fixtures
 from .inputs.specs import read
+from .inputs.strips import profile_objects, read_track_spec
 from .meshes.materials import chrome_material
 from .meshes.slots import wire_material_holders
 from .ramp import set_up_ramp
@@ -69,11 +70,7 @@ KINDS = {
         RampModel,
         lambda settings: (settings,),
     ),
-    "TRACK": Kind(
-        lambda rail, _depsgraph: read(TrackSpec, rail.wire_rail),
-        TrackModel,
-        lambda settings: settings.strips,
-    ),
+    "TRACK": Kind(read_track_spec, TrackModel, lambda settings: settings.strips, profile_objects),
 }
 
 PRESETS = {

@@ -16,7 +16,7 @@ from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Complexes, Floats, norm
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from ..track.lofts import SHORTEST_EDGE, loft
+from ..track.lofts import SHORTEST_EDGE, closed_up, loft
 from ..track.tiling import tiles_along
 from .mitres import mitred
 from .sections import Section, ball_section, seen_section
@@ -59,7 +59,8 @@ class Chute:
         crisp = still[1:] | still[:-1]
         crisp[distances.searchsorted(self._kinks - SAME_STATION).clip(max=len(rows) - 1)] = True
         counts = tuple(len(grid.distances) for grid in grids)
-        return Part(loft(section.outline, rows, counts, closed, tiles, crisp), problems)
+        mesh = loft(section.outline, rows, counts, closed, tiles)
+        return Part(closed_up(mesh, counts, closed, crisp), problems)
 
     @cached_property
     def collider(self) -> Part:

@@ -20,6 +20,7 @@ from .spec import TrackSpec
 from .squaring import Squaring
 from .stations import MAX_TURNS, Rows, centre_path, spread_rows
 from .tight import NO_STRETCHES, joined, tight_stretches
+from .tiling import tiles_along
 from .underpass import Underpasses
 
 
@@ -58,9 +59,10 @@ class Bed:
     @cached_property
     def vertex_count(self) -> float:
         """About the most that it can take."""
-        per_lane = self._spread.count * (8 if self._style == "BLOCKS" else 4)
+        rows = self._spread.count * (2 if self._style == "BLOCKS" else 1)
         return sum(
-            8 * most_boxes(self._centre, slab) if slab.strip.spaced else per_lane * len(lanes)
+            (2 * most_boxes(self._centre, slab) if slab.strip.spaced else rows * len(lanes))
+            * len(slab.strip.outline.points if slab.strip.outline else slab.outline)
             for slab, lanes in self._lanes.items()
         )
 
@@ -98,19 +100,22 @@ class Bed:
 
     def _mesh(self, slab: Slab) -> Mesh:
         closed, is_squared = self._route.closed, bool(self._squared_sides(slab))
-        if slab.strip.spaced:
-            return self._ribbon(slab).prisms(closed, only_pads=True) if is_squared else EMPTY
-        if self._style == "BLOCKS":
+        is_blocks, strip = self._style == "BLOCKS", slab.strip
+        if strip.spaced and not is_squared:
+            return EMPTY
+        if is_blocks and not (strip.spaced or strip.outline):
             lanes = [self._ribbon(lane) for lane in self._lanes[slab]]
             mesh, left_out = blocks(slab, lanes, self._rows.straight, closed)
             self._note_cramped(slab, left_out)
             return mesh
-        if is_squared or slab.end_inset:
-            return self._ribbon(slab).prisms(closed)
+        if is_squared or slab.end_inset or strip.outline:
+            ribbon = self._ribbon(slab)
+            along = tiles_along(ribbon.band_lengths, slab.texture_size, closed)
+            faceted = is_blocks and not strip.spaced
+            return ribbon.prisms(closed, along, only_pads=strip.spaced, faceted=faceted)
         axes = self._rows.axes
-        return swept(
-            slab.profile, axes[:, :-1] if closed else axes, self._rows.lengths(slab), closed
-        )
+        along = tiles_along(self._rows.lengths(slab), slab.texture_size, closed)
+        return swept(slab.profile, axes[:, :-1] if closed else axes, along, closed)
 
     @cached_property
     def _stretches(self) -> dict[BendLimits, Floats]:

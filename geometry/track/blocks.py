@@ -10,6 +10,7 @@ from ..numeric.vectors import Bools, Floats, Ints, dot, unit
 from .prisms import RIGHT, TOP_LEFT, TOP_RIGHT, boxes, volumes
 from .ribbon import Ribbon
 from .slabs import MOST_INSET, STEP, Slab
+from .tiling import tiles_along, tiles_beside
 
 # Boxes that overlapped at less of an angle, or were shorter, would all but share a side.
 GENTLE_JOINT = np.radians(4)
@@ -27,26 +28,33 @@ def blocks(
     whole = straight & np.all([lane.moves & ~lane.squared for lane in lanes], axis=0)
     meshes, left_out = [], np.zeros(len(whole), bool)
 
-    def add_boxes(owner: Slab, corners: Floats, bands: Ints, levels: Ints) -> None:
+    size, lengths = slab.texture_size, [lane.band_lengths for lane in lanes]
+    along = tiles_along(np.mean(lengths, axis=0), size, closed)
+    shared = np.append(True, whole) | np.append(whole, True)
+
+    def add_boxes(owner: Slab, corners: Floats, bands: Ints, levels: Ints, tiles: Floats) -> None:
         corners = _inset(corners, levels, slab)
         if (inside_out := volumes(corners) <= 0).any():
             left_out[bands[inside_out]] = True
-            corners = corners[~inside_out]
-        meshes.append(boxes(owner.profile, corners))
+            corners, bands = corners[~inside_out], bands[~inside_out]
+        meshes.append(boxes(owner.profile, corners, tiles[bands[:, None] + (0, 1)]))
 
     # Boxes take turns in two levels, lanes in two pairs of those, and pads in a third pair.
     (bands,) = whole.nonzero()
     spanning = lanes[0].corners.copy()
     spanning[:, RIGHT] = lanes[-1].corners[:, RIGHT]
-    add_boxes(slab, np.stack([spanning[bands], spanning[bands + 1]], axis=1), bands, bands % 2)
+    straights = np.stack([spanning[bands], spanning[bands + 1]], axis=1)
+    add_boxes(slab, straights, bands, bands % 2, along)
     for number, lane in enumerate(lanes):
         free = lane.moves & ~lane.squared
         (bands,) = (free & ~whole).nonzero()
-        add_boxes(lane.slab, _squared_ends(lane, free)[bands], bands, bands % 2 + 2 * (number % 2))
+        own = tiles_beside(along, lengths[number], size, shared) if len(lanes) > 1 else along
+        levels = bands % 2 + 2 * (number % 2)
+        add_boxes(lane.slab, _squared_ends(lane, free)[bands], bands, levels, own)
         if lane.squared.any():
             level = np.array(4 + number % 2 if len(lanes) > 1 else 0, int)
             inset = Ribbon(lane.slab, _inset(lane.corners, level, slab), lane.squared)
-            meshes.append(inset.prisms(closed, only_pads=True))
+            meshes.append(inset.prisms(closed, own, only_pads=True))
     return join(meshes), left_out
 
 

@@ -1,6 +1,8 @@
 """Skins rows of points that are already placed, for an outline of any shape."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -22,6 +24,13 @@ class Outline:
     caps: tuple[tuple[int, int, int], ...]  # Counter-clockwise triangles that fill the solid.
     crisp: tuple[bool, ...]  # For each point, whether it is shaded as a corner.
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.points)
+
+    def __hash__(self) -> int:
+        return self._hash  # It is part of many keys, and may be long.
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Loft(Topology):
@@ -37,29 +46,31 @@ def loft(
     counts: tuple[int, ...],
     closed: bool,
     tiles: tuple[Complexes, Floats],
-    crisp: Bools,
 ) -> Mesh:
-    """Lines of `counts` rows, (rows, points, 3). A closed line's last row lies on its first.
+    """Lines of `counts` rows, (rows, points, 3), which are still to be `closed_up`.
 
-    `tiles` has the points as the texture sees them, (rows or 1, points), and each row's V. A row
-    has a sharp edge between any two points that are `crisp`, (rows, points).
+    `tiles` has the points as the texture sees them, (rows or 1, points), and each row's V.
     """
-    topology, size = _skin(outline, counts, closed), len(outline.points)
-    moved = norm(np.diff(rows, axis=0, prepend=rows[:1])) > SHORTEST_EDGE
-    moved[np.cumsum([0, *counts[:-1]])] = True
-    ends = topology.edge_verts
-    sharp = crisp.ravel()[ends].all(axis=1) & (ends[:, 0] // size == ends[:, 1] // size)
-    mesh = Mesh(rows, topology, _uvs(topology, outline, *tiles))
-    return welded(mesh, standstills(moved, closed), sharp)
+    topology = _skin(outline, counts, closed)
+    return Mesh(rows, topology, _uvs(topology, outline, *tiles))
 
 
-def standstills(moved: Bools, closed: bool) -> Ints:
-    """Targets that weld each vertex, (rows, points), to the last one before it that has `moved`."""
+def closed_up(mesh: Mesh, counts: tuple[int, ...], closed: bool, crisp: Bools) -> Mesh:
+    """Welds each vertex that has not moved on from the row before, and a closed line's last row.
+
+    A row gets a sharp edge between any two points that are `crisp`, (rows, points or 1).
+    """
+    rows = np.reshape(cast(Floats, mesh.position_source), (sum(counts), -1, 3))
+    moved = np.ones(rows.shape[:2], bool)
+    moved[1:] = norm(rows[1:] - rows[:-1]) > SHORTEST_EDGE
+    moved[np.cumsum(counts[:-1], dtype=int)] = True
     numbers = np.arange(moved.size, dtype=np.int32).reshape(moved.shape)
     targets = np.maximum.accumulate(np.where(moved, numbers, 0))
     if closed:
         targets = np.where(targets == targets[-1], targets[0], targets)
-    return targets.ravel()
+    one, other = mesh.topology.edge_verts.T
+    flags, size = np.broadcast_to(crisp, moved.shape).ravel(), moved.shape[1]
+    return welded(mesh, targets.ravel(), flags[one] & flags[other] & (one // size == other // size))
 
 
 def _uvs(topology: _Loft, outline: Outline, places: Complexes, along: Floats) -> Floats:

@@ -1,17 +1,20 @@
 """Rows of four corners as watertight prisms, crisp along their length and at their caps."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..cache import shared_while_in_use
 from ..mesh.arrays import EMPTY, Mesh
-from ..mesh.sweep import Profile, Skin, Swept, Unwrapped, skin, sweep
-from ..numeric.vectors import Floats, cross, dot, norm
+from ..mesh.sweep import Profile, Skin, Swept, skin
+from ..numeric.vectors import Floats, cross, dot, multiply_into
+from .tiling import tiles_around
 
 BOTTOM_LEFT, BOTTOM_RIGHT, TOP_RIGHT, TOP_LEFT = range(4)  # A row's corners.
 BOTTOM, TOP = slice(0, 2), slice(2, 4)
 LEFT, RIGHT = slice(0, 4, 3), slice(1, 3)  # Each side's bottom corner, then its top one.
+_SIDES = np.array([(0, 1), (1, 2), (2, 3), (3, 0)])
 
 # Opposite faces start at opposite corners, so that they split along the same diagonal and a thin
 # strip that twists never cuts through itself.
@@ -46,40 +49,65 @@ def _prism_skin(counts: tuple[int, ...], closed: tuple[bool, ...]) -> Skin:
     )
 
 
-def prism_profile(outline: Floats) -> Profile:
+def prism_profile(outline: Floats, texture_size: float) -> Profile:
     """The sweep's profile for a (4, 2) outline, with the UVs of a prism's faces."""
-    profile, centred = Profile.of(outline), outline - outline.mean(axis=0)
-    caps = np.array([centred, centred[::-1] * (-1, 1)]) / profile.perimeter + 0.5
-    unwrapping = profile.unwrapping.reshape(3, 16, 2)[:, _CORNER_ORDER].reshape(3, -1)
-    return replace(profile, unwrapping=unwrapping, cap_uvs=caps.reshape(2, -1).astype(np.float32))
+    profile, tiles = Profile.of(outline), outline / texture_size
+    unwrapping = profile.unwrapping.reshape(3, 4, 4, 2).copy()
+    # A quad's first two corners lie at the start of its side, and the others at the end.
+    unwrapping[2, ..., 0] = tiles_around(tiles[None] @ (1, 1j), _SIDES)[0].repeat(2, axis=1)
+    caps = np.array([tiles, tiles[::-1] * (-1, 1)], np.float32).reshape(2, -1)
+    unwrapping = unwrapping.reshape(3, 16, 2)[:, _CORNER_ORDER].reshape(3, -1)
+    return replace(profile, unwrapping=unwrapping, cap_uvs=caps)
 
 
-def swept(profile: Profile, axes: Floats, lengths: Floats, closed: bool) -> Mesh:
-    """One prism, from the sweep's `axes` (9, rows)."""
-    return sweep(_prism_skin((axes.shape[1],), (closed,)), profile, axes, lengths)
+class _Tiled(NamedTuple):
+    """A prism's UVs."""
+
+    topology: Skin
+    profile: Profile
+    along: Floats  # V at each row, and on a closed line once more at its end.
+
+    def write(self, out: Floats, _scale: float) -> None:
+        topology, profile, along = self
+        bands = np.ones((3, len(topology.bands)), np.float32)
+        bands[0], bands[1] = along[topology.bands], along.take(topology.bands + 1, mode="clip")
+        quad_corners = 16 * len(topology.bands)
+        multiply_into(out[:quad_corners], bands.T, profile.unwrapping)
+        out[quad_corners:].reshape(2, -1, 8)[:] = profile.cap_uvs[:, None]
 
 
-def framed_boxes(profile: Profile, axes: Floats, lengths: Floats) -> Mesh:
+def swept(profile: Profile, axes: Floats, along: Floats, closed: bool) -> Mesh:
+    """One prism, from the sweep's `axes` (9, rows) and V `along` it."""
+    topology = _prism_skin((axes.shape[1],), (closed,))
+    positions = Swept(axes, topology.row_count, profile.placing)
+    return Mesh(positions, topology, _Tiled(topology, profile, along))
+
+
+def framed_boxes(profile: Profile, axes: Floats, along: Floats) -> Mesh:
     """Boxes from `axes` (12, boxes): the sweep's at each one's middle, then the way to its end."""
-    if not len(lengths):
+    if not len(along):
         return EMPTY
     # A box is two rows: the profile less that way, and the profile plus it.
     shift = profile.placing[:3]
     placing = np.block([[profile.placing, profile.placing], [-shift, shift]])
-    topology, positions = _box_skin(len(lengths)), Swept(axes, len(lengths), placing)
-    return Mesh(positions, topology, Unwrapped(topology, profile, lengths.repeat(2)))
+    topology, positions = _box_skin(len(along)), Swept(axes, len(along), placing)
+    return Mesh(positions, topology, _Tiled(topology, profile, along.ravel()))
 
 
-def boxes(profile: Profile, corners: Floats) -> Mesh:
-    """Boxes from their corners, (boxes, 2, 4, 3)."""
+def boxes(profile: Profile, corners: Floats, along: Floats) -> Mesh:
+    """Boxes from their corners, (boxes, 2, 4, 3), and V at both their ends."""
     if not len(corners):
         return EMPTY
-    return _unwrapped(profile, corners.reshape(-1, 4, 3), _box_skin(len(corners)))
+    topology = _box_skin(len(corners))
+    return Mesh(corners.reshape(-1, 4, 3), topology, _Tiled(topology, profile, along.ravel()))
 
 
-def prisms(profile: Profile, corners: Floats, counts: tuple[int, ...], closed: bool) -> Mesh:
-    """Prisms from their corners, (rows, 4, 3), with so many rows in each."""
-    return _unwrapped(profile, corners, _prism_skin(counts, (closed,) * len(counts)))
+def prisms(
+    profile: Profile, corners: Floats, counts: tuple[int, ...], closed: bool, along: Floats
+) -> Mesh:
+    """Prisms from their corners, (rows, 4, 3), with so many rows in each, and V at each row."""
+    topology = _prism_skin(counts, (closed,) * len(counts))
+    return Mesh(corners, topology, _Tiled(topology, profile, along))
 
 
 def volumes(corners: Floats) -> Floats:
@@ -99,8 +127,3 @@ def volumes(corners: Floats) -> Floats:
 @shared_while_in_use
 def _box_skin(count: int) -> Skin:
     return _prism_skin((2,) * count, (False,) * count)
-
-
-def _unwrapped(profile: Profile, corners: Floats, topology: Skin) -> Mesh:
-    lengths = norm(np.roll(corners, -1, axis=0) - corners).mean(axis=1)
-    return Mesh(corners, topology, Unwrapped(topology, profile, lengths))

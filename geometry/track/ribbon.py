@@ -3,13 +3,15 @@
 import numpy as np
 
 from ..mesh.arrays import EMPTY, Mesh
-from ..mesh.weld import welded
 from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
-from .prisms import BOTTOM, LEFT, RIGHT, TOP, prisms
+from .lofts import SHORTEST_EDGE, closed_up
+from .prisms import BOTTOM, LEFT, RIGHT, TOP, TOP_LEFT, TOP_RIGHT, prisms
+from .shaped import shaped
 from .slabs import Slab
+from .tiling import unsheared
 
-SHORTEST_EDGE = 0.002  # Corners closer than this along an edge are one.
 _NO_AREA = 1e-6
+_MITRE = np.cos(np.radians(12))  # Rows that turn less are the steps of a round bend.
 
 
 class Ribbon:
@@ -42,8 +44,18 @@ class Ribbon:
         self.inverted[bands] = has_width & (worst < -SHORTEST_EDGE * self.slab.width)
         self.sound[bands] = has_width & (has_area | ~self.moves[bands]) & ~self.inverted[bands]
 
-    def prisms(self, closed: bool, *, only_pads: bool = False) -> Mesh:
-        """One for each run of sound bands that has any length. A pad is a run of squared ones."""
+    @property
+    def band_lengths(self) -> Floats:
+        """(bands,): the mean of each one's four edges."""
+        return self.lengths.mean(axis=1)
+
+    def prisms(
+        self, closed: bool, along: Floats, *, only_pads: bool = False, faceted: bool = False
+    ) -> Mesh:
+        """One for each run of sound bands that has any length, with V `along` its rows.
+
+        A pad is a run of squared bands. Every row of one that is `faceted` has sharp edges.
+        """
         starts, stops = runs(self.sound & self.squared if only_pads else self.sound)
         moved = np.append(0, self.moves.cumsum())
         starts, stops = (ends[moved[stops] > moved[starts]] for ends in (starts, stops))
@@ -53,13 +65,19 @@ class Ribbon:
         closed &= bool(counts[0] == len(self.corners))
         line, step = ragged_range(counts)
         rows = starts[line] + step
-        mesh = prisms(self.slab.profile, take(self.corners, rows), tuple(counts.tolist()), closed)
+        corners, lines = take(self.corners, rows), tuple(counts.tolist())
+        crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rows] | faceted
+        if self.slab.strip.outline:
+            mesh = shaped(self.slab, corners, lines, closed, along[rows])
+        else:
+            mesh = prisms(self.slab.profile, corners, lines, closed, along[rows])
+        if self.squared.any():
+            mesh = unsheared(mesh, corners.mean(axis=1), take(self._mitred_ways(), rows))
+        return closed_up(mesh, lines, closed, crisp[:, None])
 
-        # Each corner that has not moved on from the row before is welded to it.
-        fresh = (take(self.lengths, rows - 1) > SHORTEST_EDGE) | (step == 0)[:, None]
-        numbers = np.arange(fresh.size, dtype=np.int32).reshape(-1, 4)
-        targets = np.maximum.accumulate(np.where(fresh, numbers, 0))
-        if closed:
-            targets = np.where(targets == targets[-1], targets[0], targets)
-        crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rows]
-        return welded(mesh, targets.ravel(), crisp.repeat(4))
+    def _mitred_ways(self) -> Floats:
+        """(rows, 3): the way ahead, in tiles to the unit, of each band that ends in a mitre."""
+        ribs = unit(self.corners[:, TOP_RIGHT] - self.corners[:, TOP_LEFT])
+        is_mitred = self.squared & (dot(ribs[1:], ribs[:-1]) < _MITRE)
+        ways = unit(self.edges.sum(axis=1)) * (is_mitred / self.slab.texture_size)[:, None]
+        return np.vstack([ways, np.zeros(3)])

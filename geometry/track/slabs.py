@@ -9,7 +9,7 @@ import numpy as np
 
 from ..cache import read_only
 from ..mesh.sweep import Profile
-from ..numeric.vectors import Floats
+from ..numeric.vectors import Complexes, Floats
 from .prisms import prism_profile
 from .spec import Strip, TrackSpec
 
@@ -32,6 +32,7 @@ class Slab:
     right: float
     bottom: float
     top: float
+    texture_size: float = TrackSpec.texture_size
     levels: int = 1  # How many steps of inset its boxes take up.
     end_inset: float = 0.0
     undercut: bool = False  # Whether its ends lean, which parts them from the next lane's.
@@ -58,7 +59,21 @@ class Slab:
     @cached_property
     def profile(self) -> Profile:
         """Its outline, ready to sweep."""
-        return read_only(prism_profile(self.outline))
+        return read_only(prism_profile(self.outline, self.texture_size))
+
+    @cached_property
+    def profile_points(self) -> Complexes:
+        """Those of its strip's own outline, as offsets in its box. A level line lies on top."""
+        assert self.strip.outline is not None
+        points = np.array(self.strip.outline.points)
+        x, z = (
+            np.interp(values, (values.min(), values.max()), bounds)
+            for values, bounds in (
+                (points.real, (self.left, self.right)),
+                (points.imag, (self.bottom, self.top)),
+            )
+        )
+        return read_only((x if np.ptp(x) else self.middle.real) + 1j * z)
 
     def gap_beside(self, other: "Slab") -> float:
         """Negative where they overlap in plan."""
@@ -71,8 +86,9 @@ class Slab:
 
 def slabs_of(spec: TrackSpec, first_spline: bool) -> tuple[Slab, ...]:
     """The strips along one route, just as they were given."""
+    size = spec.texture_size
     return tuple(
-        Slab(slot, s, s.offset - s.width / 2, s.offset + s.width / 2, s.bottom, s.top)
+        Slab(slot, s, s.offset - s.width / 2, s.offset + s.width / 2, s.bottom, s.top, size)
         for slot, s in enumerate(spec.strips)
         if s.is_solid and s.runs_along(first_spline)
     )
@@ -80,7 +96,7 @@ def slabs_of(spec: TrackSpec, first_spline: bool) -> tuple[Slab, ...]:
 
 def lane_count(slab: Slab) -> int:
     """How many lanes Blocks splits it in: odd, so that every other lane is hidden between two."""
-    if slab.strip.spaced or slab.width <= WIDEST_SINGLE_LANE:
+    if slab.strip.spaced or slab.strip.outline or slab.width <= WIDEST_SINGLE_LANE:
         return 1
     count = ceil(slab.width / LANE_WIDTH - _ROUNDING)
     return min(count if count % 2 else count + 1, MAX_LANES)
@@ -128,7 +144,7 @@ def stepped_apart(
 
 
 def _levels(slab: Slab, spec: TrackSpec, squared: bool) -> int:
-    if spec.style == "SMOOTH" or slab.strip.spaced:
+    if spec.style == "SMOOTH" or slab.strip.spaced or slab.strip.outline:
         return 1
     return 2 if lane_count(slab) == 1 else 6 if squared else 4
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..problems import RefusedError
+from ..problems import Problem, RefusedError
+from .lofts import Outline
 
 Style = Literal["SMOOTH", "BLOCKS"]
 Splines = Literal["ALL", "FIRST", "OTHERS"]
@@ -11,6 +12,7 @@ Splines = Literal["ALL", "FIRST", "OTHERS"]
 UNIT_SIZE = 0.01
 MAX_STRIPS = 100
 THINNEST = 0.01
+FARTHEST = 10_000.0
 
 
 def check_strip_count(count: int) -> None:
@@ -33,6 +35,10 @@ class Strip:
     spacing: float = 1.0
     length: float = 0.4
     splines: Splines = "ALL"
+    outline: Outline | None = (
+        None  # The artist's profile, which is stretched to fill the rectangle.
+    )
+    fault: Problem | None = None  # Why a profile that was asked for is not used.
 
     @property
     def is_solid(self) -> bool:

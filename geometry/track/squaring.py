@@ -7,7 +7,7 @@ import numpy as np
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Bools, Floats, Ints, columns, dot, ragged_range, running_total, take
 from ..route.folds import HALF_TURN
-from .ribbon import SHORTEST_EDGE
+from .lofts import SHORTEST_EDGE
 from .stations import Rows
 
 LARGEST_PART = np.radians(90.5)
