@@ -108,7 +108,7 @@ class WIRE_RAIL_OT_reverse(ObjectModeOperator):
                 move_settings(obj.wire_rail, obj.wire_rail.ramp_reversal())
             else:
                 _turn_items(
-                    obj.wire_rail, {each: [negated("offset")] for each in obj.wire_rail.strips}
+                    obj.wire_rail, {each: each.mirroring() for each in obj.wire_rail.strips}
                 )
         change = degrees(max(map(bank_change, routed_model(rail).routes, routes)))
         if change > _NOTICEABLE_DEGREES:
