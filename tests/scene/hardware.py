@@ -1,7 +1,7 @@
 """Adds fixtures, and the meshes that they read."""
 
+import bpy  # isort: skip  # It brings `bmesh`.
 import bmesh
-import bpy
 
 from wire_rail.tests.scene.looking import UNIT, update
 

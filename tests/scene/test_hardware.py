@@ -1,7 +1,7 @@
 """Fixtures that read the artist's meshes, and fixtures' own materials."""
 
+import bpy  # isort: skip  # It brings `bmesh`.
 import bmesh
-import bpy
 import numpy as np
 import pytest
 
