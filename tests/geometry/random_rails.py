@@ -118,4 +118,7 @@ def random_rail(seed):
         splines += (random_spline(random),)
     rails = len(spec.layouts[0].wires)
     fixtures = tuple(random_fixture(random, rails) for _ in range(random.choice([0, 1, 3, 5])))
+    if seed % 8 in (2, 3):
+        radii = [random.choice([0, 10, 60, 60, 400], len(each.points)) for each in splines]
+        splines = tuple(replace(s, bend_radii=1.0 * r) for s, r in zip(splines, radii, strict=True))
     return RailModel(splines, replace(spec, fixtures=fixtures))

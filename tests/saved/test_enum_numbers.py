@@ -17,6 +17,7 @@ NUMBERS = {
         "ELBOW": 5,
         "TRIM": 6,
         "TAB": 7,
+        "FLAP": 8,
         "OBJECT": 9,
     },
     "fixtures.end": {"START": 0, "END": 1},
