@@ -8,6 +8,7 @@ from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.metalwork import BUDGET_SETTINGS
 from .fixtures.spec import FixtureLine
 from .fixtures.supports import Supports
+from .junction.diverter import Hinge
 from .junction.meeting import Meeting
 from .layout.bundle import Bundle
 from .mesh.arrays import Mesh, Part, check_vertex_budget, join
@@ -68,6 +69,16 @@ class RailModel(Model[RailSpec]):
         if split is None or split.diverter is None:
             return Part()
         return Part(split.diverter.blade(is_diverted=split.is_diverted))
+
+    @property
+    def hinge(self) -> Hinge | None:
+        """That of the `diverter`."""
+        split = self.split
+        return (
+            split.diverter.hinge(is_diverted=split.is_diverted)
+            if split and split.diverter
+            else None
+        )
 
     @property
     def meetings(self) -> list[Meeting]:

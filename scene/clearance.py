@@ -166,11 +166,13 @@ def _chains_of(model: TrackModel) -> dict[int, BoxChain]:
 
 
 def _ends_of(obj: Object) -> Floats:
-    """Where the ball enters and leaves a wire rail or a ramp, in its tubes' coordinates."""
+    """Where the ball enters and leaves a rail, at its ends and toes, in its tubes' coordinates."""
     model = _model_of(obj)
     if not isinstance(model, RailModel | RampModel):
         return np.empty((0, 3))
-    return _check_of(model).ends * obj.wire_rail.unit_length
+    meetings = model.meetings if isinstance(model, RailModel) else ()
+    toes = (each.way.centres[:1] for each in meetings)
+    return np.vstack([_check_of(model).ends, *toes]) * obj.wire_rail.unit_length
 
 
 def _other_chains(

@@ -6,10 +6,12 @@ from typing import Literal
 import bpy
 from bpy.types import ID, Context, Object
 
-Role = Literal["render", "collider", "impact"]
+Role = Literal["render", "collider", "impact", "diverter"]
 """A generated mesh: its name on a model and, with `_object`, on a rail's settings."""
 
 ROLES: tuple[Role, ...] = ("render", "collider", "impact")
+SHOWN: tuple[Role, ...] = ("render", "diverter")
+COLLIDERS: tuple[Role, ...] = ("collider", "impact")  # These are hidden.
 
 
 def is_local(data: ID) -> bool:
@@ -29,6 +31,11 @@ def is_rail(obj: Object | None) -> bool:
 
 def is_wire_rail(obj: Object | None) -> bool:
     return obj is not None and is_rail(obj) and obj.wire_rail.kind == "WIRE"
+
+
+def is_carrier(obj: Object | None) -> bool:
+    """True for a wire rail and for a ramp, which a ball may ride."""
+    return obj is not None and is_rail(obj) and obj.wire_rail.kind != "TRACK"
 
 
 def role_of(obj: Object) -> Role | None:
@@ -53,6 +60,11 @@ def is_spare(child: Object) -> bool:
 
 def children_of(rail: Object) -> dict[Role, Object]:
     return {role: child for role in ROLES if (child := child_of(rail, role)) is not None}
+
+
+def shown_children(rail: Object) -> list[Object]:
+    """The tubes and any diverter. A copied rail has none yet, though it names the original's."""
+    return [child for role in SHOWN if (child := child_of(rail, role)) and child.parent == rail]
 
 
 def owner_of(child: Object) -> Object | None:

@@ -21,6 +21,7 @@ from .meant import (
     is_near,
     is_planted,
     joints,
+    junction_paths,
     landings,
 )
 from .obstacles import NO_GAPS, Gaps, Obstacle, gaps_to
@@ -178,7 +179,10 @@ class Check(BallCheck):
         to_metal = gaps_to(obstacle, metal, -noticed) if obstacle.is_drawn else NO_GAPS
         if not (len(to_ball.gaps) or len(to_metal.gaps)):
             return []
-        meeting = joints(self.ends, obstacle.ends, ball.radius)
+        meeting = np.vstack([
+            joints(self.ends, obstacle.ends, ball.radius),
+            *junction_paths(self._model, obstacle.ends, ball.radius),
+        ])  # fmt: skip
         to_ball = to_ball.only(~self._is_handed_over(to_ball, meeting))
         to_metal = to_metal.only(~is_near(to_metal.points, meeting, 1.5 * spec.ball_diameter))
         to_metal = to_metal.only(~is_foot(obstacle, metal, to_metal, up, 2 * spec.wire_diameter))

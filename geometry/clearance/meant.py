@@ -1,4 +1,4 @@
-"""Contacts that are meant: a joint, a ball that rolls on to the floor, a foot on its ground."""
+"""Contacts that are meant: a joint or a junction, a ball that rolls on to the floor, a foot."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -36,6 +36,13 @@ def end_points(ball: Spheres) -> Floats:
 def joints(ends: Floats, other_ends: Floats, ball_radius: float) -> Floats:
     """The `ends` at which the ball would run on into one of the others."""
     return ends[(norm(ends[:, None] - other_ends) < ball_radius).any(axis=1)]
+
+
+def junction_paths(model: RailModel, other_ends: Floats, ball_radius: float) -> Iterator[Floats]:
+    """Both ball paths of each junction whose toe is among the `other_ends`."""
+    for way in (meeting.way for meeting in model.meetings):
+        if len(joints(way.centres[:1], other_ends, ball_radius)):
+            yield from (way.centres, way.others)
 
 
 def is_near(points: Floats, places: Floats, reach: float) -> Bools:

@@ -6,7 +6,7 @@ from math import radians, tan
 import numpy as np
 
 from ..channel.channel import Channel
-from ..junction.junction import LEAD, LEAST_NOSE
+from ..junction.junction import LEAD, LEAST_LEAD, LEAST_NOSE
 from ..numeric.vectors import Floats, cross, unit
 from ..problems import RefusedError
 from ..route.route import Route
@@ -17,7 +17,7 @@ ANGLE, STEEPEST = radians(14), radians(25)  # The second is for a trunk that is 
 # In ball diameters.
 BEND = 2.0  # Over which the branch turns away.
 TAIL = 3.0  # Straight on, past the junction.
-SPARE = 0.3
+SHORT_LEAD = 0.8  # A trunk with no more room than this past the nose gets a steeper branch.
 _PROBE = 0.01
 
 
@@ -27,18 +27,19 @@ def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spli
     It is laid out in the trunk's frames, so it follows its bends, its slope and its bank.
     """
     route, ball = trunk.bundle.route, trunk.bundle.spec.ball_diameter
-    direction, room = (-1, toe) if merge else (1, route.length - toe)
-    widths = (
-        np.abs((run.outline[:-1] - run.outline[-1]).real).max() for run in trunk.profiles.runs
-    )
-    apart, bend = 2 * max(LEAST_NOSE * ball, *widths), BEND * ball
+    direction, behind = (-1, route.length - toe) if merge else (1, toe)
+    apart, bend, room = _apart(trunk), BEND * ball, route.length - behind
     # Half of the bend is lost on the way to the full slope.
-    idle = bend / 2 + (LEAD + SPARE) * ball
-    if room < (least := idle + apart / tan(STEEPEST)):
-        way = "before" if merge else "after"
-        raise RefusedError(f"A junction needs {least:.0f} units of rail {way} it. Change Distance.")
+    idle = bend / 2 + SHORT_LEAD * ball
+    margins = np.array([LEAST_LEAD * ball, idle + apart / tan(STEEPEST)])[::direction]
+    if not margins[0] <= toe <= route.length - margins[1]:
+        first, last = np.ceil(margins[0]), np.floor(route.length - margins[1])
+        fix = (
+            f"Set Distance between {first:.0f} and {last:.0f}." if first < last else "Lengthen it."
+        )
+        raise RefusedError(f"The rail has no room for a junction there. {fix}")
     slope = max(tan(ANGLE), apart / (room - idle))
-    end = idle + apart / slope - SPARE * ball / 2
+    end = min(bend / 2 + apart / slope + LEAD * ball, room - 2 * _PROBE)
     along = np.array([0, bend, (bend + end) / 2, end])
 
     def path(at: Floats) -> Floats:
@@ -55,6 +56,20 @@ def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spli
     if merge:
         points, behind, ahead, ups = points[::-1], ahead[::-1], behind[::-1], ups[::-1]
     return banked_to(Spline("BEZIER", points, np.zeros(len(points)), False, behind, ahead), ups)
+
+
+def middle_toe(trunk: Channel, *, merge: bool) -> float:
+    """The distance that puts a junction in the middle of the route."""
+    span = BEND * trunk.bundle.spec.ball_diameter / 2 + _apart(trunk) / tan(ANGLE)
+    length, least = trunk.bundle.route.length, LEAST_LEAD * trunk.bundle.spec.ball_diameter
+    before = max((length - span) / 2, least + 1)
+    return float(round(length - before if merge else before))
+
+
+def _apart(trunk: Channel) -> float:
+    """How far the two ball paths are from each other at the nose."""
+    widths = (np.abs((run.outline - run.outline[-1]).real).max() for run in trunk.profiles.runs)
+    return 2 * float(max([LEAST_NOSE * trunk.bundle.spec.ball_diameter, *widths]))
 
 
 def banked_to(spline: Spline, ups: Floats) -> Spline:

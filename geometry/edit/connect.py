@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric.frames import Frames
-from ..numeric.vectors import Floats, cross, norm, unit
+from ..numeric.vectors import Floats, Ints, cross, norm, unit
 from ..problems import RefusedError
 from ..rail import RailModel
 from ..ramp.model import RampModel
@@ -15,6 +15,7 @@ from ..route.spline import Spline
 from .knots import knot_vectors, tilt_towards, with_knot_vectors
 
 TOLERANCE = 0.01
+AXIS_LENGTH = 10.0  # At which a difference of direction is measured.
 _ATTEMPTS = 12  # Moving an end changes the route's length, and so perhaps the section there.
 
 Carrier = RailModel | RampModel
@@ -38,6 +39,16 @@ class Pose(NamedTuple):
     @property
     def axes(self) -> Floats:
         return np.array([cross(self.outward, self.up), self.outward, self.up])
+
+    @property
+    def reversed(self) -> "Pose":
+        """That of an end which meets this one."""
+        return self._replace(outward=-self.outward)
+
+    def is_at(self, other: "Pose") -> bool:
+        """Whether the two differ by no more than rounding does, in a place and an axis."""
+        turn = np.abs(self.axes - other.axes).max()
+        return bool(norm(self.centre - other.centre) + AXIS_LENGTH * turn < TOLERANCE)
 
     def transformed(self, matrix: Floats) -> "Pose":
         linear = matrix[:3, :3]
@@ -74,27 +85,32 @@ def pose_of(model: Carrier, end: RouteEnd) -> Pose:
     return Pose(frame.place(seat)[0], frame.forward[0] * (-1 if end.is_start else 1), frame.up[0])
 
 
+def spline_number(model: Carrier, end: RouteEnd) -> int:
+    """Splines with no length have no route, so the two are numbered differently."""
+    return [n for n, route in enumerate(model.spline_routes) if route][end.route]
+
+
 def connected(model: Carrier, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     """Which spline changes to lead `end` into `other`, an end in the model's space, and how."""
-    wanted = other._replace(outward=-other.outward)
-    index = [n for n, route in enumerate(model.spline_routes) if route][end.route]
+    wanted = other.reversed
+    index = spline_number(model, end)
     spline, alone = model.splines[index], RouteEnd(0, end.is_start)
     build: Callable[..., Carrier] = type(model)
     now = pose_of(model, end)
     for _ in range(_ATTEMPTS):
-        spline = _carried(spline, end.is_start, now, wanted)
+        spline = _end_carried(spline, end.is_start, now, wanted)
         frame = end_frame(build((spline,), model.spec), alone)
         tilts = spline.tilts.copy()
         right = cross(frame.forward[0], wanted.up)
         tilts[_end_knots(spline, end.is_start, tilt=True)] += tilt_towards(frame, right, wanted.up)
         spline = replace(spline, tilts=tilts)
         now = pose_of(build((spline,), model.spec), alone)
-        if norm(now.centre - wanted.centre) + np.abs(now.axes - wanted.axes).max() < TOLERANCE:
+        if now.is_at(wanted):
             return index, spline
     raise RefusedError("Its end does not settle there. Move the end closer, and connect again.")
 
 
-def _carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
+def _end_carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
     """Moves the knots that decide the end as one rigid body."""
     vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)
     if spline.kind == "BEZIER":
@@ -102,6 +118,12 @@ def _carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
         inner, knot, neighbour = (rights, 0, 1) if is_start else (lefts, -1, -2)
         if norm(inner[knot] - points[knot]) < TOLERANCE:  # Such a handle could not aim the end.
             inner[knots] -= now.outward * norm(points[neighbour] - points[knot]) / 3
+    return carried(with_knot_vectors(spline, vectors), knots, now, wanted)
+
+
+def carried(spline: Spline, knots: Ints | slice, now: Pose, wanted: Pose) -> Spline:
+    """With these knots moved as one rigid body, as from one pose to the other."""
+    vectors = knot_vectors(spline)
     vectors[:, knots] = (vectors[:, knots] - now.centre) @ now.axes.T @ wanted.axes + wanted.centre
     return with_knot_vectors(spline, vectors)
 

@@ -31,6 +31,11 @@ class Hinge:
     straight: float  # Radians, like the next.
     diverted: float
 
+    @property
+    def is_diverted(self) -> bool:
+        """Which of its two positions the blade is in."""
+        return self.diverted == 0
+
     def transformed(self, matrix: Floats) -> "Hinge":
         """As a (4, 4) matrix places it. In a mirror, the blade turns the other way."""
         linear = matrix[:3, :3]

@@ -18,6 +18,7 @@ from .way import Way, centres_on
 STEP = 0.2  # From row to row.
 LEAD, LEAST_LEAD = 1.6, 0.4  # The second is for a rail that has no more room.
 LEAD_STEPS = 8
+BRANCH_LEAD = 1.5  # On a bend, the lead may be so many times longer on the branch.
 LEAST_NOSE = 0.6  # From either ball path to the nose, which leaves room for a pivot.
 LONGEST = 30
 TIGHTEST_BEND = 1.5
@@ -136,10 +137,11 @@ class Junction:
             float(np.interp(wanted, halfway[pair], each[pair]))
             for each in (along, trunk.distances, branch.distances)
         )
-        # On a bend, the branch's lead may be longer than the trunk's.
         return to_nose, min(
             _room(trunk.channel, trunk.run, on_trunk, self._direction),
-            _room(branch.channel, branch.run, on_branch, self._direction) * self.scale / 1.5,
+            _room(branch.channel, branch.run, on_branch, self._direction)
+            * self.scale
+            / BRANCH_LEAD,
         )
 
     def _check_shape(self) -> None:

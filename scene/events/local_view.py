@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import SpaceView3D, ViewLayer
 
-from ..rails import all_rails, child_of
+from ..rails import all_rails, shown_children
 
 _followed: set[int] = set()  # The viewports that were in local view when last drawn.
 _draw_handlers: list[object] = []
@@ -17,9 +17,9 @@ def follow_local_views() -> None:
 
 
 def _follow(view: SpaceView3D, layer: ViewLayer) -> None:
-    for rail in all_rails():
-        tubes = child_of(rail, "render")
-        if tubes and tubes.visible_get(view_layer=layer) and rail.visible_get(view_layer=layer):
+    for tubes in (child for each in all_rails() for child in shown_children(each)):
+        rail = tubes.parent
+        if tubes.visible_get(view_layer=layer) and rail.visible_get(view_layer=layer):
             # `local_view_get` lags until the next depsgraph update.
             inside = rail.visible_get(view_layer=layer, viewport=view)
             if tubes.visible_get(view_layer=layer, viewport=view) != inside:

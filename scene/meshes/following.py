@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import bpy
 from bpy.types import Collection, Object, PropertyGroup, ViewLayer
 
-from ..rails import is_local
+from ..rails import SHOWN, is_local
 
 _SCENE = "Scene/"
 
@@ -62,7 +62,7 @@ def link_into(
 def follow_visibility(rail: Object, child: Object, view_layer: ViewLayer) -> None:
     """Hiding the rail hides its tubes. The artist may still hide the tubes alone."""
     mark = child.wire_rail_child
-    if mark.role != "render":
+    if mark.role not in SHOWN:
         return
     follow_switches(rail, child)
     hidden, child_hidden = (obj.hide_get(view_layer=view_layer) for obj in (rail, child))

@@ -1,0 +1,79 @@
+"""Lands the end of a route on another's side, and keeps its first knots level with that one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..channel.channel import Channel
+from ..junction.way import centres_on
+from ..numeric.vectors import Floats, Ints, dot, norm, transformed, unit
+from ..route.route import Route
+from ..route.spline import Spline
+from .branch import banked_to
+from .connect import Pose
+from .knots import knot_vectors, with_knot_vectors
+
+# In ball diameters.
+CARRIED = 9.0  # The knots within this length of the end move with it.
+BESIDE = 2.0  # Those that lie this near the trunk keep level with it.
+LEVEL = 0.005  # A knot that is level to within this is left alone.
+_REFINEMENTS = 3
+_PROBE = 0.01  # Of a handle.
+
+
+def distance_of(channel: Channel, centre: Floats) -> float:
+    """Where the ball's path passes nearest a point."""
+    route = channel.bundle.route
+    distance = route.nearest(centre[None])
+    for _ in range(_REFINEMENTS if channel.profiles.runs else 0):
+        centres, forwards = centres_on(channel, distance)
+        distance = route.within(distance + dot(centre - centres, forwards))
+    return float(distance[0])
+
+
+def pose_beside(channel: Channel, distance: float) -> Pose:
+    """The ball at a distance, as if the rail ended there."""
+    centres, forwards = centres_on(channel, np.array([distance]))
+    return Pose(centres[0], forwards[0], channel.bundle.route.frames(distance).up[0])
+
+
+def junction_knots(route: Route, ball_diameter: float, share: float, *, is_start: bool) -> Ints:
+    """The knots that shape a junction at one end, which is at most that `share` of the route."""
+    inward = route.knot_distances if is_start else route.length - route.knot_distances
+    return np.flatnonzero(inward < min(CARRIED * ball_diameter, share * route.length))
+
+
+def levelled(
+    spline: Spline, knots: Ints, trunk: Route, to_trunk: Floats, ball_diameter: float
+) -> Spline:
+    """Gives the `knots` beside the trunk its bank, and the first one's height in its frames."""
+    vectors, back = transformed(knot_vectors(spline), to_trunk), np.linalg.inv(to_trunk)
+    frames = trunk.frames(trunk.nearest(vectors[0, knots]))
+    across, ahead, heights = frames.within(vectors[0, knots]).T
+    is_beside = np.hypot(across, ahead) < BESIDE * ball_diameter
+    is_beside[0] = False
+    if not is_beside.any():
+        return spline
+
+    def flattened(points: Floats) -> Floats:
+        distances = trunk.nearest(points)
+        for _ in range(_REFINEMENTS):
+            distances = distances + trunk.frames(distances).within(points)[:, 1]
+        own = trunk.frames(distances)
+        return points - own.up * (own.within(points)[:, 2:] - heights[0])
+
+    before = vectors[:, knots[is_beside]]
+    near = before[0] + (before - before[0]) * _PROBE
+    near = flattened(near.reshape(-1, 3)).reshape(near.shape)
+    after = near[0] + (near - near[0]) / _PROBE
+    if norm(after - before).max() > LEVEL * ball_diameter:
+        moved = knot_vectors(spline)
+        moved[:, knots[is_beside]] = transformed(after, back)
+        spline = with_knot_vectors(spline, moved)
+
+    ups = np.zeros((len(spline.points), 3))
+    ups[knots] = unit(frames.up @ back[:3, :3].T)
+    turns = np.zeros(len(ups))
+    turns[knots[is_beside]] = (banked_to(spline, ups).tilts - spline.tilts)[knots[is_beside]]
+    turns = np.angle(np.exp(1j * turns))
+    return replace(spline, tilts=spline.tilts + turns) if np.abs(turns).max() > LEVEL else spline

@@ -1,0 +1,171 @@
+"""Keeps each linked end on its target, by moving the knots at that end."""
+
+from collections import Counter, deque
+from collections.abc import Iterable
+from contextlib import suppress
+
+import bpy
+import numpy as np
+from bpy.types import Depsgraph, Object, PropertyGroup
+
+from ..geometry.channel.seat import MAX_LEDGE
+from ..geometry.edit.connect import (
+    Carrier,
+    Pose,
+    RouteEnd,
+    carried,
+    connected,
+    pose_of,
+    spline_number,
+)
+from ..geometry.edit.landing import distance_of, junction_knots, levelled, pose_beside
+from ..geometry.numeric.tolerances import SAME_PLACE
+from ..geometry.numeric.vectors import Floats, norm, transformed
+from ..geometry.problems import Level, Problem, RefusedError
+from ..geometry.route.spline import Spline
+from .inputs.knots import read_knots, write_knots
+from .junctions import trunk_channel
+from .links import bare_model, checked_end, linked, live_links, matrix_between, own_end, partners
+from .rails import is_local
+from .refresh import can_read
+from .space import curve_to_rail
+
+MOST_MOVES = 4  # Of one rail in one update, since rails may follow each other in a ring.
+
+
+def follow_links(rails: Iterable[Object], depsgraph: Depsgraph) -> list[Object]:
+    """Moves the ends that a change of these rails has left behind.
+
+    Returns the linked rails that are then to be rebuilt, with their settings read again.
+    """
+    waiting = deque(
+        dict.fromkeys(each for rail in rails if (near := partners(rail)) for each in (rail, *near))
+    )
+    moves = Counter(dict.fromkeys(waiting, 0))
+    while waiting:
+        rail = waiting.popleft()
+        if moves[rail] < MOST_MOVES and can_read(rail, depsgraph) and _follow_all(rail, depsgraph):
+            moves.update({**dict.fromkeys(partners(rail), 0), rail: 1})
+            waiting.extend(partners(rail).difference(waiting))
+    return list(moves)
+
+
+def check_movable(rail: Object, model: Carrier) -> None:
+    """Refuses a rail whose knots cannot be written, or are not where the route is."""
+    if rail.data.shape_keys or read_knots(rail) != model.splines:
+        raise RefusedError("Hooks, shape keys or animation hold this route. Apply them first.")
+    if rail.data.users - rail.data.use_fake_user > 1 and any(
+        other != rail and other.data == rail.data and live_links(other)
+        for other in bpy.data.objects
+    ):
+        raise RefusedError("Other objects share this curve. Make it single-user first.")
+
+
+def follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
+    """Puts one end on its target, and returns whether any knot has moved."""
+    model = bare_model(rail, depsgraph)
+    end = _held_end(link, model)
+    into_rail = matrix_between(link.target, rail, depsgraph)
+    now = pose_of(model, end)
+    find = _place_on_side if link.to == "SIDE" else _place_at_end
+    wanted, last = find(link, now, into_rail, depsgraph), _last_pose(link)
+
+    index = spline_number(model, end)
+    spline, route = model.splines[index], model.routes[end.route]
+    share = 0.8 / len(live_links(rail))
+    knots = junction_knots(route, model.spec.ball_diameter, share, is_start=end.is_start)
+    if link.to == "SIDE" and last and not (last.is_at(wanted) or now.reversed.is_at(wanted)):
+        spline = carried(spline, knots, last, wanted)
+    if not now.reversed.is_at(wanted):
+        spline = _connected(model, spline, end, wanted)
+    if link.to == "SIDE":
+        trunk, inward = trunk_channel(link, depsgraph), knots[:: 1 if end.is_start else -1]
+        ball = trunk.bundle.spec.ball_diameter
+        level = levelled(spline, inward, trunk.bundle.route, np.linalg.inv(into_rail), ball)
+        spline = spline if level is spline else _connected(model, level, end, wanted)
+
+    has_moved = spline is not model.splines[index]
+    if has_moved:
+        check_movable(rail, model)
+        write_knots(rail, index, spline)
+    if not (last and last.is_at(wanted)):
+        _store(link, pose=np.ravel(wanted))
+    return has_moved
+
+
+def _follow_all(rail: Object, depsgraph: Depsgraph) -> bool:
+    has_moved, problems = False, []
+    for link in live_links(rail):
+        try:
+            has_moved |= follow(rail, link, depsgraph)
+        except RefusedError as error:
+            cause = f'Its {"start" if link.is_start else "end"} cannot follow "{link.target.name}".'
+            problems.append(Problem(Level.WARNING, cause, str(error)))
+    linked(rail).problems = tuple(problems)
+    return has_moved
+
+
+def _connected(model: Carrier, spline: Spline, end: RouteEnd, wanted: Pose) -> Spline:
+    alone = type(model)((spline,), model.spec)  # type: ignore[arg-type]
+    return connected(alone, RouteEnd(0, end.is_start), wanted)[1]
+
+
+def _last_pose(link: PropertyGroup) -> Pose | None:
+    return Pose(*np.reshape(link.pose, (3, 3))) if any(link.pose) else None
+
+
+def _held_end(link: PropertyGroup, model: Carrier) -> RouteEnd:
+    """A route that has been reversed has its other end where the held one was."""
+    end, last = own_end(link, model), _last_pose(link)
+    other = end._replace(is_start=not end.is_start)
+    if last and not _is_near(model, end, last) and _is_near(model, other, last):
+        _store(link, is_start=other.is_start)
+        return other
+    return end
+
+
+def _is_near(model: Carrier, end: RouteEnd, pose: Pose) -> bool:
+    with suppress(RefusedError):  # It has no seat.
+        return bool(norm(pose_of(model, end).centre - pose.centre) < MAX_LEDGE)
+    return False
+
+
+def _place_at_end(link: PropertyGroup, now: Pose, into_rail: Floats, depsgraph: Depsgraph) -> Pose:
+    """The pose of the target's end. If that rail has been reversed, it is now its other end."""
+    model, there = bare_model(link.target, depsgraph), now.transformed(np.linalg.inv(into_rail))
+    end = checked_end(model, RouteEnd(link.target_route, link.to == "START"))
+    other = end._replace(is_start=not end.is_start)
+    if not _is_near(model, end, there) and _is_near(model, other, there):
+        end = other
+        _store(link, to="START" if end.is_start else "END")
+    return pose_of(model, end).transformed(into_rail)
+
+
+def _place_on_side(link: PropertyGroup, now: Pose, into_rail: Floats, depsgraph: Depsgraph) -> Pose:
+    """The pose at the toe, which keeps to the place on the trunk that is nearest its anchor.
+
+    An end that is on the trunk already stays, as it must when the trunk's origin has been moved.
+    """
+    trunk, scale = trunk_channel(link, depsgraph), np.array(curve_to_rail(link.target))
+    centre, last = transformed(now.centre, np.linalg.inv(into_rail)), _last_pose(link)
+    toe = anchored = distance_of(trunk, np.array(link.anchor) * scale)
+    if link.distance != link.last_distance or last is None:
+        toe = float(trunk.bundle.route.within(np.nan_to_num(link.distance))[0])
+    elif norm(pose_beside(trunk, here := distance_of(trunk, centre)).centre - centre) < SAME_PLACE:
+        toe = here
+    pose = pose_beside(trunk, toe)
+    if abs(toe - anchored) > MAX_LEDGE or last is None:
+        _store(link, anchor=pose.centre / scale)
+    if abs(toe - link.distance) > SAME_PLACE or link.distance != link.last_distance:
+        _store(link, distance=toe, last_distance=toe)
+
+    pose = pose.transformed(into_rail)
+    # It keeps its direction even on a trunk that has been reversed, which the junction refuses.
+    is_along = link.is_start if last is None else pose.outward @ last.outward > 0
+    return pose if is_along else pose.reversed
+
+
+def _store(link: PropertyGroup, **values: object) -> None:
+    if is_local(link.id_data):
+        for name, value in values.items():
+            setattr(link, name, value)

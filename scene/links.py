@@ -1,0 +1,202 @@
+"""Which rails are linked with which, and each one's shape before any junction is cut into it."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+import bpy
+import numpy as np
+from bpy.types import Depsgraph, Object, PropertyGroup
+
+from ..geometry.cache import Cache
+from ..geometry.edit.connect import Carrier, RouteEnd, open_ends
+from ..geometry.junction.junction import Junction
+from ..geometry.numeric.vectors import Floats
+from ..geometry.problems import Problem, RefusedError
+from .inputs.ground import is_deleted
+from .inputs.specs import check_finite
+from .inputs.splines import read_route
+from .kinds import KINDS
+from .rails import all_rails, is_carrier, is_local
+from .space import check_not_flattened, check_scale, rail_to_world
+
+
+@dataclass
+class Linked:
+    """What is known about a linked rail between updates. None of it is saved."""
+
+    model: Carrier | None = None
+    cache: Cache = field(default_factory=Cache)
+    problems: tuple[Problem, ...] = ()  # Why its ends could not follow.
+    # By whether it is at the start: what each junction was made from, and the junction.
+    junctions: dict[bool, tuple[Hashable, Junction]] = field(default_factory=dict)
+
+
+_known: dict[int, Linked] = {}
+
+
+def linked(rail: Object) -> Linked:
+    return _known.setdefault(rail.session_uid, Linked())
+
+
+def live_links(rail: Object) -> list[PropertyGroup]:
+    """A link sleeps while either rail is frozen, or mirrored without the other."""
+    rail = rail.original
+    return [
+        link
+        for link in rail.wire_rail.links
+        if _is_answered(rail, link)
+        and is_carrier(rail)
+        and is_carrier(link.target)
+        and link.is_reflected == _is_reflected(rail, link.target)
+    ]
+
+
+def links_to(rail: Object) -> Iterator[tuple[Object, PropertyGroup]]:
+    """Each other rail that follows this one, with its link."""
+    rail = rail.original
+    for other in dict.fromkeys(each.rail for each in rail.wire_rail.followers if each.rail):
+        yield from ((other, link) for link in live_links(other) if link.target == rail)
+
+
+def links_of(rail: Object) -> list[tuple[Object, PropertyGroup]]:
+    """The links from the rail and to it, each with the rail that it belongs to."""
+    return [*((rail.original, link) for link in live_links(rail)), *links_to(rail)]
+
+
+def junction_partners(rail: Object) -> set[Object]:
+    """Its branches, and its trunks."""
+    sides = [(holder, link.target) for holder, link in links_of(rail) if link.to == "SIDE"]
+    return {each for pair in sides for each in pair} - {rail}
+
+
+def with_junction_partners(rails: Iterable[Object]) -> list[Object]:
+    """The rails, and all that splits and merges tie them to."""
+    found = list(dict.fromkeys(rails))
+    for rail in found:
+        found += junction_partners(rail).difference(found)
+    return found
+
+
+def partners(rail: Object) -> set[Object]:
+    """The rails that this one follows, and those that follow it."""
+    return {link.target for link in live_links(rail)} | {other for other, _ in links_to(rail)}
+
+
+def link_problems(rail: Object) -> tuple[Problem, ...]:
+    return linked(rail).problems if live_links(rail) else ()
+
+
+def add_link(rail: Object, end: RouteEnd, target: Object, to: str, route: int) -> PropertyGroup:
+    """Replaces whatever held that end. `route` is the target's."""
+    own_end = "START" if end.is_start else "END"
+    remove_links(rail, [each for each in rail.wire_rail.links if each.is_start == end.is_start])
+    for other, held in list(links_to(rail)):  # Two ends that follow each other would never rest.
+        if other == target and (held.to, held.target_route) == (own_end, end.route):
+            remove_links(other, [held])
+    link = rail.wire_rail.links.add()
+    link.target, link.to, link.target_route = target, to, route
+    link.route, link.is_start = end
+    link.is_reflected = _is_reflected(rail, target)
+    if not _is_answered(rail, link):
+        target.wire_rail.followers.add().rail = rail
+    target.update_tag()
+    return link
+
+
+def remove_links(rail: Object, links: Iterable[PropertyGroup]) -> None:
+    """The rail's ends stay where they are."""
+    links, stored = list(links), rail.wire_rail.links
+    targets = {link.target for link in links if link.target}
+    for number in reversed([n for n, link in enumerate(stored) if link in links]):
+        stored.remove(number)
+    for each in (rail, *targets):
+        _drop_followers(each)
+        each.update_tag()
+
+
+def drop_dead_links() -> set[Object]:
+    """After objects have come or gone. Returns the rails that have lost a link or a follower."""
+    rails = [rail for rail in all_rails() if rail.wire_rail.links or rail.wire_rail.followers]
+    uids = {rail.session_uid for rail in rails}
+    for uid in _known.keys() - uids:
+        del _known[uid]
+    changed, deleted = set(), [rail for rail in rails if is_local(rail) and is_deleted(rail)]
+    for rail in filter(is_local, rails):
+        if dead := [link for link in rail.wire_rail.links if not _is_answered(rail, link)]:
+            changed |= {rail, *(link.target for link in dead)}
+            remove_links(rail, dead)
+        if _drop_followers(rail):
+            changed.add(rail)
+    changed -= {None, *deleted}
+    for rail in deleted:
+        if not rail.users:  # Only its links kept Blender from removing it.
+            bpy.data.objects.remove(rail)
+    return changed
+
+
+def bare_model(rail: Object, depsgraph: Depsgraph) -> Carrier:
+    """The rail with no junctions. It stays the same object while the rail does not change."""
+    source, known = _source(rail, depsgraph), linked(rail.original)
+    check_scale(source)
+    kind = KINDS[source.wire_rail.kind]
+    splines, spec = read_route(source, depsgraph), kind.read_spec(source, depsgraph)
+    if known.model is None or (splines, spec) != (known.model.splines, known.model.spec):
+        check_finite(spec)
+        model = kind.model(splines, spec, known.cache)
+        assert isinstance(model, Carrier)
+        known.model = model
+    return known.model
+
+
+def own_end(link: PropertyGroup, model: Carrier) -> RouteEnd:
+    """Which end of its own rail the link holds."""
+    return checked_end(model, RouteEnd(link.route, link.is_start))
+
+
+def checked_end(model: Carrier, end: RouteEnd) -> RouteEnd:
+    if end not in open_ends(model):
+        raise RefusedError("A route is closed or gone. Press Disconnect.")
+    return end
+
+
+def matrix_between(rail: Object, target: Object, depsgraph: Depsgraph) -> Floats:
+    """(4, 4): from one rail's space to the other's."""
+    sources = [_source(each, depsgraph) for each in (target, rail)]
+    for source in sources:
+        check_not_flattened(source)
+    return np.linalg.solve(*(np.array(rail_to_world(each), float) for each in sources))
+
+
+def _source(rail: Object, depsgraph: Depsgraph) -> Object:
+    return rail.evaluated_get(depsgraph) if rail.animation_data else rail
+
+
+def _is_reflected(rail: Object, target: Object) -> bool:
+    return bool(rail_to_world(rail).is_negative != rail_to_world(target).is_negative)
+
+
+def _is_answered(rail: Object, link: PropertyGroup) -> bool:
+    target = link.target
+    is_named = target and any(each.rail == rail for each in target.wire_rail.followers)
+    return bool(is_named) and not (is_deleted(target) or is_deleted(rail))
+
+
+def _drop_followers(rail: Object) -> bool:
+    """Forgets those that no longer follow it, and returns whether there were any."""
+    followers = rail.wire_rail.followers
+    gone = [
+        number
+        for number, each in enumerate(followers if is_local(rail) else ())
+        if each.rail is None
+        or not any(
+            link.target == rail and _is_answered(each.rail, link)
+            for link in each.rail.wire_rail.links
+        )
+    ]
+    for number in reversed(gone):
+        followers.remove(number)
+    return bool(gone)
+
+
+def unregister() -> None:
+    _known.clear()
