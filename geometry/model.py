@@ -57,6 +57,11 @@ class Model(ABC, Generic[Spec]):
         """The collider of the parts that take the Terminal Impact Material."""
         return Part()
 
+    @cached_property
+    def diverter(self) -> Part:
+        """The blade of a split, which is both seen and hit."""
+        return Part()
+
 
 def route_along(spline: Spline) -> Route | None:
     """None for a spline that has no length."""

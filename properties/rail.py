@@ -9,6 +9,7 @@ from .export import ExportSettings
 from .fixtures import FixtureSettings
 from .knots import KnotSettings
 from .layouts import LayoutSettings, relay_layouts
+from .links import LinkSettings
 from .physics import PhysicsSettings
 from .ramp import RampSettings
 from .roll import RollSettings
@@ -23,6 +24,7 @@ class RailSettings(
     UnitSettings,
     KnotSettings,
     LayoutSettings,
+    LinkSettings,
     FixtureSettings,
     TrackSettings,
     RampSettings,

@@ -15,7 +15,9 @@ from .inputs.evaluation import is_evaluated, is_plain
 from .inputs.modifiers import modifier_problems
 from .inputs.specs import check_finite
 from .inputs.splines import read_route
+from .junctions import with_junctions
 from .kinds import KINDS
+from .links import link_problems, partners
 from .meshes.children import (
     add_child,
     follow_name,
@@ -32,7 +34,7 @@ from .meshes.materials import adopt_curve_material, adopt_materials, give_materi
 from .meshes.writer import write_mesh
 from .mirroring import keep_mirrored
 from .pins import follow_edit
-from .rails import ROLES, Role, child_of, role_of
+from .rails import ROLES, SHOWN, Role, child_of, role_of
 from .space import check_scale, own_scale, unscaling, world_matrix
 from .state import RailState, state_of, watch
 
@@ -80,16 +82,16 @@ def rebuild(
         state.spec = state.model = None
         state.outdated.update(ROLES)
     deferred = defer_collider and not settings.show_collider_preview
-    for role in ("render",) if deferred else ROLES:
+    for role in SHOWN if deferred else ROLES:
         if role in state.outdated:
-            _build(state, role, wanted=role == "render" or settings.use_collider)
+            _build(state, role, wanted=role in SHOWN or settings.use_collider)
     _update_children(rail, source, state)
-    state.input_problems = refusals + modifier_problems(rail)
+    state.input_problems = refusals + modifier_problems(rail) + link_problems(rail)
 
 
 def watched_by(rail: Object) -> set[Object]:
     """The other objects that the rail's settings are read from, such as a stand's ground."""
-    return set(KINDS[rail.wire_rail.kind].watched(rail.wire_rail))
+    return set(KINDS[rail.wire_rail.kind].watched(rail.wire_rail)) | partners(rail)
 
 
 def can_read(rail: Object, depsgraph: Depsgraph, *, route_only: bool = False) -> bool:
@@ -128,8 +130,10 @@ def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only:
     if is_unsettled and any(own_scale(source)):  # Scaling to nothing hides a rail, and is no error.
         check_scale(source)
     splines, items_moved = follow_edit(rail, source, read_route(source, depsgraph), state.cache)
-    if (is_unsettled or items_moved) and (found := kind.read_spec(source, depsgraph)) != spec:
-        check_finite(spec := found)
+    if is_unsettled or items_moved:
+        found = with_junctions(kind.read_spec(source, depsgraph), source, depsgraph)
+        if found != spec:
+            check_finite(spec := found)
     changed = spec is not state.spec
     if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
         state.model = kind.model(splines, spec, state.cache)
@@ -177,9 +181,9 @@ def _update_children(rail: Object, source: Object, state: RailState) -> None:
             continue
         pin(rail, child, parent_inverse)
         follow_name(rail, child)
-        if role == "render":
+        if role in SHOWN:
             follow_switches(source, child)
-            if not rail.library:
+            if role == "render" and not rail.library:
                 adopt_materials(child, holders)
                 adopt_curve_material(rail)
         if not is_in_hand(child):
@@ -192,8 +196,8 @@ def _child_for(rail: Object, state: RailState, role: Role) -> Object | None:
     child = own_child(rail, role)
     if rail.library:
         return child
-    if role == "impact":
-        needed = state.impact.mesh.vertex_count > 0
+    if role in ("impact", "diverter"):
+        needed = state.parts.get(role, Part()).mesh.vertex_count > 0
     else:
         needed = role == "render" or rail.wire_rail.use_collider
     if needed:

@@ -8,6 +8,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, DepsgraphUpdate, Object, Scene
 
 from ...properties.updates import redraw_all
+from ..joining import follow_links
 from ..meshes.children import follow_name
 from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
 from ..refresh import refresh
@@ -82,6 +83,8 @@ def _read_changes(depsgraph: Depsgraph) -> _Changes:
     if changes.watchers:
         changes.unsettled.update(r for r in all_rails() if r.session_uid in changes.watchers)
         changes.rails |= changes.unsettled
+    changes.unsettled.update(follow_links(changes.rails, depsgraph))
+    changes.rails |= changes.unsettled
     return changes
 
 

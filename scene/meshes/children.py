@@ -7,7 +7,7 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ..inputs.evaluation import depend_on
-from ..rails import Role, child_of, children_of, is_local, owner_of, role_of, spare_of
+from ..rails import SHOWN, Role, child_of, children_of, is_local, owner_of, role_of, spare_of
 from ..space import unscaling
 from .following import follow_collections, follow_visibility
 
@@ -56,8 +56,8 @@ def _new_child(role: Role, original: Object | None) -> Object:
         child = bpy.data.objects.new(role, bpy.data.meshes.new(role))
     child.wire_rail_child.role = role
     child.wire_rail_child.given_name = child.name
-    child.hide_viewport = child.hide_render = child.hide_select = role != "render"
-    child.display_type = "TEXTURED" if role == "render" else "WIRE"
+    child.hide_viewport = child.hide_render = child.hide_select = role not in SHOWN
+    child.display_type = "TEXTURED" if role in SHOWN else "WIRE"
     _lock(child, True)
     return child
 
@@ -127,7 +127,7 @@ def keep_colliders_evaluated(rail: Object) -> None:
     if tubes is None or tubes.library:
         return
     for role, child in children_of(rail).items():
-        if role != "render" and child.parent == rail:
+        if role in _EVALUATE and child.parent == rail:
             name = _EVALUATE[role]
             constraint = tubes.constraints.get(name) or tubes.constraints.new("COPY_LOCATION")
             constraint.name, constraint.target = name, child

@@ -23,6 +23,7 @@ NUMBERS = {
     "fixtures.end": {"START": 0, "END": 1},
     "fixtures.stand.side": {"LEFT": 0, "RIGHT": 1},
     "fixtures.tab.side": {"LEFT": 0, "RIGHT": 1},
+    "links.to": {"START": 0, "END": 1, "SIDE": 2},
     "style": {"SMOOTH": 0, "BLOCKS": 1},
     "strips.splines": {"ALL": 0, "FIRST": 1, "OTHERS": 2},
     "next_end": {"AUTO": 0, "AHEAD": 1, "LEFT": 2, "RIGHT": 3, "BEHIND": 4},
