@@ -18,6 +18,10 @@ SHAPES = (
     ("RIGHT", "Curve Right", "A quarter circle to the right", "LOOP_FORWARDS", 2),
     ("SWITCH_LEFT", "Switch Left", "A straight with a branch to the left", "BACK", 3),
     ("SWITCH_RIGHT", "Switch Right", "A straight with a branch to the right", "FORWARD", 4),
+    ("TEE", "T", "A street that ends at one across it", "ARROW_LEFTRIGHT", 5),
+    ("TEE_LEFT", "T Left", "A straight with a side street on the left", "TRIA_LEFT_BAR", 6),
+    ("TEE_RIGHT", "T Right", "A straight with a side street on the right", "TRIA_RIGHT_BAR", 7),
+    ("CROSSROADS", "Crossroads", "Two streets that cross", "ADD", 8),
 )
 
 

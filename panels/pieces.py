@@ -1,6 +1,6 @@
 """The catalogue, in the sidebar and in the Add menu."""
 
-from bpy.types import Context, Menu, UILayout
+from bpy.types import Context, Menu, Object, UILayout
 
 from ..geometry.track.catalogue import in_catalogue
 from ..operators.pieces import SHAPES
@@ -9,7 +9,11 @@ from ..scene.track import TRACK_PRESETS
 from .base import RailPanel
 from .widgets import labelled_row
 
-_ROWS = {"": ("LEFT", "STRAIGHT", "RIGHT"), "Switch": ("SWITCH_LEFT", "SWITCH_RIGHT")}
+_ROWS = {
+    "": ("LEFT", "STRAIGHT", "RIGHT"),
+    "Switch": ("SWITCH_LEFT", "SWITCH_RIGHT"),
+    "Junction": ("TEE_LEFT", "TEE", "CROSSROADS", "TEE_RIGHT"),
+}
 _ICONS = {shape: icon for shape, _, _, icon, _ in SHAPES}
 
 
@@ -23,17 +27,10 @@ def _draw_button(layout: UILayout, context: Context, preset: str, shape: str, te
 class WIRE_RAIL_PT_pieces(RailPanel):
     bl_label = "Add Track Piece"
     bl_order = 20
+    rail_kind = "TRACK"
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        rail = active_rail(context)
-        return rail is None or rail.wire_rail.kind == "TRACK"
-
-    def draw(self, context: Context) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        if (rail := active_rail(context)) is not None:
-            layout.prop(rail.wire_rail, "next_end")
+    def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
+        layout.prop(rail.wire_rail, "next_end")
         column = layout.column()
         for preset, (label, _) in TRACK_PRESETS.items():
             for row_label, shapes in _ROWS.items():

@@ -17,7 +17,8 @@ from .state import state_of
 from .track import TRACK_PRESETS, lay_strips
 
 JOINED = 0.5  # Rail units between two ends that count as meeting.
-_INHERITED = ("style", "lane_overlap", "min_sweep_radius")
+_NAMES = {"SWITCH": "Switch", "TEE": "T Junction", "CROSSROADS": "Crossroads"}
+_INHERITED = ("style", "lane_overlap", "min_sweep_radius", "texture_size")
 
 
 def ends_of_track(obj: Object) -> tuple[TrackEnd, ...]:
@@ -67,7 +68,7 @@ def add_piece(
 ) -> Object:
     """On that end of that track, or else at the 3D cursor, heading +Y."""
     splines, strips = piece(preset, shape)
-    name = "Switch" if shape.startswith("SWITCH") else TRACK_PRESETS[preset][0]
+    name = _NAMES.get(shape.partition("_")[0], TRACK_PRESETS[preset][0])
     matrix, unit_size = _placement(*joint) if joint else (None, None)
     added = create_rail(context, name, splines, preset=preset, unit_size=unit_size, matrix=matrix)
     if strips != PRESET_STRIPS[preset]:

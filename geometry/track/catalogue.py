@@ -40,24 +40,39 @@ def _quarter(side: int) -> Spline:
 
 
 _STRAIGHT = _line(0, 1j * CELL)
+_MIDDLE = 1j * RADIUS
+_TO_LEFT, _TO_RIGHT = (_line(_MIDDLE, _MIDDLE + side * RADIUS) for side in (-1, 1))
 _SHAPES = {
     "STRAIGHT": (_STRAIGHT,),
     "LEFT": (_quarter(-1),),
     "RIGHT": (_quarter(1),),
     "SWITCH_LEFT": (_STRAIGHT, _quarter(-1)),
     "SWITCH_RIGHT": (_STRAIGHT, _quarter(1)),
+    "TEE": (_line(0, _MIDDLE), _TO_LEFT, _TO_RIGHT),
+    "TEE_LEFT": (_STRAIGHT, _TO_LEFT),
+    "TEE_RIGHT": (_STRAIGHT, _TO_RIGHT),
+    "CROSSROADS": (_STRAIGHT, _TO_LEFT, _TO_RIGHT),
 }
 
 
+def _only_preset(shape: str) -> str | None:
+    """Only the railway has switches, and only the street junctions."""
+    if len(_SHAPES[shape]) == 1:
+        return None
+    return "RAILWAY" if shape.startswith("SWITCH") else "STREET"
+
+
 def in_catalogue(preset: str, shape: str) -> bool:
-    """Whether there is such a piece: only the railway has switches."""
-    return preset == "RAILWAY" or len(_SHAPES[shape]) == 1
+    """Whether there is such a piece."""
+    return _only_preset(shape) in (None, preset)
 
 
 def piece(preset: str, shape: str) -> Piece:
     """The piece of this shape. A straight crossing brings a street from each side."""
     if not in_catalogue(preset, shape):
-        raise RefusedError("A switch is railway only. Choose the Railway preset.")
+        if _only_preset(shape) == "RAILWAY":
+            raise RefusedError("A switch is railway only. Choose the Railway preset.")
+        raise RefusedError("A junction is street only. Choose the Street preset.")
     if (preset, shape) != ("CROSSING", "STRAIGHT"):
         return Piece(_SHAPES[shape], PRESET_STRIPS[preset])
     streets = (_line(side * BED_EDGE + 1j * RADIUS, (side + 1j) * RADIUS) for side in (-1, 1))

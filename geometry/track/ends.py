@@ -7,6 +7,7 @@ import numpy as np
 
 from ..numeric.vectors import Floats
 from ..route.route import Route
+from .roads import Road
 from .spec import TrackSpec
 
 
@@ -18,19 +19,30 @@ class TrackEnd(NamedTuple):
     strips: frozenset[str]  # The names of those that end here.
 
 
-def ends_of(routes: Sequence[Route], spec: TrackSpec) -> tuple[TrackEnd, ...]:
-    """The ends, in the order in which Add Piece tries them. Later splines are branches."""
-    if not routes:
+def ends_of(roads: Sequence[Road], spec: TrackSpec) -> tuple[TrackEnd, ...]:
+    """The ends, in the order in which Add Piece tries them. Later roads are branches.
+
+    A street's end that is on another street is not one. Nor is a branch's start, unless it is a
+    street that leaves a street: a switch's is on its straight, and a crossing's at its rails.
+    """
+    if not roads:
         return ()
-    main = routes[0]
-    ends = [] if main.closed else [TrackEnd("AHEAD", _outward(main, 1), _names(spec, True))]
-    for route in routes[1:]:
-        if not route.closed:
-            matrix = _outward(route, 1)
-            ends.append(TrackEnd(_side_of(main, matrix[:3, 3]), matrix, _names(spec, False)))
-    if not main.closed:
-        ends.append(TrackEnd("BEHIND", _outward(main, -1), _names(spec, True)))
-    return tuple(ends)
+    main = roads[0]
+
+    def open_ends(road: Road, *signs: int) -> list[Floats]:
+        is_open = (sign for sign in signs if not (road.route.closed or road.meets[sign > 0]))
+        return [_outward(road.route, sign) for sign in is_open]
+
+    first, others = _names(spec, True), _names(spec, False)
+    return (
+        *(TrackEnd("AHEAD", matrix, first) for matrix in open_ends(main, 1)),
+        *(
+            TrackEnd(_side_of(main.route, matrix[:3, 3]), matrix, others)
+            for road in roads[1:]
+            for matrix in open_ends(road, *((1, -1) if road.street and main.street else (1,)))
+        ),
+        *(TrackEnd("BEHIND", matrix, first) for matrix in open_ends(main, -1)),
+    )
 
 
 def _outward(route: Route, sign: int) -> Floats:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..cache import Cache
 from ..numeric.frames import Frames
 from ..numeric.neighbours import near_pairs
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..route.route import Route
-from .slabs import Slab, slabs_of
-from .spec import TrackSpec
+from .slabs import Slab
 
 MOST_SAMPLES = 20_000
 
@@ -50,22 +50,43 @@ class Footprints(NamedTuple):
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
-def crossings(routes: Sequence[Route], spec: TrackSpec) -> list[list[int]]:
-    """For each route, the earlier ones that its track runs over."""
+def crossings(
+    routes: Sequence[Route], slabs: Sequence[tuple[Slab, ...]], cache: Cache
+) -> list[list[int]]:
+    """For each route, with its slabs, the earlier ones that its track runs over."""
     crossed: list[list[int]] = [[] for _ in routes]
     if len(routes) < 2:
         return crossed
-    slabs = {first: slabs_of(spec, first) for first in (True, False)}
-    numbers = [n for n in range(len(routes)) if slabs[n == 0]]
-    chains = [Footprints.along(routes[n], slabs[n == 0]) for n in numbers]
-    lows = np.array([chain.centres.min(axis=0) - chain.halves[0].sum() for chain in chains])
-    highs = np.array([chain.centres.max(axis=0) + chain.halves[0].sum() for chain in chains])
-    for index, chain in enumerate(chains):
-        near = ((lows[:index] < highs[index]) & (highs[:index] > lows[index])).all(axis=1)
-        crossed[numbers[index]] = [
-            numbers[other] for other in near.nonzero()[0] if overlapping(chain, chains[other]).any()
-        ]
+    own = {n: cache.get(_Chain, routes[n], each) for n, each in enumerate(slabs) if each}
+    for earlier, later in near_chains({n: chain.boxes for n, chain in own.items()}):
+        if cache.get(_Chain.meets, own[later], own[earlier]):
+            crossed[later].append(earlier)
     return crossed
+
+
+class _Chain:
+    def __init__(self, route: Route, slabs: tuple[Slab, ...]) -> None:
+        self.boxes = Footprints.along(route, slabs)
+
+    def meets(self, other: "_Chain") -> bool:
+        return bool(overlapping(self.boxes, other.boxes).any())
+
+
+def near_chains(chains: dict[int, Footprints]) -> list[tuple[int, int]]:
+    """In order, the keys of each two chains that may touch, the lower first."""
+    if len(chains) < 2:
+        return []
+    boxes = Footprints.join(list(chains.values()))
+    owners = np.repeat(list(chains), [len(chain.centres) for chain in chains.values()])
+    reach = 2.01 * float(norm(boxes.halves).max())
+    # The search goes by cells, so one box stands for a chain's others in the same cell.
+    cells = np.column_stack([boxes.centres // reach, owners])
+    enters = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
+    centres, owners = boxes.centres[enters], owners[enters]
+    one, other = owners[np.array(near_pairs(centres, centres, reach))]
+    count = owners.max() + 1
+    lower, higher = np.divmod(np.unique((one * count + other)[one < other]), count)
+    return list(zip(lower.tolist(), higher.tolist(), strict=True))
 
 
 def overlapping(

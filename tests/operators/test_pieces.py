@@ -122,3 +122,20 @@ def test_the_sample_layout_joins_up_and_exports(scene, tmp_path, style):
     points = np.concatenate([each.vertices for each in colliders]) / UNIT
     assert points.min(axis=0) == pytest.approx((-15, -10, 0), abs=1e-3)
     assert points.max(axis=0) == pytest.approx((22.3, 30, 1.6), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("shape", "far_ends"),
+    [
+        ("TEE", [(-15, 5, 0), (15, 5, 0), (0, -10, 0)]),
+        ("TEE_RIGHT", [(0, 20, 0), (15, 5, 0), (0, -10, 0)]),
+        ("CROSSROADS", [(0, 20, 0), (-15, 5, 0), (15, 5, 0), (0, -10, 0)]),
+    ],
+)
+def test_a_street_junction_hands_out_each_of_its_ends_once(scene, shape, far_ends):
+    junction = add(shape, "STREET")
+    for far_end in far_ends:
+        select(junction)
+        assert knot(add(preset="STREET"), -1) == pytest.approx(far_end, abs=1e-4)
+    assert not free_ends(scene, junction)
+    assert not [each for each in junction.wire_rail.problems() if each.level != "NOTE"]

@@ -25,6 +25,13 @@ from wire_rail.tests.geometry.track.measures import (
 
 PIECES = [(preset, shape) for preset in PRESET_STRIPS for shape in ("STRAIGHT", "LEFT", "RIGHT")]
 PIECES += [("RAILWAY", "SWITCH_LEFT"), ("RAILWAY", "SWITCH_RIGHT")]
+JUNCTIONS = {
+    "TEE": {"BEHIND", "LEFT", "RIGHT"},
+    "TEE_LEFT": {"BEHIND", "AHEAD", "LEFT"},
+    "TEE_RIGHT": {"BEHIND", "AHEAD", "RIGHT"},
+    "CROSSROADS": {"BEHIND", "AHEAD", "LEFT", "RIGHT"},
+}
+PIECES += [("STREET", shape) for shape in JUNCTIONS]
 
 every_style = pytest.mark.parametrize("style", STYLES)
 every_piece = pytest.mark.parametrize(("preset", "shape"), PIECES)
@@ -79,8 +86,9 @@ def test_the_search_passes_faces_that_are_back_to_back_or_side_by_side():
     (slab,) = slabs_of(TrackSpec(PRESET_STRIPS["STREET"][:1]), True)
     rings_at = [[(x, y, z) for x, z in slab.outline] for y in (0, 1, 1, 2, 0.9, 2)]
     first, butting, overlapping = np.reshape(rings_at, (3, 2, 4, 3))
-    assert not len(coincident_faces(prisms.boxes(slab, np.array([first, butting]))))
-    assert len(coincident_faces(prisms.boxes(slab, np.array([first, overlapping]))))
+    v = np.zeros((2, 2))
+    assert not len(coincident_faces(prisms.boxes(slab.profile, np.array([first, butting]), v)))
+    assert len(coincident_faces(prisms.boxes(slab.profile, np.array([first, overlapping]), v)))
 
 
 @every_style
@@ -193,3 +201,28 @@ def test_the_crossings_street_meets_it_from_both_sides():
 def test_a_switch_is_railway_only(preset):
     with pytest.raises(RefusedError, match="railway only"):
         piece(preset, "SWITCH_LEFT")
+
+
+@every_style
+@pytest.mark.parametrize(("shape", "ways"), JUNCTIONS.items())
+def test_a_junction_fills_its_cell_and_has_the_curves_square_pads(shape, ways, style):
+    model = catalogue_piece("STREET", shape, style=style)
+    outward = {"AHEAD": (0, 1), "BEHIND": (0, -1), "LEFT": (-1, 0), "RIGHT": (1, 0)}
+    assert sorted(end.name for end in model.ends) == sorted(ways)
+    for end in model.ends:
+        assert end.matrix[:2, 1] == pytest.approx(outward[end.name], abs=1e-6)
+        assert end.matrix[:2, 3] == pytest.approx(5 * end.matrix[:2, 1] + (0, 5), abs=1e-6)
+
+    places, out = grid(-5, 5, 0.11), np.inf
+    for way in (np.array(outward[name]) for name in ways):
+        aside = np.abs(places @ way[::-1])
+        out = np.minimum(out, np.where(places @ way > 0, aside, np.inf))
+    expected = np.select([out < 3.5, out < 3.8], [0.5, 0.75], 0.7)
+    for built in (model.render, model.collider):
+        assert heights(built.mesh, places + np.array([0, 5])) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("preset", ["RAILWAY", "BRIDGE", "CROSSING"])
+def test_a_junction_is_street_only(preset):
+    with pytest.raises(RefusedError, match="street only"):
+        piece(preset, "CROSSROADS")

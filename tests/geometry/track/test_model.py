@@ -165,12 +165,13 @@ def test_splines_that_cross_are_stepped_apart_and_others_are_not():
     ],
     ids=["figure of eight", "square loop"],
 )
-def test_a_route_that_crosses_itself_passes_under(spline, preset, style):
+def test_a_route_that_crosses_itself_passes_under_unless_it_is_a_street(spline, preset, style):
     model = track(preset, spline, style=style)
     mesh = model.render.mesh
     assert_solid(mesh)
     assert not len(coincident_faces(mesh))
-    assert -0.2 < mesh.positions[:, 2].min() < -0.009
+    lowest = mesh.positions[:, 2].min()
+    assert lowest == 0 if preset == "STREET" else -0.2 < lowest < -0.009
     assert preset != "RAILWAY" or not len(crossings(part(model, "Sleeper")))
 
 

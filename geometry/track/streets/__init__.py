@@ -1,0 +1,1 @@
+"""Street junctions: where roads meet on the level, their strips are clipped in plan."""

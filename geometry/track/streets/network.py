@@ -1,0 +1,123 @@
+"""Cuts roads at their junctions, into stretches that are swept and arms that are paved."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...cache import Cache
+from ...mesh.arrays import Mesh
+from ...numeric.vectors import lowest_twins
+from ...route.route import Route
+from ..footprints import near_chains
+from ..roads import Road, may_loop
+from .arms import Arm, Outline
+from .meetings import meetings, paved_stretches
+from .parts import RoutePart
+from .paving import Paving
+from .section import Street
+from .solids import solid_of
+from .traces import Trace
+
+MOST_ARMS = 24  # In one solid. Where junctions run into each other, a drag still rebuilds few.
+
+Stretch = tuple[float, float]
+
+
+class Cut(NamedTuple):
+    """One road, cut at its junctions."""
+
+    swept: tuple[Route, ...]
+    arms: tuple[Arm, ...] = ()
+
+    def arm_at(self, distance: float) -> Arm:
+        """The arm that holds this distance. Before the first, it is the one across the seam."""
+        return self.arms[bisect_right(self.arms, distance, key=lambda arm: arm.start) - 1]
+
+
+class Network:
+    """The junctions of one track's roads."""
+
+    def __init__(self, roads: Sequence[Road], reach: float, cache: Cache) -> None:
+        """No bend with a radius over `reach` is too tight for the strips."""
+        self._cache = cache
+        found = list(_meetings(roads, cache))
+        met: dict[int, list[Stretch]] = defaultdict(list)
+        for number, stretch in (side for sides in found for side in sides):
+            met[number].append(stretch)
+        self.cuts = [
+            cache.get(_cut, road.route, road.street, tuple(sorted(met[n])), reach, cache)
+            if road.street and (n in met or len(road.members) > 1)
+            else Cut((road.route,))
+            for n, road in enumerate(roads)
+        ]
+        # Where two arms overlap, a road that runs through keeps its strips.
+        self._arms = sorted((a for cut in self.cuts for a in cut.arms), key=lambda a: len(a.tips))
+        ranks = {arm: rank for rank, arm in enumerate(self._arms)}
+        pairs = {
+            tuple(sorted(ranks[self.cuts[n].arm_at(sum(stretch) / 2)] for n, stretch in sides))
+            for sides in found
+        }
+        self._pairs = sorted(pair for pair in pairs if pair[0] != pair[1])
+        self.pavings = self._paved()
+
+    def _paved(self) -> dict[Arm, Paving]:
+        arms, get = self._arms, self._cache.get
+        before, after = defaultdict(list), defaultdict(list)
+        for first, second in self._pairs:
+            before[arms[second]].append(arms[first])
+            after[arms[first]].append(arms[second])
+        met = {arm: (*before[arm], arm, *after[arm]) for arm in arms}
+        outlines = {arm: get(Outline, arm, met[arm]) for arm in arms}
+        pavings = {}
+        for arm in arms:
+            # Two arms must agree on the ground, so each counts the arms that the other meets.
+            around = tuple(dict.fromkeys(each for other in met[arm] for each in met[other]))
+            pavings[arm] = get(Paving, arm, tuple(outlines[each] for each in met[arm]), around)
+        return pavings
+
+    def solids(self, slots: frozenset[int], texture_size: float) -> list[Mesh]:
+        """These strips of every junction."""
+        roots = lowest_twins(len(self._arms), np.array(self._pairs, int).reshape(-1, 2).T)
+        junctions = defaultdict(list)
+        for root, paving in zip(roots.tolist(), self.pavings.values(), strict=True):
+            junctions[root].append(paving)
+        return [
+            self._cache.get(
+                solid_of, tuple(pavings[first : first + MOST_ARMS]), slots, texture_size
+            )
+            for pavings in junctions.values()
+            for first in range(0, len(pavings), MOST_ARMS)
+        ]
+
+
+def _meetings(
+    roads: Sequence[Road], cache: Cache
+) -> Iterator[tuple[tuple[int, Stretch], tuple[int, Stretch]]]:
+    """For each meeting, both roads' indices and stretches."""
+    streets = {n: (road.route, road.street) for n, road in enumerate(roads) if road.street}
+    loops = [n for n, (route, _) in streets.items() if cache.get(may_loop, route)]
+    if len(streets) < 2 and not loops:
+        return
+    traces = {n: cache.get(Trace, route, s.half_width) for n, (route, s) in streets.items()}
+    near = near_chains({n: trace.boxes for n, trace in traces.items()})
+    for one, other in (*near, *zip(loops, loops, strict=True)):
+        for here, there in cache.get(meetings, traces[one], traces[other]):
+            yield (one, here), (other, there)
+
+
+def _cut(route: Route, street: Street, met: tuple[Stretch, ...], reach: float, cache: Cache) -> Cut:
+    paved = paved_stretches(cache.get(Trace, route, street.half_width), met, reach)
+    if not paved:
+        return Cut((route,))
+    starts, ends = zip(*paved, strict=True)
+    if route.closed:
+        between = zip(ends, (*starts[1:], starts[0] + route.length), strict=True)
+    else:
+        between = zip((0.0, *ends), (*starts, route.length), strict=True)
+    return Cut(
+        tuple(cache.get(RoutePart, route, start, end) for start, end in between if end > start),
+        tuple(cache.get(Arm, route, street, start, end) for start, end in paved),
+    )

@@ -1,0 +1,134 @@
+"""An arm's strips as convex tiles: its bands, less what other streets claim."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...numeric.frames import Frames
+from ...numeric.vectors import Complexes, Floats, Ints, as_pairs, cross, unit
+from ..slabs import Slab
+from ..spaced import Boxes
+from .arms import Arm, Band, Outline, located
+from .clipping import Line, Polygon, overlaps, sliced, thickness, without
+from .surface import Surface
+from .traces import plan
+
+TILE = 0.5  # Of the half width: the largest tile on ground that is not flat.
+
+
+class Tiles(NamedTuple):
+    """Convex tiles, with their corners end to end, counter-clockwise."""
+
+    counts: Ints  # Of each tile's corners. The rest have a row for each corner.
+    slots: Ints
+    points: Floats  # At the height of the route.
+    ups: Floats
+    heights: Complexes  # Bottom + i × top.
+    places: Complexes  # On the texture: U + iV, in rail units.
+
+
+class Paving:
+    """What is left of one arm among the others that it meets."""
+
+    def __init__(self, arm: Arm, outlines: tuple[Outline, ...], around: tuple[Arm, ...]) -> None:
+        """`outlines` has its own among those that it overlaps, where the earlier go first.
+
+        The arms `around` it shape the ground.
+        """
+        self.arm, self._surface = arm, Surface(arm, around)
+        self._bands = [(each, band) for each in outlines for band in range(len(each.bands))]
+        self._own = [n for n, (outline, _) in enumerate(self._bands) if outline.arm is arm]
+        self._lows = np.concatenate([each.lows for each in outlines])
+        self._highs = np.concatenate([each.highs for each in outlines])
+        found = [tile for number in self._own for tile in self._tiles_of(number)]
+        counts = np.array([len(polygon) for _, _, polygon in found], int)
+        corners = np.array([corner for _, _, polygon in found for corner in polygon], complex)
+        bands = np.array([band for band, _, _ in found], complex).reshape(-1, len(Band._fields))
+        columns = np.array([column for _, column, _ in found], int)
+        rows = [(c.slab.slot, c.slab.middle.real, *c[1:]) for c in arm.street.columns]
+        slots, middles, lefts, rights, on_left, on_right = np.array(rows)[columns.repeat(counts)].T
+        offsets, places = located(bands.repeat(counts, axis=0), corners, middles.real)
+        heights = on_left + (on_right - on_left) * ((offsets - lefts) / (rights - lefts)).real.clip(
+            0, 1
+        )
+        self.tiles = Tiles(
+            counts, slots.real.astype(np.int32), *self._surface.at(corners), heights, places
+        )
+
+    def _tiles_of(self, number: int) -> Iterator[tuple[Band, int, Polygon]]:
+        """What is left of each unbroken strip's columns in one of its own bands."""
+        street, tolerance = self.arm.street, self.arm.tolerance
+        outline, index = self._bands[number]
+        band = outline.bands[index]
+        if not (whole := band.polygon(street.extent)):
+            return
+        near = [other for other in self._near(whole) if other != number]
+        over = [other for other in near if overlaps(whole, self._all_of(other), tolerance)]
+        for column, (slab, left, right, _, _) in enumerate(street.columns):
+            if not slab.strip.spaced and (polygon := band.polygon((left, right))):
+                cutters = self._cutters(column, near if street.is_divider(slab) else over, number)
+                tiles = without(polygon, cutters, tolerance)
+                if not self._surface.is_flat:
+                    size = TILE * street.half_width
+                    for axis in (band.start_rib, 1j * band.start_rib):
+                        tiles = [each for t in tiles for each in sliced(t, axis, size, tolerance)]
+                yield from ((band, column, t) for t in tiles if thickness(t) > 2 * tolerance)
+
+    def _near(self, polygon: Polygon) -> list[int]:
+        """The bands that may come within half a width of it."""
+        corners, reach = as_pairs(np.array(polygon)), self.arm.street.half_width
+        low, high = corners.min(axis=0) - reach, corners.max(axis=0) + reach
+        return ((self._lows < high) & (low < self._highs)).all(axis=1).nonzero()[0].tolist()
+
+    def _all_of(self, number: int) -> list[Line]:
+        outline, band = self._bands[number]
+        return outline.edges(band, outline.arm.street.extent)
+
+    def _cutters(self, column: int, others: list[int], number: int) -> Iterator[list[Line]]:
+        """What those bands take from a column in the band `number`."""
+        own = self.arm.street
+        is_divider = own.is_divider(own.columns[column].slab)
+        for other in others:
+            outline, band = self._bands[other]
+            street = outline.arm.street
+            if is_divider and outline.arm is not self.arm:
+                # Run on, a street that ends in the middle of this one clears its whole width.
+                yield outline.edges(band, street.carriageway, street.carriageway[1])
+            else:
+                for offsets in street.claims(column, own, other < number):
+                    yield outline.edges(band, offsets)
+
+    def settled(self, boxes: Boxes) -> Boxes:
+        """Boxes in this arm, on the junction's ground, less those on what other streets claim."""
+        frames, slab = boxes.frames, boxes.slab
+        centres, ribs = plan(frames.origin), plan(frames.right)
+        halves = plan(frames.forward) * boxes.half_lengths
+        kept = [
+            self._is_free(slab, Band(centre - half, rib, centre + half, rib))
+            for centre, rib, half in zip(centres, ribs, halves, strict=True)
+        ]
+        points, ups = self._surface.at(centres + ribs * slab.middle.real)
+        moved = Frames.facing(points, unit(cross(ups, frames.right)))
+        moved.up[:], moved.right[:] = ups, cross(moved.forward, ups)
+        moved.origin[:] -= moved.right * slab.middle.real
+        return boxes._replace(frames=moved).only(np.array(kept))
+
+    def _is_free(self, slab: Slab, box: Band) -> bool:
+        polygon = box.polygon((slab.left, slab.right))
+        others = [n for n in self._near(polygon) if self._bands[n][0].arm is not self.arm]
+        column = [each.slab.slot for each in self.arm.street.columns].index(slab.slot)
+        cutters = self._cutters(column, others, self._own[0])
+        return not any(overlaps(polygon, cutter, self.arm.tolerance) for cutter in cutters)
+
+
+def settled(boxes: Boxes, pavings: Sequence[Paving]) -> Iterator[Boxes]:
+    """A road's boxes: those in each of its arms, as the junction leaves them, and then the rest."""
+    rest = np.ones(len(boxes.distances), bool)
+    for paving in pavings:
+        arm = paving.arm
+        inside = (boxes.distances - arm.start) % arm.route.length < arm.end - arm.start
+        if inside.any():
+            rest &= ~inside
+            yield paving.settled(boxes.only(inside))
+    yield boxes.only(rest)
