@@ -30,6 +30,7 @@ from .events.dragging import is_dragging
 from .inputs.fixtures import stands_by_ground
 from .inputs.scenery import Scenery, Shown
 from .inputs.surfaces import MeshSurface
+from .legs import rails_ahead
 from .rails import all_rails, is_rail
 from .space import rail_to_world
 from .state import Checked, known_states, scene_revision, state_of
@@ -49,8 +50,13 @@ _request = _Request()
 
 
 def check_clearance(rails: Iterable[Object]) -> None:
-    """Brings the results of these rails, which are built, up to date. Not for use in `draw()`."""
-    for layer, group in layers_of(rails).items():
+    """Brings the results of these built rails up to date, with any that a Test Roll leads on to.
+
+    Not for use in `draw()`.
+    """
+    rails = list(rails)
+    rolled = [rail for rail in rails if rail.wire_rail.roll.enabled]
+    for layer, group in layers_of(dict.fromkeys([*rails, *rails_ahead(rolled)])).items():
         layer.update()
         scenery = cache(partial(Scenery, layer.depsgraph))  # Listed once, if any rail needs it.
         for rail in group:

@@ -62,7 +62,9 @@ def _meeting(
         toe = float(junction.trunk.distances[0]) if is_trunk else toe
     except RefusedError as error:
         refusal = str(error)
-    return Meeting(other.name, route, toe, is_trunk, junction, refusal)
+    return Meeting(
+        other.name, (branch.session_uid, link.is_start), route, toe, is_trunk, junction, refusal
+    )
 
 
 def _junction(trunk: Channel, branch: Channel, matrix: Floats, *, is_split: bool) -> Junction:

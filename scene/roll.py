@@ -1,6 +1,7 @@
 """A rail's test roll, worked out when it is read, for the rail as it then stands."""
 
 from collections.abc import Callable
+from functools import cache
 from math import degrees, isfinite
 from weakref import WeakKeyDictionary
 
@@ -8,15 +9,15 @@ import numpy as np
 from bpy.props import BoolProperty, FloatProperty
 from bpy.types import Object, Scene
 
-from ..geometry.clearance.check import Clearance
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.roll.spec import Conditions, pitched_gravity
-from ..geometry.roll.trial import Trial, trial_of
+from ..geometry.roll.trial import Trial, trial_along
 from ..properties.roll import Roll
 from ..properties.units import metres_per_blender_unit
 from .build import scene_of
 from .clearance import check_clearance
+from .legs import legs_from
 from .physics import effective_physics
 from .space import check_not_flattened, rail_to_world
 from .state import state_of
@@ -54,20 +55,21 @@ def pitch_in_words(scene: Scene) -> str:
     return f"Playfield Pitch {round(degrees(scene.wire_rail.playfield_pitch), 1):g}°"
 
 
-def current_trial(rail: Object, scene: Scene) -> Trial:
-    """The rail's test roll, as of its last clearance check. Safe in `draw()`.
+def current_trial(rail: Object, scene: Scene, entry_speed: float | None = None) -> Trial:
+    """The rail's test roll and on from it, as of the last clearance checks. Safe in `draw()`.
 
     Raises `RefusedError` if there can be none.
     """
-    state = state_of(rail)
-    model = state.model
+    model = state_of(rail).model
     if not isinstance(model, RailModel) or not model.routes:
         raise RefusedError("There is no rail to roll on.")
-    conditions = roll_conditions(rail, scene, rail.wire_rail.roll.entry_speed)
-    stops = tuple((state.clearance or Clearance()).stops)
+    speed = rail.wire_rail.roll.entry_speed if entry_speed is None else entry_speed
+    conditions_of = cache(lambda each: roll_conditions(each, scene, speed))
+    routes = range(len(model.routes) if model.spec.carries_ball else 0)
+    ways = tuple(tuple(legs_from(rail, route, conditions_of)) for route in routes)
     last = _trials.get(model)
-    if last is None or (last.conditions, last.stops) != (conditions, stops):
-        _trials[model] = trial_of(model, conditions, stops)
+    if last is None or (last.conditions, last.ways) != (conditions_of(rail), ways):
+        _trials[model] = trial_along(ways, conditions_of(rail))
     return _trials[model]
 
 

@@ -55,6 +55,7 @@ class Junction:
             np.linspace(0, to_nose, self.nose + 1), to_nose + self._lead(spare)[1:]
         )
         trunk_way, branch_way = self._ways(self.along)
+        branch_way = replace(branch_way, inset=branch.bundle.spec.wire_diameter)
         self.trunk, self.branch = (
             replace(way, side=1 if way.to_other[self.nose, 0] > 0 else -1)
             for way in (trunk_way, branch_way)
@@ -69,10 +70,20 @@ class Junction:
         self._check_shape()
 
     @cached_property
-    def angle(self) -> float:
-        """The most radians between the two paths, up to the nose."""
+    def angles(self) -> Floats:
+        """Radians between the two paths, at each row up to the nose."""
         forwards = unit(self.branch.frames.forward @ self.matrix[:3, :3].T)
-        return float(angle_between(self.trunk.frames.forward, forwards)[: self.nose + 1].max())
+        return angle_between(self.trunk.frames.forward, forwards)[: self.nose + 1]
+
+    @property
+    def angle(self) -> float:
+        """The widest of them."""
+        return float(self.angles.max())
+
+    @property
+    def is_walled(self) -> bool:
+        """Whether both rails have side walls, and the junction therefore a lid or a roof."""
+        return self.trunk.has_walls and self.branch.has_walls
 
     def place(self, way: Way, offsets: Complexes) -> Floats:
         """As `way.place`, but in the trunk's space."""

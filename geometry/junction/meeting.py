@@ -1,6 +1,6 @@
 """A junction as one of its two rails has it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +19,7 @@ class Meeting:
     """A rail's part in a junction, or why there can be none."""
 
     other: str  # The other rail's name.
+    link: Hashable  # The same for both rails, and for no other junction.
     route: int
     toe: float  # Along that route.
     is_trunk: bool

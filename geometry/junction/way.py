@@ -21,6 +21,7 @@ class Way:
     distances: Floats  # (n,)
     others: Floats  # (n, 3): the ball's centre on the other rail
     side: int = 1  # The inner one: 1 for the right, and -1 for the left.
+    inset: float = 0.0  # Its inner wires resume this much later, inside the other rail's.
 
     @cached_property
     def frames(self) -> Frames:
@@ -84,6 +85,7 @@ class Way:
         for wire in (wires[:, 0].real > sizes.wire_radius).nonzero()[0].tolist():
             last = min(np.flatnonzero(lacking[wire] > 0)[-1], len(self.distances) - 2)
             clear = np.interp(0, -lacking[wire, last : last + 2], self.distances[last : last + 2])
+            clear += np.copysign(self.inset, self.distances[1] - self.distances[0])
             gaps.append(Gap(wire, *sorted((float(self.distances[0]), float(clear)))))
         return tuple(gaps)
 

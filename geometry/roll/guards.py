@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..problems import RefusedError
 from ..rail import RailModel
+from .legs import Leg
 from .ride import ride_of
 from .spec import Conditions
 
@@ -19,7 +20,7 @@ def holding_height(model: RailModel, conditions: Conditions) -> float:
         guarded = RailModel(model.splines, replace(spec, guard_height=height))
         if _count_stops(guarded) > stops:
             raise RefusedError("A bend is too tight for guards that would hold the ball. Widen it.")
-        if not any(ride_of(channel, conditions).may_leave for channel in guarded.channels):
+        if not any(ride_of([Leg(each, conditions)]).may_leave for each in guarded.channels):
             return height
     raise RefusedError(
         "No guards are sure to hold the ball. Change its speed, ease the route, or add a roof."

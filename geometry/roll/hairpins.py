@@ -11,10 +11,9 @@ from ..fixtures.ends import Ends
 from ..fixtures.fitted import Fitted
 from ..fixtures.hairpin import Hairpin
 from ..fixtures.spec import title
-from ..numeric.vectors import Floats
+from ..numeric.vectors import Floats, transformed
 from ..problems import Level, Problem
 from .ride import Ride
-from .spec import Conditions
 
 # The sine of the steepest contact that turns the ball back. A steeper one bounces it over.
 CATCH = 0.5
@@ -30,12 +29,15 @@ class _Loop(NamedTuple):
     below: float
 
 
-def hairpin_problems(channel: Channel, ride: Ride, conditions: Conditions) -> Iterator[Problem]:
+def hairpin_problems(ride: Ride) -> Iterator[Problem]:
     """A warning for each hairpin under the exit that the ball is too fast for."""
     if not ride.arrives:
         return
-    reach, frame = channel.profiles.sizes.reach, channel.bundle.route.frames(ride.stop_distance)
-    loops = list(_loops(channel, ride.points[-1], frame.forward[0], frame.up[0]))
+    leg, distance = ride.stop_place
+    channel, conditions = leg.channel, leg.conditions
+    reach, frame = channel.profiles.sizes.reach, channel.bundle.route.frames(distance)
+    ball = transformed(ride.points[-1], np.linalg.inv(leg.matrix))
+    loops = list(_loops(channel, ball, frame.forward[0], frame.up[0]))
     weight = max(-float(frame.up[0] @ conditions.gravity), 0) * conditions.unit_size
     backstop = min((each.ahead for each in loops if abs(each.below) <= CATCH * reach), default=inf)
     for loop in loops:

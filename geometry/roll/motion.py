@@ -30,7 +30,7 @@ class Motion:
 
     def squares(self, entry_speed: float, luck: Luck) -> Floats:
         """The speed squared at each station. It is 0 or less where the ball stalls."""
-        found = self._after_ticks(float(entry_speed) * luck.entry_speed, luck)
+        found = self._after_ticks(float(entry_speed), luck)
         ends, stations = self._ends[: len(found)], np.arange(len(self._rolled))
         # Within a tick, the speed follows the height.
         squares = np.interp(stations, ends, found - self._rolled[ends]) + self._rolled

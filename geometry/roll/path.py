@@ -24,16 +24,18 @@ def seated_runs(channel: Channel) -> list[Run]:
 
 
 class BallPath:
-    """The ball's centre at n even stations, from its entry to its last seat, or to `end`."""
+    """The ball's centre at n even stations, from its entry to its last seat, or within limits."""
 
-    def __init__(self, channel: Channel, conditions: Conditions, end: float = np.inf) -> None:
+    def __init__(
+        self, channel: Channel, conditions: Conditions, end: float = np.inf, start: float = -np.inf
+    ) -> None:
         route, ball_diameter = channel.bundle.route, channel.bundle.spec.ball_diameter
         self.channel, self.runs, self.conditions = channel, seated_runs(channel), conditions
         self.diameter = ball_diameter * conditions.unit_size
 
         # At each station, in rail units.
         course = course_of(channel)
-        start = self.runs[0].distances[0] - course.run_up
+        start = max(start, self.runs[0].distances[0] - course.run_up)
         end = max(min(end, self.runs[-1].distances[-1], route.length), start + WELD)
         count = ceil((end - start) / (SPACING * ball_diameter))
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
@@ -42,7 +44,7 @@ class BallPath:
             np.concatenate([run.distances for run in self.runs]),
             np.concatenate([run.outline[-1] for run in self.runs]),
         )
-        frames = course.frames(self.distances)
+        self.frames = frames = course.frames(self.distances)
         self.points = frames.place(as_pairs(self.offsets))
 
         steps = self._rolled_steps(frames) * conditions.unit_size
@@ -62,7 +64,7 @@ class BallPath:
         steps = np.diff(self.points, axis=0)
         for run, following in pairwise(self.runs):
             at = following.distances[0]
-            if at - run.distances[-1] < WELD and at <= self.distances[-1]:
+            if at - run.distances[-1] < WELD and self.distances[0] <= at <= self.distances[-1]:
                 drop = following.outline[-1, 0] - run.outline[-1, -1]
                 index = max(self.distances.searchsorted(at), 1)
                 steps[index - 1] -= drop.real * frames.right[index] + drop.imag * frames.up[index]

@@ -1,26 +1,22 @@
-"""One ball's ride along one route, and how far its outcome can be trusted."""
+"""One ball's ride along one route and on from it, and how far its outcome can be trusted."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import inf, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..channel.channel import Channel
 from ..numeric.vectors import Floats, running_total
 from ..problems import Problem
-from .contacts import Contacts
-from .lift import Lift
+from .legs import Leg
 from .limits import speed_limits
-from .motion import Motion
-from .path import BallPath, durations, seated_runs
-from .spec import BAD, GOOD, GRAVITY, LIKELY, Conditions, Luck
+from .path import durations, seated_runs
+from .spec import BAD, GOOD, GRAVITY, LIKELY, Luck
+from .stage import Ball, Stage, still_speed_squared
 
-STILL = 1e-4  # Ball diameters. A ball too slow to rise this far has stopped.
 # Lifts, as shares of an escape. Between the two, the ball may fall back in, or land further on.
 SAFE_LIFT, LOST_LIFT = 0.5, 8.0
-SAFE_HEADROOM = 0.018  # Ball diameters. With less, a bend's facets can wedge the ball.
 
 Outcome = Literal["ARRIVES", "STALLS", "LEAVES", "STOPS"]
 _DOUBTS = {"STALLS": "may stall", "LEAVES": "may leave", "STOPS": "may jam"}
@@ -33,15 +29,25 @@ class Ending(NamedTuple):
     distance: float
 
 
+class Ridden(NamedTuple):
+    """A leg, among a ride's distances."""
+
+    leg: Leg
+    end: float
+    shift: float  # From its route's distances to the ride's.
+
+
 @dataclass(frozen=True, eq=False)
 class Ride:
     """The likeliest ride, at two or more stations from the entry to where it ends."""
 
     outcome: Outcome
-    distances: Floats  # Along the route, in rail units.
+    distances: Floats  # Along the route, in rail units. They run on across joints.
     points: Floats  # (n, 3): the ball's centre, in rail units.
+    levers: Floats  # (n, 3): from the line that the ball rolls on up to its centre.
     speeds: Floats
     times: Floats
+    legs: tuple[Ridden, ...]
     stop: Problem | None = None  # What stops it.
     doubt: Ending | None = None  # How it may fail, if it may also arrive.
     limits: tuple[float, float] | None = None  # Entry speeds that are sure to arrive, if any are.
@@ -67,6 +73,14 @@ class Ride:
         return self.doubt.distance if self.doubt else float(self.distances[-1])
 
     @property
+    def stop_place(self) -> tuple[Leg, float]:
+        """The leg that holds `stop_distance`, and the distance along its own route."""
+        at = self.stop_distance
+        reaching = (each for each in self.legs if each.end >= at and not self.stop)
+        leg, _, shift = next(reaching, self.legs[-1])
+        return leg, at - shift
+
+    @property
     def seconds(self) -> float:
         """The time until `stop_distance`."""
         return float(np.interp(self.stop_distance, self.distances, self.times))
@@ -77,51 +91,62 @@ class Ride:
         return float(self.speeds[-1]) if self.arrives else 0.0
 
 
-class Ball(NamedTuple):
-    """A ball that is taken along the path for as long as it has the energy, whatever it lifts."""
-
-    squares: Floats  # Its speed squared, at each station.
-    heights: Floats  # Its lift, after each step that it completes.
-
-
 class Rider:
-    """Sends balls along a path."""
+    """Sends balls along legs, each of which starts where the last one ends."""
 
-    def __init__(self, path: BallPath) -> None:
-        self.path, self.contacts = path, Contacts(path)
-        self._motion, self._lift = Motion(self.contacts), Lift(self.contacts)
-        self._still = 2 * GRAVITY * STILL * path.diameter
+    def __init__(self, legs: Sequence[Leg]) -> None:
+        self._stages = stages = [Stage(leg) for leg in legs]
+        paths = [stage.path for stage in stages]
+        self._entry_speed = legs[0].conditions.entry_speed
+        self._diameter = paths[0].diameter
+        self._still = still_speed_squared(self._diameter)
+        # Distances start as those of the rail that the ball is sent into, and run on from there.
+        ends = np.array([path.distances[[0, -1]] for path in paths])
+        first = -ends[0, 0] if legs[0].rail else 0.0
+        self._shifts = first + running_total(ends[:-1, 1] - ends[1:, 0])
+        pairs = zip(paths, self._shifts, strict=True)
+        self._distances = _chained([path.distances + shift for path, shift in pairs])
+        self._lengths = np.concatenate([path.lengths for path in paths])
 
     def ball(self, entry_speed: float, luck: Luck = LIKELY) -> Ball:
         """One ball's speeds and lifts."""
-        squares = self._motion.squares(entry_speed, luck)
-        steps = np.append(squares[1:] <= self._still, True).argmax()
-        heights = self._lift.heights(np.maximum(squares, 0))
-        heights[self.contacts.has_wall[1:]] *= luck.lift_at_walls
-        return Ball(squares, heights[:steps])
+        speed, balls = entry_speed * luck.entry_speed, []
+        for stage in self._stages:
+            balls.append(ball := stage.ball(speed, luck))
+            if len(ball.heights) < len(stage.path.lengths):
+                break
+            speed = sqrt(ball.squares[-1])
+        squares = _chained([ball.squares for ball in balls])
+        squares = np.pad(squares, (0, len(self._distances) - len(squares)))
+        return Ball(squares, np.concatenate([ball.heights for ball in balls]))
 
     def ride(self, stop: Problem | None = None) -> Ride:
-        """The ride at the entry speed of the path's conditions. The path ends at `stop`."""
-        path, ball = self.path, self.ball(self.path.conditions.entry_speed)
+        """The ride at the first leg's entry speed. The last leg ends at `stop`."""
+        ball = self.ball(self._entry_speed)
         ending = self._ending(ball, most_lift=1)
-        passed = max(int(path.distances.searchsorted(ending.distance)), 1)
-        distances = np.append(path.distances[:passed], ending.distance)
-        travelled, squares, *point = (
-            np.interp(distances, path.distances, values)
-            for values in (running_total(path.lengths), np.maximum(ball.squares, 0), *path.points.T)
+        passed = max(int(self._distances.searchsorted(ending.distance)), 1)
+        distances = np.append(self._distances[:passed], ending.distance)
+        places = _chained([np.hstack([stage.points, stage.levers]) for stage in self._stages])
+        travelled, squares, *place = (
+            np.interp(distances, self._distances, values)
+            for values in (running_total(self._lengths), np.maximum(ball.squares, 0), *places.T)
         )
         speeds = np.sqrt(squares)
         if ending.outcome == "STALLS":
             speeds[-1] = 0
         times = running_total(durations(np.diff(travelled), speeds))
-        record = distances, np.array(point).T, speeds, times
+        legs = tuple(
+            Ridden(stage.leg, float(stage.path.distances[-1] + shift), float(shift))
+            for stage, shift in zip(self._stages, self._shifts, strict=True)
+        )
+        record = distances, np.array(place[:3]).T, np.array(place[3:]).T, speeds, times, legs
         if stop:
             is_stopped = ending.outcome == "ARRIVES"
             return Ride("STOPS", *record, stop) if is_stopped else Ride(ending.outcome, *record)
         return Ride(ending.outcome, *record, None, self._doubt(ball, ending), self._limits())
 
     def _ending(self, ball: Ball, most_lift: float) -> Ending:
-        distances, steps = self.path.distances, len(ball.heights)
+        distances, steps = self._distances, len(ball.heights)
         is_whole = steps == len(distances) - 1
         lost = ball.heights >= most_lift
         if not is_whole:  # A ball that runs out of speed off its seat falls out.
@@ -137,7 +162,7 @@ class Rider:
 
     def _doubt(self, ball: Ball, ending: Ending) -> Ending | None:
         """An arrival is sure if it would be with bad luck, and a failure if it would with good."""
-        speed = self.path.conditions.entry_speed
+        speed = self._entry_speed
         balls = ball, self.ball(speed, BAD)
         if ending.outcome == "ARRIVES":
             worst = *self._jams(), *(self._ending(each, SAFE_LIFT) for each in balls)
@@ -146,21 +171,16 @@ class Rider:
         return ending if any(each.outcome == "ARRIVES" for each in best) else None
 
     def _jams(self) -> Iterator[Ending]:
-        """The first place, if any, where the path is not straight and the ball has no room."""
-        path = self.path
-        is_tight = (
-            self.contacts.headroom * path.conditions.unit_size < SAFE_HEADROOM * path.diameter
-        )
-        is_bent = path.turns + np.abs(path.twists) > 1e-4
-        for step in np.flatnonzero(is_tight[1:] & is_bent)[:1]:
-            yield Ending("STOPS", float(path.distances[step]))
+        """The first place on each leg, if any, where the ball may be wedged."""
+        for stage, shift in zip(self._stages, self._shifts, strict=True):
+            yield from (Ending("STOPS", float(at + shift)) for at in stage.tight_places[:1])
 
     def _risk(self, entry_speed: float) -> float:
         """The greatest lift with bad luck, as a share of the safe one. A stall is infinite."""
         heights = self.ball(entry_speed, BAD).heights
-        if len(heights) < len(self.path.lengths):
+        if len(heights) < len(self._lengths):
             return inf
-        if heights.max() >= SAFE_LIFT or self._lift.is_caged:
+        if heights.max() >= SAFE_LIFT or all(stage.is_caged for stage in self._stages):
             return heights.max() / SAFE_LIFT
         # The likely ball is the faster, so it may lift more.
         return np.append(heights, self.ball(entry_speed).heights).max() / SAFE_LIFT
@@ -169,16 +189,31 @@ class Rider:
         if any(self._jams()):
             return None
         # No ball gets over the highest point with less energy than it takes to climb there.
-        climb = -2 * self.path.work[1:].min() / self.contacts.floor_inertia[0]
-        least, scale = sqrt(max(self._still + climb, 0)), sqrt(GRAVITY * self.path.diameter)
-        return speed_limits(self._risk, least, scale, self.path.conditions.entry_speed)
+        work = np.concatenate([np.diff(stage.path.work) for stage in self._stages]).cumsum()
+        climb = -2 * work.min() / self._stages[0].contacts.floor_inertia[0]
+        least, scale = sqrt(max(self._still + climb, 0)), sqrt(GRAVITY * self._diameter)
+        return speed_limits(self._risk, least, scale, self._entry_speed)
 
 
-def ride_of(channel: Channel, conditions: Conditions, stops: Iterable[Problem] = ()) -> Ride:
-    """A ball's ride along a channel, as far as the first of its own stops or of these."""
-    stop = min((*channel.stops, *stops), key=lambda each: each.stretch or (), default=None)
-    if not seated_runs(channel):
-        still = np.zeros(2)
-        return Ride("STOPS", still, channel.bundle.route.frames(still).origin, still, still, stop)
-    end = stop.stretch[0] if stop and stop.stretch else np.inf
-    return Rider(BallPath(channel, conditions, end)).ride(stop)
+def _chained(parts: Sequence[Floats]) -> Floats:
+    """Values at the stations of several legs, where each one's last stands for the next's first."""
+    return np.concatenate([parts[0], *(part[1:] for part in parts[1:])])
+
+
+def ride_of(legs: Sequence[Leg]) -> Ride:
+    """A ball's ride along these legs, as far as the first thing that stops it."""
+    ridden, stop = [], None
+    for leg in legs:
+        stop = leg.stop
+        if not seated_runs(leg.channel):
+            break
+        ridden.append(
+            replace(leg, end=stop.stretch[0], merge=None) if stop and stop.stretch else leg
+        )
+        if stop:
+            break
+    if not ridden:
+        still, first = np.zeros(2), legs[0]
+        points = first.channel.bundle.route.frames(still).origin
+        return Ride("STOPS", still, points, 0 * points, still, still, (Ridden(first, 0, 0),), stop)
+    return Rider(ridden).ride(stop)

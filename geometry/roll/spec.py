@@ -25,9 +25,13 @@ class Luck(NamedTuple):
     kink_drag: float
     crease_drag: float
     lift_at_walls: float  # A ball that rattles between walls is thrown higher.
+    knock: float  # Of what a wall takes from the ball's speed in a junction.
+    plate_drag: float  # The share of its speed that it loses to a plate's edges.
 
 
-GOOD, LIKELY, BAD = Luck(1.02, 0, 0, 1), Luck(1, 1, 0, 1), Luck(0.98, 3, 1, 3)
+GOOD = Luck(1.02, 0, 0, 1, 0, 0)
+LIKELY = Luck(1, 1, 0, 1, 1, 0)
+BAD = Luck(0.98, 3, 1, 3, 2.5, 0.05)
 
 
 def pitched_gravity(pitch: float) -> tuple[float, float, float]:

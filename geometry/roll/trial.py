@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..channel.channel import Channel
+from ..junction.meeting import Meeting
 from ..problems import Level, Problem, by_route
 from ..rail import RailModel
 from .hairpins import hairpin_problems
+from .legs import Leg, legs_of
 from .ride import Ride, ride_of
 from .spec import Conditions
 
@@ -18,6 +19,7 @@ _FAILURES = {
         "Change its speed, bank or ease the bend, or add wires or guards.",
     ),
 }
+_IN_A_JUNCTION = "Send it in slower, narrow the junction, or give both rails side wires or guards."
 _DOUBTS = {
     "STALLS": (
         "Test Roll cannot tell whether the ball gets past here: it has too little speed to spare.",
@@ -39,7 +41,7 @@ class Trial:
     """The result of a test roll."""
 
     conditions: Conditions
-    stops: tuple[Problem, ...]  # What cuts into the ball, besides the wires beside it.
+    ways: tuple[tuple[Leg, ...], ...]  # The legs of each ride.
     rides: tuple[Ride, ...]  # One for each route, or for a guide none.
     problems: tuple[Problem, ...]
 
@@ -50,28 +52,47 @@ class Trial:
 
 
 def trial_of(model: RailModel, conditions: Conditions, stops: tuple[Problem, ...] = ()) -> Trial:
-    """Rolls a ball along each route of a rail, until it meets any of the `stops` on that route."""
-    if not model.spec.carries_ball:
-        return Trial(conditions, stops, (), ())
-    rides = tuple(
-        ride_of(channel, conditions, (stop for stop in stops if stop.route == number))
-        for number, channel in enumerate(model.channels)
+    """Rolls a ball along each route of one rail, until it meets any of that route's `stops`."""
+    routes = range(len(model.routes) if model.spec.carries_ball else 0)
+    return trial_along(
+        tuple(tuple(legs_of(model, n, conditions, stops)) for n in routes), conditions
     )
-    problems = (
-        (*_problems(channel, ride), *hairpin_problems(channel, ride, conditions))
-        for channel, ride in zip(model.channels, rides, strict=True)
-    )
-    return Trial(conditions, stops, rides, by_route(problems))
 
 
-def _problems(channel: Channel, ride: Ride) -> Iterator[Problem]:
-    place = (ride.stop_distance, ride.stop_distance)
+def trial_along(ways: tuple[tuple[Leg, ...], ...], conditions: Conditions) -> Trial:
+    """Rolls a ball along the legs that lead on from each route of a rail."""
+    rides = tuple(map(ride_of, ways))
+    problems = ([_told_here(each, ride) for each in _problems(ride)] for ride in rides)
+    return Trial(conditions, ways, rides, by_route(problems))
+
+
+def _problems(ride: Ride) -> Iterator[Problem]:
+    """Their stretches are along the route on which the ride ends."""
+    leg, distance = ride.stop_place
+    place, bundle = (distance, distance), leg.channel.bundle
     if ride.stop:
         yield Problem(Level.WARNING, f"The ball stops. {ride.stop.cause}", ride.stop.fix, place)
-    elif ride.doubt:
-        yield Problem(Level.WARNING, *_DOUBTS[ride.doubt.outcome], place)
     elif not ride.arrives:
-        yield Problem(Level.WARNING, *_FAILURES[ride.outcome], place)
-    unreached = channel.bundle.route.length - ride.stop_distance
-    if ride.arrives and unreached > channel.bundle.spec.ball_diameter:
+        cause, fix = _DOUBTS[ride.doubt.outcome] if ride.doubt else _FAILURES[ride.outcome]
+        if ride.may_leave and any(_is_in(each, distance) for each in (leg.split, leg.merge)):
+            fix = _IN_A_JUNCTION
+        yield Problem(Level.WARNING, cause, fix, place)
+    unreached = min(bundle.route.length, leg.end) - distance
+    if ride.arrives and unreached > bundle.spec.ball_diameter:
         yield Problem(Level.NOTE, "The ride ends here, where no wires hold the ball.", "", place)
+    yield from hairpin_problems(ride)
+    if ride.arrives and leg.rail:
+        yield Problem(Level.NOTE, "The ride ends.", "", place)
+
+
+def _is_in(meeting: Meeting | None, distance: float) -> bool:
+    return meeting is not None and meeting.stretch[0] <= distance <= meeting.stretch[1]
+
+
+def _told_here(problem: Problem, ride: Ride) -> Problem:
+    """A problem on another rail names that, and is placed where the ball left this one."""
+    if not (name := ride.stop_place[0].rail):
+        return problem
+    left = max((end for leg, end, _ in ride.legs if not leg.rail), default=0.0)
+    cause = f'On "{name}", {problem.place.lower()}: {problem.cause}'
+    return Problem(problem.level, cause, problem.fix, (left, left))

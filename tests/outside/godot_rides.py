@@ -71,15 +71,10 @@ def new_file():
 
 def foretell(rails, speed):
     """Test Roll's exit speed along a chain of rails, or None, and its seconds."""
-    seconds = 0.0
-    for rail in rails:
-        select_only(bpy.context, [rail])
-        bpy.ops.wire_rail.test_roll(entry_speed=speed)
-        roll = rail.wire_rail.roll
-        speed, seconds = roll.exit_speed, seconds + roll.seconds
-        if not roll.arrives:
-            return None, seconds
-    return speed, seconds
+    select_only(bpy.context, rails[:1])
+    bpy.ops.wire_rail.test_roll(entry_speed=speed)
+    roll = rails[0].wire_rail.roll
+    return roll.exit_speed if roll.arrives else None, roll.seconds
 
 
 class Project:

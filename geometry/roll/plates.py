@@ -1,0 +1,77 @@
+"""What a junction does to the ball, which no groove guides while it is on the plate.
+
+It runs straight until a wall or the blade knocks it round. The shares here were set from rides in
+Rapier and in Godot.
+"""
+
+from math import radians, sin, sqrt
+
+import numpy as np
+
+from ..junction.meeting import Meeting
+from ..numeric.vectors import Floats, dot, running_total
+from .contacts import SPIN_SHARE
+from .spec import GRAVITY, Conditions, Luck
+
+PLAY = 0.06  # Ball diameters that the ball strays before it meets the wall beside it.
+LEAST_KNOCK = radians(1.5)  # The plate's edges are worth this much.
+# Speeds across the rail at which the ball is lost, in units of √(g × diameter).
+OVER_WIRE = 0.3
+OUT_OF_WALLS = 2.0  # Of the rebound. It is still rattling when the lid ends.
+
+
+class Knock:
+    """One way through one junction."""
+
+    def __init__(self, meeting: Meeting, conditions: Conditions) -> None:
+        """`meeting` is that of the rail which the ball is on while it crosses the plate."""
+        assert meeting.junction
+        junction, way = meeting.junction, meeting.way
+        self.is_walled, self.stretch = junction.is_walled, way.stretch
+        rows = slice(junction.nose + 1)
+        if junction.is_split:  # The blade meets the ball halfway round the branch's first bend.
+            self.angle = 0.0 if meeting.is_trunk else junction.angle / 2
+            room = PLAY * way.ball_diameter
+        else:
+            self.angle = _angle_of_flight(meeting)
+            room = 2 * float(way.halfway[junction.nose])
+        self.angle = max(self.angle, LEAST_KNOCK)
+        # Gravity across the plate rolls it sideways meanwhile: u² = 2 a s.
+        tilt = np.abs(way.frames.right[rows] @ conditions.gravity).max() / (1 + SPIN_SHARE)
+        self._drift = 2 * float(tilt) * room * conditions.unit_size
+        self._pace = sqrt(GRAVITY * way.ball_diameter * conditions.unit_size)
+        self._conditions = conditions
+
+    def speed_after(self, speed: float, luck: Luck) -> float:
+        """It loses the part of its speed that is across the wall, and some to friction there."""
+        friction = self._conditions.friction * (1 + self._conditions.elasticity)
+        lost = sin(self.angle) ** 2 / 2 + min(friction * sin(self.angle), 2 / 7)
+        return speed * max(1 - luck.knock * lost - luck.plate_drag, 0)
+
+    def lift(self, speed: float) -> float:
+        """As a share of an escape."""
+        across = sqrt((speed * sin(self.angle)) ** 2 + self._drift) / self._pace
+        if self.is_walled:
+            return (across * max(self._conditions.elasticity, 0.3) / OUT_OF_WALLS) ** 2
+        return (across / OVER_WIRE) ** 2
+
+
+def _angle_of_flight(meeting: Meeting) -> float:
+    """The steepest angle at which a ball that is let go anywhere in a merge meets a wall.
+
+    Seen from the path, a ball let go at j has moved toward the other rail by ∫ (ψⱼ − ψ) ds, where ψ
+    is the path's heading toward that side.
+    """
+    assert meeting.junction
+    way, rows = meeting.way, slice(meeting.junction.nose, None, -1)
+    forward, inward = way.frames.forward[rows], way.side * way.frames.right[rows]
+    steps = np.diff(way.distances[rows])
+    headings = running_total(dot(np.diff(forward, axis=0), inward[1:]))
+    ahead = np.triu(headings[:, None] - headings)  # (let go, there)
+    strays = np.cumsum(ahead * np.append(0, steps), axis=1)
+    play, closing = PLAY * way.ball_diameter, meeting.junction.angles[rows]
+    is_over, is_back = strays > 2 * way.halfway[rows] + play, strays < -play
+    is_over[:, -1] = True  # If it meets nothing sooner, then the wall past the toe.
+    hits = (is_over | is_back).argmax(axis=1)
+    angles: Floats = np.where(is_back, -ahead, ahead + closing)
+    return float(np.take_along_axis(angles, hits[:, None], axis=1).max())

@@ -1,0 +1,83 @@
+"""One leg, made ready to send balls along."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ..numeric.vectors import Floats, transformed
+from .contacts import Contacts, spin_ratio
+from .legs import Leg
+from .lift import Lift
+from .motion import Motion
+from .path import BallPath
+from .plates import Knock
+from .spec import GOOD, GRAVITY, LIKELY, Luck
+
+STILL = 1e-4  # Ball diameters. A ball too slow to rise this far has stopped.
+SAFE_HEADROOM = 0.018  # Ball diameters. With less, a bend's facets can wedge the ball.
+
+
+class Ball(NamedTuple):
+    """A ball that is taken along the path for as long as it has the energy, whatever it lifts."""
+
+    squares: Floats  # Its speed squared, at each station.
+    heights: Floats  # Its lift, after each step that it completes.
+
+
+def still_speed_squared(diameter: float) -> float:
+    """At or below it, a ball of so many metres has stopped."""
+    return 2 * GRAVITY * STILL * diameter
+
+
+class Stage:
+    """The path, the contacts and the junctions of one leg."""
+
+    def __init__(self, leg: Leg) -> None:
+        self.leg, self.path = leg, BallPath(leg.channel, leg.conditions, leg.end, leg.start)
+        self.contacts = Contacts(self.path)
+        self._motion, self._lift = Motion(self.contacts), Lift(self.contacts)
+        self._split, self._merge = (
+            meeting and Knock(meeting, leg.conditions) for meeting in (leg.split, leg.merge)
+        )
+        self.is_caged = self._lift.is_caged and not (leg.split or leg.merge)
+
+    def ball(self, speed: float, luck: Luck = LIKELY) -> Ball:
+        """One ball's speeds and lifts."""
+        split, merge = self._split, self._merge
+        squares = self._motion.squares(split.speed_after(speed, luck) if split else speed, luck)
+        steps = np.append(squares[1:] <= still_speed_squared(self.path.diameter), True).argmax()
+        heights = self._lift.heights(np.maximum(squares, 0))
+        heights[self.contacts.has_wall[1:]] *= luck.lift_at_walls
+        distances, exit_speed = self.path.distances[1:], sqrt(max(squares[-1], 0))
+        for knock, step, met_at in ((split, 0, speed), (merge, -1, exit_speed)):
+            if knock:
+                # A lid holds the ball in a bend. Without one, a blade or the plate still may.
+                if knock.is_walled or luck is GOOD:
+                    heights[(knock.stretch[0] <= distances) & (distances <= knock.stretch[1])] = 0
+                heights[step] = max(heights[step], knock.lift(met_at))
+        squares[0] = speed * speed
+        if merge and squares[-1] > 0:
+            squares[-1] = merge.speed_after(exit_speed, luck) ** 2
+        return Ball(squares, heights[:steps])
+
+    @property
+    def points(self) -> Floats:
+        """The ball's centre at each station, in the space of the rail that it was sent into."""
+        return transformed(self.path.points, self.leg.matrix)
+
+    @property
+    def levers(self) -> Floats:
+        """From the chord between the ball's two contacts up to its centre, likewise."""
+        (left, right), frames = self.contacts.angles[-2:], self.path.frames
+        radius = self.leg.channel.bundle.spec.ball_diameter / 2
+        lever = (1j * np.exp(0.5j * (left + right)) * radius / spin_ratio(right - left))[:, None]
+        return (frames.right * lever.real + frames.up * lever.imag) @ self.leg.matrix[:3, :3].T
+
+    @property
+    def tight_places(self) -> Floats:
+        """The distances at which the path is not straight, and the ball has no room."""
+        path = self.path
+        room = self.contacts.headroom[1:] * path.conditions.unit_size
+        is_bent = path.turns + np.abs(path.twists) > 1e-4
+        return path.distances[:-1][(room < SAFE_HEADROOM * path.diameter) & is_bent]
