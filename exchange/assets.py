@@ -1,20 +1,22 @@
 """A rail as an engine gets it, whatever the format: in the target's axes and units, in place."""
 
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 from bpy.types import Context, Depsgraph, Object
 from bpy_extras.io_utils import axis_conversion
 from mathutils import Matrix
 
-from ..geometry.numeric.vectors import Floats, Ints
+from ..geometry.junction.diverter import Hinge
+from ..geometry.numeric.vectors import Floats, Ints, norm
+from ..geometry.rail import RailModel
 from ..geometry.travel import TravelPath, travel_paths
 from ..properties.physics import Physics
 from ..properties.units import metres_per_blender_unit
-from ..scene.frozen import frozen_parts, frozen_paths, is_frozen
+from ..scene.frozen import frozen_hinge, frozen_parts, frozen_paths, is_frozen
 from ..scene.physics import effective_physics
-from ..scene.rails import ROLES, Role
+from ..scene.rails import COLLIDERS, Role, child_of
 from ..scene.space import mesh_to_world, world_matrix
 from ..scene.state import state_of
 from .targets import Target
@@ -31,6 +33,27 @@ class Collider:
 
 
 @dataclass(frozen=True, eq=False)
+class Blade:
+    """A split's diverter, in the position that it has now."""
+
+    obj: Object
+    matrix: Matrix  # From its mesh to the file.
+    collider: Collider
+    hinge: Hinge
+
+    @property
+    def values(self) -> dict[str, object]:
+        """What a game needs to swing it, along the file's axes."""
+        hinge = self.hinge
+        return {
+            "axis": hinge.axis.round(6).tolist(),
+            "straight_angle": round(hinge.straight, 6),
+            "diverted_angle": round(hinge.diverted, 6),
+            "diverted": hinge.is_diverted,
+        }
+
+
+@dataclass(frozen=True, eq=False)
 class Asset:
     """One rail of an export. All lengths are in file units."""
 
@@ -41,6 +64,8 @@ class Asset:
     unit: float  # The length of a rail unit.
     colliders: tuple[Collider, ...]
     paths: tuple[TravelPath, ...]
+    blade: Blade | None = None
+    toes: frozenset[str] = frozenset()  # The markers that lie in another rail's collider.
     host: "Asset | None" = None  # The asset whose collider this one's channel is welded into.
 
     @property
@@ -50,10 +75,14 @@ class Asset:
         return settings.ball_diameter * self.unit if settings.kind != "TRACK" else 0.0
 
     @property
+    def is_wired(self) -> bool:
+        """False for a track and for a ramp."""
+        return bool(self.rail.wire_rail.kind == "WIRE")
+
+    @property
     def channel(self) -> Collider | None:
         """The collider that the ball rides in. A track has none, and nor has a guide."""
-        settings = self.rail.wire_rail
-        is_guide = settings.kind == "WIRE" and settings.collider_shape != "CHANNEL"
+        is_guide = self.is_wired and self.rail.wire_rail.collider_shape != "CHANNEL"
         if is_guide or not self.ball_diameter:
             return None
         return next((each for each in self.colliders if each.role == "collider"), None)
@@ -62,6 +91,10 @@ class Asset:
     def guard_height(self) -> float:
         """How far the channel's guards rise from its rims."""
         return self.rail.wire_rail.guard_height * self.unit
+
+    @property
+    def blade_name(self) -> str:
+        return f"{self.name}_Diverter"
 
     def collider_name(self, collider: Collider) -> str:
         """Ramp_Collider or Ramp_Impact."""
@@ -93,7 +126,7 @@ def read_asset(
         meshes = {
             role: (*_triangles_of(part.evaluated_get(depsgraph)), to_file @ world_matrix(part))
             for role, part in parts.items()
-            if role != "render"
+            if role in COLLIDERS
         }
         paths = frozen_paths(guide)
     else:
@@ -101,7 +134,7 @@ def read_asset(
         matrix = guide_matrix = to_file @ mesh_to_world(rail)
         meshes = {
             role: (mesh.positions, mesh.topology.triangles, matrix @ from_units)
-            for role in ROLES[1:]
+            for role in COLLIDERS
             if (mesh := getattr(state, role).mesh).vertex_count
         }
         paths = list(travel_paths(state.model)) if state.model else []
@@ -114,7 +147,37 @@ def read_asset(
     placing = np.array(guide_matrix @ from_units, float)
     unit = abs(float(np.linalg.det(placing[:3, :3]))) ** (1 / 3)
     placed_paths = tuple(path.transformed(placing) for path in paths)
-    return Asset(rail, name, tubes, matrix, unit, colliders, placed_paths)
+    blade = _read_blade(rail, depsgraph, to_file)
+    asset = Asset(rail, name, tubes, matrix, unit, colliders, placed_paths, blade)
+    return replace(asset, toes=frozenset(_toes(asset)))
+
+
+def _toes(asset: Asset) -> Iterator[str]:
+    """A branch's path runs to the toe, but its channel stops well short. Frozen ones tell too."""
+    if asset.is_wired and asset.channel:
+        for name, path, index in asset.markers():
+            if norm(asset.channel.positions - path.points[index]).min() > asset.ball_diameter:
+                yield name
+
+
+def _read_blade(rail: Object, depsgraph: Depsgraph, to_file: Matrix) -> Blade | None:
+    from_units = Matrix.Scale(rail.wire_rail.unit_length, 4)
+    if is_frozen(rail):
+        obj = frozen_parts(rail).get("diverter")
+        if obj is None or (hinge := frozen_hinge(obj)) is None:
+            return None
+        matrix = place = to_file @ world_matrix(obj)
+        points, triangles = _triangles_of(obj.evaluated_get(depsgraph))
+    else:
+        model, obj = state_of(rail).model, child_of(rail, "diverter")
+        if obj is None or not isinstance(model, RailModel) or (hinge := model.hinge) is None:
+            return None
+        matrix = to_file @ mesh_to_world(rail)
+        mesh, place = model.diverter.mesh, matrix @ from_units
+        points, triangles = mesh.positions, mesh.topology.triangles
+    collider = Collider("diverter", _as_typed(effective_physics(rail)), points, triangles)
+    hinge = hinge.transformed(np.array(matrix @ from_units, float))
+    return Blade(obj, matrix, placed(collider, place), hinge)
 
 
 def _file_space(context: Context, target: Target, unit_length: float) -> Matrix:

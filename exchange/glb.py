@@ -38,6 +38,8 @@ def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, p
         entry["name"] = node.name
         if "mesh" in entry:
             document["meshes"][entry["mesh"]]["name"] = node.name
+        if node.extras is not None:
+            entry["extras"] = node.extras
         if node.physics is not None:
             entry["extras"] = asdict(node.physics)
             if target.physics_extension:

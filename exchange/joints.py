@@ -1,4 +1,4 @@
-"""Welds the colliders of rails that meet end to end, and each channel to its fittings.
+"""Welds the colliders of rails that meet or branch, and each channel to its fittings.
 
 An engine smooths a ball's way over an edge that two faces share. Where a face merely starts, even
 flush with the last, it throws the ball into the air.
@@ -15,6 +15,8 @@ import numpy as np
 from mathutils.kdtree import KDTree
 
 from ..geometry.channel.seat import MAX_LEDGE
+from ..geometry.junction.junction import LONGEST
+from ..geometry.numeric.neighbours import near_pairs
 from ..geometry.numeric.tolerances import TINY, WELD
 from ..geometry.numeric.vectors import Floats, Ints, dot, in_use, lowest_twins, norm
 from .assets import Asset, Collider
@@ -28,7 +30,7 @@ class End(NamedTuple):
     """Where a ball enters or leaves one of the assets."""
 
     asset: int
-    marker: str
+    marker: str  # Empty on a trunk, which a branch meets between its ends.
     seat: Floats
     outward: Floats
 
@@ -38,7 +40,7 @@ Edge = tuple[int, int]  # Two vertices.
 
 
 def find_joints(assets: Sequence[Asset]) -> list[Joint]:
-    """Every pair of ends that meet, of two rails or of one."""
+    """Every pair of ends that meet, of two rails or of one, and every branch with its trunk."""
     ends = [
         end
         for number, asset in enumerate(assets)
@@ -49,12 +51,24 @@ def find_joints(assets: Sequence[Asset]) -> list[Joint]:
     for index, end in enumerate(ends):
         tree.insert(end.seat, index)
     tree.balance()
-    return [
+    joints = [
         (end, ends[other])
         for index, end in enumerate(ends)
         for _, other, _ in tree.find_range(end.seat, MEETING * assets[end.asset].ball_diameter)
         if other > index and -end.outward @ ends[other].outward > FACING
     ]
+    toes = (end for end in ends if end.marker in assets[end.asset].toes)
+    return joints + [(toe, side) for toe in toes for side in _sides_at(toe, assets)]
+
+
+def _sides_at(toe: End, assets: Sequence[Asset]) -> Iterator[End]:
+    """The other rails whose paths pass through a branch's end."""
+    for number, asset in enumerate(assets):
+        for path in asset.paths if number != toe.asset and (asset.channel or asset.host) else ():
+            chords, offsets = np.diff(path.points, axis=0), toe.seat - path.points[:-1]
+            shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, 1)
+            if norm(offsets - shares[:, None] * chords).min() < MEETING * asset.ball_diameter:
+                yield End(number, "", toe.seat, -toe.outward)
 
 
 def can_weld(assets: Sequence[Asset], joint: Joint) -> bool:
@@ -148,7 +162,13 @@ def _one_shape(chain: Mapping[int, Asset], joints: Sequence[Joint]) -> Collider:
     def mouth(end: End) -> list[Edge]:
         return sheets[end.asset].mouth(positions, end, chain[end.asset])
 
-    twins = [twin for joint in joints for twin in sew(joint, [mouth(end) for end in joint])]
+    twins = []
+    for joint in joints:
+        if joint[1].marker:
+            twins += sew(joint, [mouth(end) for end in joint])
+        else:
+            sides = [sheets[end.asset] for end in joint]
+            twins += _shared_row(sides, positions, joint[0].seat, chain[joint[0].asset])
     for end in (end for number, asset in chain.items() for end in _ends(number, asset)):
         twins += sew((end, end), _channel_and_bars(mouth(end)))
 
@@ -159,6 +179,19 @@ def _one_shape(chain: Mapping[int, Asset], joints: Sequence[Joint]) -> Collider:
         triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
     vertices, renumbered = in_use(triangles, len(positions))
     return replace(channels[0], positions=positions[vertices], triangles=renumbered[triangles])
+
+
+def _shared_row(
+    sheets: Sequence[_Sheet], positions: Floats, toe: Floats, asset: Asset
+) -> list[Edge]:
+    """The twins where a branch's collider starts. Its trunk's runs up to that very row."""
+    branch, trunk = (
+        vertices[norm(positions[vertices] - toe) < (LONGEST + MOUTH_REACH) * asset.ball_diameter]
+        for vertices in (np.unique(sheet.triangles) for sheet in sheets)
+    )
+    near, far = near_pairs(positions[branch] - toe, positions[trunk] - toe, asset.unit)
+    is_twin = norm(positions[branch[near]] - positions[trunk[far]]) < WELD * asset.unit
+    return list(zip(branch[near[is_twin]].tolist(), trunk[far[is_twin]].tolist(), strict=True))
 
 
 def _channel_and_bars(mouth: list[Edge]) -> tuple[list[Edge], list[Edge]]:

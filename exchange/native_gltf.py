@@ -5,13 +5,13 @@ from typing import Any
 from bpy.types import Object
 
 from ..scene.frozen import frozen_rail_of
-from ..scene.rails import ROLES, owner_of, role_of
+from ..scene.rails import COLLIDERS, owner_of, role_of
 
 
 def _is_kept_out_of_sight(obj: Object) -> bool:
     """True for a collider, live or frozen, and for a mesh that was set aside."""
     if obj.is_property_set("wire_rail_child"):
-        return obj.wire_rail_child.is_set_aside or role_of(obj) in ROLES[1:]
+        return obj.wire_rail_child.is_set_aside or role_of(obj) in COLLIDERS
     return obj.type == "MESH" and frozen_rail_of(obj) not in (None, obj)
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 import bmesh
 import bpy
 import numpy as np
+from bpy.types import Object
 from bpy_extras.io_utils import axis_conversion
 from mathutils import Matrix, Vector
 
@@ -24,26 +25,26 @@ def asset_nodes(stage: Stage, asset: Asset, options: Options) -> Iterator[Node]:
     target = options.row
     origin = asset.matrix.to_translation() if target.has_nodes else Vector()
 
-    root = stage.add(bpy.data.meshes.new_from_object(asset.tubes.evaluated_get(stage.depsgraph)))
+    root = _visible(stage, asset.tubes, asset.matrix, origin, options)
     root.location = origin
-    root.data.transform(Matrix.Translation(-origin) @ asset.matrix)
-    if asset.matrix.is_negative:
-        root.data.flip_normals()
-    if options.bake_uvs and target.has_nodes:
-        add_bake_uvs(root.data)
-    _finish(root.data, target)
     yield Node(root, asset.name, "render")
 
     for collider in asset.colliders:
-        child = stage.add(bpy.data.meshes.new(collider.role), root)
         is_skinned = options.two_sided and collider is asset.channel  # The others face outward.
         shape = with_skin(collider, asset.ball_diameter) if is_skinned else collider
-        write_mesh(child.data, _as_mesh(shape, origin), 1.0)
-        _finish(child.data, target)
-        for key, value in asdict(collider.physics).items():
-            child[key] = value
-        name = asset.collider_name(collider) + target.collider_hint
-        yield Node(child, name, collider.role, collider.physics)
+        yield _collider_node(stage, shape, asset.collider_name(collider), root, origin, target)
+
+    if (blade := asset.blade) and target.has_nodes:
+        pivot = Vector(blade.hinge.pivot)
+        swung = _visible(stage, blade.obj, blade.matrix, pivot, options)
+        swung.parent, swung.location = root, pivot - origin
+        for key, value in blade.values.items():
+            swung[key] = value
+        yield Node(swung, asset.blade_name, "render", extras=blade.values)
+        name = f"{asset.blade_name}_Collider"
+        yield _collider_node(stage, blade.collider, name, swung, pivot, target)
+    elif blade:  # One mesh is both.
+        yield _collider_node(stage, blade.collider, asset.blade_name, root, origin, target)
 
     if target.has_nodes:
         for name, path, index in asset.markers():
@@ -51,6 +52,30 @@ def asset_nodes(stage: Stage, asset: Asset, options: Options) -> Iterator[Node]:
             marker.location = Vector(path.points[index]) - origin
             marker.rotation_euler = _heading(path, index, target).to_euler()
             yield Node(marker, name, "marker")
+
+
+def _visible(stage: Stage, obj: Object, matrix: Matrix, origin: Vector, options: Options) -> Object:
+    """A copy of the object's evaluated mesh, as `matrix` places it, about a new `origin`."""
+    copy = stage.add(bpy.data.meshes.new_from_object(obj.evaluated_get(stage.depsgraph)))
+    copy.data.transform(Matrix.Translation(-origin) @ matrix)
+    if matrix.is_negative:
+        copy.data.flip_normals()
+    if options.bake_uvs and options.row.has_nodes:
+        add_bake_uvs(copy.data)
+    _finish(copy.data, options.row)
+    return copy
+
+
+def _collider_node(
+    stage: Stage, collider: Collider, name: str, parent: Object, origin: Vector, target: Target
+) -> Node:
+    """`origin` is the parent's, in the file."""
+    child = stage.add(bpy.data.meshes.new(collider.role), parent)
+    write_mesh(child.data, _as_mesh(collider, origin), 1.0)
+    _finish(child.data, target)
+    for key, value in asdict(collider.physics).items():
+        child[key] = value
+    return Node(child, name + target.collider_hint, collider.role, collider.physics)
 
 
 def _heading(path: TravelPath, index: int, target: Target) -> Matrix:

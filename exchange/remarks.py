@@ -6,6 +6,7 @@ import numpy as np
 
 from ..geometry.problems import Level, Problem
 from ..scene.frozen import frozen_parts, is_frozen
+from ..scene.links import junction_partners
 from ..scene.state import state_of
 from .assets import Asset
 from .joints import Joint, can_weld
@@ -36,8 +37,14 @@ def remarks_on(asset: Asset, target: Target) -> Iterator[Problem]:
 
 
 def seam_warnings(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[str, list[Problem]]:
-    """By an asset's name, a warning for each of its joints that cannot be welded."""
+    """By an asset's name, a warning for each joint that cannot be welded, or lacks a rail."""
     warnings: dict[str, list[Problem]] = {}
+    exported = {asset.rail for asset in assets}
+    for asset in (asset for asset in assets if not is_frozen(asset.rail)):
+        for other in junction_partners(asset.rail) - exported:
+            cause = f'Its junction with "{other.name}" is open, and that rail is left out.'
+            warning = Problem(Level.WARNING, cause, "Export the two together.")
+            warnings.setdefault(asset.name, []).append(warning)
     for one, other in (joint for joint in joints if not can_weld(assets, joint)):
         cause = f'The ball may hop where it meets "{assets[other.asset].rail.name}".'
         fix = "Give both the same physics values, and their colliders are welded into one."

@@ -5,7 +5,7 @@ latest export once more at the top.
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -22,13 +22,15 @@ def sidecar_path(path: Path) -> Path:
     return path.with_suffix(".physics.json")
 
 
-def sidecar_text(path: Path, colliders: Mapping[str, Physics], assets: Iterable[Asset]) -> str:
+def sidecar_text(path: Path, colliders: Mapping[str, Physics], assets: Sequence[Asset]) -> str:
     """For an export to `path`. The entries of its namesakes stay, while those files exist."""
     files = {name: entry for name, entry in _entries(path).items() if name != path.name}
     files[path.name] = {
         "colliders": {name: asdict(physics) for name, physics in colliders.items()},
         "paths": _paths(assets),
     }
+    if diverters := _diverters(assets):
+        files[path.name]["diverters"] = diverters
     document = {"colliders": files[path.name]["colliders"], "files": files}
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
@@ -49,6 +51,14 @@ def _paths(assets: Iterable[Asset]) -> dict[str, Any]:
         }
         for asset in assets
         for path in asset.paths
+    }
+
+
+def _diverters(assets: Iterable[Asset]) -> dict[str, Any]:
+    return {
+        asset.blade_name: {"pivot": asset.blade.hinge.pivot.round(6).tolist(), **asset.blade.values}
+        for asset in assets
+        if asset.blade
     }
 
 

@@ -1,6 +1,6 @@
 """Short-lived objects for Blender's exporters to read, so that the artist's are never touched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -18,8 +18,9 @@ class Node:
 
     obj: Object
     name: str
-    role: str  # "render", "collider", "impact" or "marker"
+    role: str  # "render", "collider", "impact", "diverter" or "marker"
     physics: Physics | None = None
+    extras: Mapping[str, object] | None = None  # Values for the engine, besides its physics.
 
 
 class Stage:

@@ -4,6 +4,7 @@ from bpy.types import Context, Object
 
 from ..scene.build import make_all_current
 from ..scene.clearance import check_clearance
+from ..scene.links import with_junction_partners
 from ..scene.meshes.freeze import freeze
 from ..scene.rails import selected_rails
 from ..scene.state import state_of
@@ -18,7 +19,10 @@ class WIRE_RAIL_OT_freeze(RailOperator):
 
     def run_on(self, context: Context, rail: Object) -> None:
         leave_edit_mode(context)
-        chosen = dict.fromkeys([rail, *selected_rails(context)])
+        selected = [rail, *selected_rails(context)]
+        chosen = with_junction_partners(selected)
+        if others := [f'"{each.name}"' for each in chosen if each not in selected]:
+            self.report({"INFO"}, f"A junction is frozen whole, so also: {', '.join(others)}")
         rails = [each for each in chosen if not self.objection(each)]
         make_all_current(rails)
         check_clearance(rails)

@@ -96,6 +96,7 @@ class FrozenMark(PropertyGroup):
 
     role: StringProperty()
     paths: StringProperty()  # The rail's travel paths, as JSON.
+    hinge: StringProperty()  # A diverter's, as JSON.
 
 
 classes = (TableLink, LastExport, FrozenMark)

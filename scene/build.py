@@ -13,6 +13,7 @@ from bpy.types import Object, Scene, ViewLayer
 from ..geometry.problems import Level, Problem
 from .inputs.evaluation import evaluating
 from .inputs.splines import is_deformed
+from .joining import follow_links
 from .rails import ROLES, Role
 from .refresh import can_read, keep_inputs_evaluated, rebuild, watched_by
 from .state import RailState, state_of
@@ -28,10 +29,11 @@ def make_current(rail: Object, *, force: Iterable[Role] = ()) -> RailState:
 
 
 def make_all_current(rails: Sequence[Object]) -> None:
-    """Builds the rails, each in its own scene."""
+    """Builds the rails, and those that they are linked with, each in its own scene."""
     for rail in rails:
         state_of(rail).touched.update(ROLES)  # Blender reports no edits of hidden meshes.
     depsgraph = bpy.context.evaluated_depsgraph_get()
+    rails = list(dict.fromkeys([*rails, *follow_links(rails, depsgraph)]))
     passed_over = []
     for rail in rails:
         keep_inputs_evaluated(rail, depsgraph)

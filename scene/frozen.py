@@ -13,9 +13,12 @@ import numpy as np
 from bpy.app.handlers import persistent
 from bpy.types import Object
 
+from ..geometry.junction.diverter import Hinge
+from ..geometry.rail import RailModel
 from ..geometry.travel import TravelPath
 from ..properties.physics import Physics
 from .rails import ROLES, Role, has_rail_settings, role_of
+from .state import state_of
 
 TUBES_SUFFIX = "_Render"
 _KEPT_SETTINGS = (
@@ -56,6 +59,14 @@ def frozen_paths(part: Object) -> list[TravelPath]:
     ]
 
 
+def frozen_hinge(blade: Object) -> Hinge | None:
+    """The hinge that was stored on a diverter, in rail units along its own axes."""
+    if not blade.wire_rail_frozen.hinge:
+        return None
+    pivot, axis, *angles = json.loads(blade.wire_rail_frozen.hinge)
+    return Hinge(np.array(pivot), np.array(axis), *angles)
+
+
 def mark_frozen(curve: Object, parts: Mapping[Role, Object], paths: Iterable[TravelPath]) -> None:
     """Makes a frozen rail of `parts`, which include the tubes, with the settings of `curve`."""
     for role, part in parts.items():
@@ -67,8 +78,17 @@ def mark_frozen(curve: Object, parts: Mapping[Role, Object], paths: Iterable[Tra
     kept.roll.entry_speed = settings.roll.entry_speed
     kept.last_export.take_over(settings.last_export)
     # On the collider, they stay in place when the tubes get a new origin or their scale applied.
-    text = json.dumps(list(map(astuple, paths)), default=lambda array: array.round(5).tolist())
-    parts.get("collider", tubes).wire_rail_frozen.paths = text
+    parts.get("collider", tubes).wire_rail_frozen.paths = _as_json(list(map(astuple, paths)))
+    if (
+        "diverter" in parts
+        and isinstance(model := state_of(curve).model, RailModel)
+        and model.hinge
+    ):
+        parts["diverter"].wire_rail_frozen.hinge = _as_json(astuple(model.hinge))
+
+
+def _as_json(values: object) -> str:
+    return json.dumps(values, default=lambda array: array.round(5).tolist())
 
 
 def _frozen_role(obj: Object) -> Role | None:

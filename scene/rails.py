@@ -9,7 +9,7 @@ from bpy.types import ID, Context, Object
 Role = Literal["render", "collider", "impact", "diverter"]
 """A generated mesh: its name on a model and, with `_object`, on a rail's settings."""
 
-ROLES: tuple[Role, ...] = ("render", "collider", "impact")
+ROLES: tuple[Role, ...] = ("render", "collider", "impact", "diverter")
 SHOWN: tuple[Role, ...] = ("render", "diverter")
 COLLIDERS: tuple[Role, ...] = ("collider", "impact")  # These are hidden.
 

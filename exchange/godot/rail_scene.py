@@ -1,10 +1,12 @@
 """NAME.tscn: inherits NAME.glb, and adds what Godot takes from no mesh file."""
 
+from pathlib import Path
+
 import numpy as np
 
 from ...geometry.numeric.vectors import Floats, cross, dot, norm, running_total, unit
 from ...geometry.travel import TravelPath
-from ..assets import Asset
+from ..assets import Asset, Collider
 from ..names import godot_node_name
 from .text import SceneText, Values, construct
 
@@ -24,10 +26,14 @@ def rail_scene(root: str, glb_name: str, assets: list[Asset]) -> str:
 def _add_rail(scene: SceneText, rail: str, asset: Asset) -> None:
     scene.node(rail, values={"metadata/rail_name": asset.rail.name})
     for collider in asset.colliders:
-        values = {"friction": collider.physics.friction, "bounce": collider.physics.elasticity}
-        body = f"{rail}/{godot_node_name(asset.collider_name(collider))}"
-        material = scene.resource("PhysicsMaterial", values)
-        scene.node(body, values={"physics_material_override": material})
+        _set_physics(scene, f"{rail}/{godot_node_name(asset.collider_name(collider))}", collider)
+    if asset.blade:
+        name = godot_node_name(asset.blade_name)
+        source = Path(__file__).with_name("diverter.gd").read_text(encoding="utf-8")
+        script = scene.resource("GDScript", {"script/source": source})
+        axis = construct("Vector3", asset.blade.hinge.axis)
+        scene.node(f"{rail}/{name}", values={"script": script, **asset.blade.values, "axis": axis})
+        _set_physics(scene, f"{rail}/{name}/{name}_Collider", asset.blade.collider)
     for marker in (godot_node_name(name) for name, _, _ in asset.markers()):
         area = f"{rail}/{marker}/{marker}_Area"
         shape = scene.resource("SphereShape3D", {"radius": AREA_RADIUS * asset.ball_diameter})
@@ -36,6 +42,12 @@ def _add_rail(scene: SceneText, rail: str, asset: Asset) -> None:
     for path in asset.paths:
         curve = scene.resource("Curve3D", _curve(path, asset))
         scene.node(f"{rail}/{godot_node_name(asset.path_name(path))}", "Path3D", {"curve": curve})
+
+
+def _set_physics(scene: SceneText, body: str, collider: Collider) -> None:
+    values = {"friction": collider.physics.friction, "bounce": collider.physics.elasticity}
+    material = scene.resource("PhysicsMaterial", values)
+    scene.node(body, values={"physics_material_override": material})
 
 
 def _curve(path: TravelPath, asset: Asset) -> Values:

@@ -11,11 +11,20 @@ from bpy.types import Collection, Depsgraph, Object
 from mathutils import Matrix
 
 from ..inputs.ground import is_deleted
-from ..meshes.children import is_pinned, own_child, release, remove_child
+from ..links import drop_dead_links
+from ..meshes.children import is_pinned, release, remove_child
 from ..meshes.following import follow_collections, follow_visibility
 from ..meshes.freeze import freeze
 from ..meshes.hand_work import is_worked_on
-from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
+from ..rails import (
+    all_rails,
+    children_of,
+    has_rail_settings,
+    is_spare,
+    owner_of,
+    role_of,
+    shown_children,
+)
 from ..refresh import refresh
 from ..state import forget, known_states, state_of, watchers_of
 from .local_view import follow_local_views
@@ -23,13 +32,13 @@ from .local_view import follow_local_views
 
 def follow_all_visibility(depsgraph: Depsgraph) -> None:
     for rail in all_rails():
-        tubes = own_child(rail, "render")
-        if tubes is not None:
-            follow_visibility(rail, tubes, depsgraph.view_layer)
+        for child in shown_children(rail):
+            follow_visibility(rail, child, depsgraph.view_layer)
     follow_local_views()
 
 
 def put_in_order(depsgraph: Depsgraph) -> None:
+    parted = drop_dead_links()
     stored = [obj for obj in bpy.data.objects if has_rail_settings(obj)]
     rails = [obj for obj in stored if obj.type == "CURVE"]
     placements = _forget_deleted(rails)
@@ -40,7 +49,7 @@ def put_in_order(depsgraph: Depsgraph) -> None:
     for rail in rails:
         state = state_of(rail)
         before, state.deleted = state.deleted, state.watched & deleted
-        if state.deleted != before or not _has_its_children(rail):
+        if state.deleted != before or rail in parted or not _has_its_children(rail):
             refresh(rail, depsgraph)
     homes = _homes()
     for obj in [obj for obj in bpy.data.objects if role_of(obj)]:

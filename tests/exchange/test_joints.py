@@ -73,8 +73,9 @@ def test_a_frozen_rail_is_welded_too(tmp_path):
 def test_files_that_share_a_collider_are_written_together(tmp_path, how):
     first, second = connected_pair()
     assert reimported(tmp_path, "VPX", first, second).colliders.keys() == {"First_collider.obj"}
-    second.location.x = 1
     select(second)
+    bpy.ops.wire_rail.disconnect()
+    second.location.x = 1
     if how == "reexport":
         bpy.ops.wire_rail.reexport()
     else:
