@@ -83,9 +83,11 @@ def rounded(
     sharp = turns > SMALLEST_CORNER
     at, turns = at[sharp], turns[sharp]
     asked = np.interp(joints[sharp], cubics.knots, knot_radii) * (turns < REVERSAL)
-    if not (is_round := asked * turns > _CLOSE_ENOUGH).any():
+    if not asked.any():
         return cubics, straight, NO_CORNERS
-    cuts, radii = _cuts(chain, at, asked * is_round, turns)
+    cuts, radii = _cuts(chain, at, asked, turns)
+    if not (is_round := cuts.min(axis=0) > _CLOSE_ENOUGH).any():
+        return cubics, straight, NO_CORNERS
     at, cuts, radii, asked = at[is_round], cuts[:, is_round], radii[is_round], asked[is_round]
 
     bounds = np.column_stack([at - cuts[0], at + cuts[1]])
@@ -112,20 +114,36 @@ def _cuts(chain: _Chain, at: Floats, radii: Floats, turns: Floats) -> tuple[Floa
     that is the cut. On curved ones, the cuts are evened out and scaled until it holds.
     """
     cuts = _within_legs(chain, at, np.tile(radii * np.tan(np.minimum(turns, REVERSAL) / 2), (2, 1)))
+    best, best_radii, least_miss = 0 * cuts, 0 * radii, np.full(len(at), np.inf)
     for _ in range(_MOST_TRIES):
-        (start, before, _), (end, after, _) = chain.at(at - cuts[0], 1), chain.at(at + cuts[1], -1)
-        chord, before, after = (end - start)[:, :3], unit(before[:, :3]), unit(after[:, :3])
-        # chord = a × before + b × after, which is (a + b) / 2 × both + (a - b) / 2 × swing.
-        both, swing = before + after, before - after
-        mean = dot(chord, both) / (dot(both, both) + TINY)
-        lean = dot(chord, swing) / (dot(swing, swing) + TINY)
-        found = np.maximum(mean * norm(both) / (norm(swing) + TINY), TINY)
+        found, lean = _arc_between(chain, at - cuts[0], at + cuts[1])
         evened = (cuts - (lean, -lean)).clip(cuts / 2, 2 * cuts)
-        better = _within_legs(chain, at, evened * radii / found)
-        if np.abs(better - cuts).max() < _CLOSE_ENOUGH:
+        scales = np.where(found > 0, radii / np.abs(found + TINY), 0.25)
+        better = _within_legs(chain, at, evened * scales)
+        settled = np.abs(better - cuts).max(axis=0) < _CLOSE_ENOUGH
+        # Legs that curl may have no arc so wide, and then get the nearest that was seen.
+        miss = np.abs(found - radii) + np.abs(lean)
+        taken = (found > 0) & (settled | (miss < least_miss))
+        best[:, taken], best_radii[taken], least_miss[taken] = (
+            cuts[:, taken],
+            found[taken],
+            miss[taken],
+        )
+        if settled.all():
             break
         cuts = (cuts + 2 * better) / 3  # Damped, since a leg that bends away makes it overshoot.
-    return cuts, found
+    return _within_legs(chain, at, best), best_radii
+
+
+def _arc_between(chain: _Chain, starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """Its radius, or 0 if no arc under a half turn fits, and how uneven its tangent lengths are."""
+    (start, before, _), (end, after, _) = chain.at(starts, 1), chain.at(ends, -1)
+    chord, before, after = (end - start)[:, :3], unit(before[:, :3]), unit(after[:, :3])
+    # chord = a × before + b × after, which is (a + b) / 2 × both + (a - b) / 2 × swing.
+    both, swing = before + after, before - after
+    mean, lean = (dot(chord, each) / (dot(each, each) + TINY) for each in (both, swing))
+    fits = (dot(chord, before) > 0) & (dot(chord, after) > 0)
+    return fits * mean * norm(both) / (norm(swing) + TINY), lean
 
 
 def _within_legs(chain: _Chain, at: Floats, cuts: Floats) -> Floats:
