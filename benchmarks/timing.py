@@ -44,13 +44,13 @@ def _drag(curve, travel):
     bpy.context.view_layer.update()
     start = time.perf_counter()
     for _ in range(STEPS):
-        _move_middle_knot(curve, travel / STEPS)
+        move_middle_knot(curve, travel / STEPS)
     seconds = time.perf_counter() - start
-    _move_middle_knot(curve, -travel)
+    move_middle_knot(curve, -travel)
     return seconds / STEPS
 
 
-def _move_middle_knot(curve, step):
+def move_middle_knot(curve, step):
     points = curve.data.splines[0].bezier_points
     knot = points[len(points) // 2]
     knot.handle_left += step

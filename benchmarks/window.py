@@ -18,12 +18,17 @@ STEPS = 8
 
 
 def main():
+    in_window(__file__)
+
+
+def in_window(scenario):
+    """Plays it in the Blender that BLENDER names, and prints its tables."""
     if "BLENDER" not in os.environ:
         print("Skipped: BLENDER does not name a real Blender.")
         return
     from wire_rail.tests.window import launch
 
-    result = launch.play(os.environ["BLENDER"], __file__)
+    result = launch.play(os.environ["BLENDER"], scenario)
     if result.returncode or "Traceback" in result.stdout:
         raise RuntimeError(result.stdout)
     print("", *(line for line in result.stdout.splitlines() if line.startswith("|")), sep="\n")

@@ -75,6 +75,8 @@ class Mesh:
     position_source: Source
     topology: Topology
     uv_source: Source | None = None
+    # (vertices, 3), if one unit vector at each vertex shades the mesh as its sharp edges do.
+    normal_source: Source | None = None
 
     @property
     def vertex_count(self) -> int:
@@ -111,10 +113,12 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     if len(meshes) < 2:
         return meshes[0] if meshes else EMPTY
     uvs = [(m.uv_source, len(m.topology.corner_verts)) for m in meshes if m.uv_source is not None]
+    normals = [(m.normal_source, m.vertex_count) for m in meshes if m.normal_source is not None]
     return Mesh(
         Chain([(mesh.position_source, mesh.vertex_count) for mesh in meshes]),
         _join_topologies(tuple(mesh.topology for mesh in meshes)),
         Chain(uvs) if uvs else None,
+        Chain(normals) if len(normals) == len(meshes) else None,
     )
 
 

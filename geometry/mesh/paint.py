@@ -42,7 +42,7 @@ def slot_ids(mesh: Mesh) -> tuple[int, ...]:
 @shared_while_in_use
 def _slotted(topology: Topology) -> _Slotted:
     assert topology.materials is not None
-    materials = np.append(0, topology.materials)
+    materials = np.pad(topology.materials, (1, 0))
     ids, firsts, faces = np.unique(materials, return_index=True, return_inverse=True)
     order = firsts.argsort()
     arrays = {field.name: getattr(topology, field.name) for field in fields(Topology)}

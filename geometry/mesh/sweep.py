@@ -1,6 +1,7 @@
 """The one sweep: a closed profile, carried along rows, as watertight quads with UVs."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..numeric.polylines import links_of
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, Ints, columns, multiply_into, running_total
 from .arrays import Mesh, Topology
+from .deferred import Source
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -121,17 +123,15 @@ class Profile:
         )
 
 
+@cache
 def _unit_circle(sides: int) -> Profile:
     angles = np.arange(sides) * (2 * np.pi / sides)
     return read_only(Profile.of(np.column_stack([np.cos(angles), np.sin(angles)])))
 
 
-_UNIT_CIRCLES = {sides: _unit_circle(sides) for sides in range(6, 17)}  # All that Tube Sides takes.
-
-
 def circle(radius: float, sides: int) -> Profile:
     """A regular polygon, with its corners at `radius`."""
-    unit = _UNIT_CIRCLES.get(sides) or _unit_circle(sides)
+    unit = _unit_circle(sides)
     placing = np.concatenate([unit.placing[:3], unit.placing[3:] * radius], dtype=np.float32)
     return Profile(sides, unit.perimeter * radius, placing, unit.unwrapping, unit.cap_uvs)
 
@@ -180,18 +180,31 @@ def _tiling(topology: Skin, steps: Floats) -> Floats:
     return steps * stretches[lines]
 
 
-def sweep(topology: Skin, profile: Profile, rows: Floats, lengths: Floats) -> Mesh:
-    """The profile at each of the `rows`, given as to `Swept`. `lengths` run on from each."""
-    positions = Swept(rows, topology.row_count, profile.placing)
-    return Mesh(positions, topology, Unwrapped(topology, profile, lengths))
+def sweep(
+    topology: Skin, profile: Profile, rows: Floats, lengths: Floats, normals: Floats | None = None
+) -> Mesh:
+    """The profile at each of the `rows`, given as to `Swept`. `lengths` run on from each.
+
+    A round sweep's normals are a sweep too: of the unit circle, along the rows of `normals`.
+    """
+    positions, shading = Swept(rows, topology.row_count, profile.placing), None
+    if normals is not None:
+        shading = Swept(normals, topology.row_count, _unit_circle(profile.sides).placing)
+    return Mesh(positions, topology, Unwrapped(topology, profile, lengths), shading)
 
 
 def carried(mesh: Mesh, frames: Frames, owners: Ints) -> Mesh:
     """A sweep with each line moved from the origin to a frame: the one that `owners` gives it."""
-    swept, lines = cast(Swept, mesh.position_source), cast(Skin, mesh.topology).lines
-    frame = columns(frames.table.astype(np.float32), owners[lines])
-    # A sweep's row is a centre and two axes. All three turn, and the centre moves too.
-    x, y, z = swept.rows.reshape(3, 3, 1, -1).swapaxes(0, 1)
-    rows = x * frame[RIGHT] + y * frame[FORWARD] + z * frame[UP]
-    rows[0] += frame[ORIGIN]
-    return Mesh(swept._replace(rows=rows.reshape(9, -1)), mesh.topology, mesh.uv_source)
+    frame = columns(frames.table.astype(np.float32), owners[cast(Skin, mesh.topology).lines])
+
+    def turned(source: Source | None) -> Swept:
+        swept = cast(Swept, source)
+        x, y, z = swept.rows.reshape(3, 3, 1, -1).swapaxes(0, 1)
+        rows = x * frame[RIGHT] + y * frame[FORWARD] + z * frame[UP]
+        return Swept(rows.reshape(9, -1), swept.row_count, swept.placing)
+
+    # A sweep's row is a centre and two axes. All three turn, and a position's centre moves too.
+    positions = turned(mesh.position_source)
+    positions.rows[:3] += frame[ORIGIN]
+    normals = None if mesh.normal_source is None else turned(mesh.normal_source)
+    return Mesh(positions, mesh.topology, mesh.uv_source, normals)

@@ -15,6 +15,7 @@ from .sweepable import sweepable
 
 POINTED = 0.98  # A bevel of this share of the radius leaves no flat worth a face.
 SMALLEST_BEVEL = 0.005
+SOFT_BEVEL = 0.35  # Up to this share of the radius, a chamfer may be shaded as if it were round.
 MAX_TURN = np.radians(20)  # A sharper corner would pinch the tube.
 
 
@@ -35,10 +36,21 @@ def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.
     rows[:3, tubes.shoulders] += frames.forward[tips].T * (cuts * inward)
     # A band's length is stored at the first of its two rows.
     np.subtract.at(lengths, np.minimum(tubes.shoulders, tubes.shoulders + inward), cuts)
+    normals = None
+    if chamfered and bevel <= SOFT_BEVEL * radius:
+        normals = _normal_rows(tubes, rows, frames.forward[tips].T * -inward)
     if chamfered:
         rows[3:, tubes.cap_rows] *= 1 - cuts / radius
         lengths[np.minimum(tubes.cap_rows, tubes.shoulders)] = cuts * 2**0.5
-    return sweep(tubes, circle(radius, sides), rows, lengths)
+    return sweep(tubes, circle(radius, sides), rows, lengths, normals)
+
+
+def _normal_rows(tubes: Skin, rows: Floats, outward: Floats) -> Floats:
+    """Radial along a tube, and `outward` over each cap. The chamfer blends from one to the other."""
+    normals = rows.copy()
+    normals[:3] = normals[3:, tubes.cap_rows] = 0
+    normals[:3, tubes.cap_rows] = normals[:3, tubes.row_count :] = outward
+    return normals
 
 
 def as_swept(lines: Polylines, diameter: float, bevel: float) -> Polylines:

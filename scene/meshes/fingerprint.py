@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...geometry.mesh.arrays import Topology
 from ...geometry.numeric.vectors import Floats
+from .normals import NORMALS, has_written_normals
 
 UV_MAP = "UVMap"
 _SAMPLES = 128
@@ -35,8 +36,11 @@ def has_hand_work(mesh: bpy.types.Mesh) -> bool:
     if not mesh.vertices:
         return False
     attributes = mesh.attributes
-    added = any(name[0] != "." and name not in _WRITTEN for name in attributes.keys())  # noqa: SIM118
-    if added or mesh.shape_keys or mesh.has_custom_normals or ".uv_seam" in attributes:
+    own_normals = has_written_normals(mesh)
+    written = _WRITTEN | {NORMALS} if own_normals else _WRITTEN
+    added = any(name[0] != "." and name not in written for name in attributes.keys())  # noqa: SIM118
+    added |= mesh.has_custom_normals and not own_normals
+    if added or mesh.shape_keys or ".uv_seam" in attributes:
         return True
     flat = _read(attributes.get("sharp_face"), "value", np.bool_)
     if flat is not None and flat.any() and not flat.all():

@@ -13,6 +13,7 @@ from ...geometry.mesh.deferred import evaluated
 from ...geometry.numeric.vectors import Floats
 from ..state import Written
 from .fingerprint import UV_MAP, fingerprint
+from .normals import NORMALS, drop_normals
 
 KEPT_NUMBERS = 4_000_000
 
@@ -28,7 +29,12 @@ _kept = _Kept()
 
 
 def write_mesh(
-    target: bpy.types.Mesh, mesh: Mesh, unit_length: float, last: Written | None = None
+    target: bpy.types.Mesh,
+    mesh: Mesh,
+    unit_length: float,
+    last: Written | None = None,
+    *,
+    with_normals: bool = False,
 ) -> Written:
     """Writes `mesh`, scaled to Blender units. Pass `last` only if `target` still holds it."""
     positions, uvs = _coordinates(mesh, unit_length)
@@ -39,6 +45,11 @@ def write_mesh(
             _write_topology(target, mesh.topology)
         _write_coordinates(target, positions, uvs)
     mark = target.wire_rail_fingerprint = fingerprint(positions, uvs, mesh.topology)
+    if with_normals and mesh.normal_source is not None:
+        # The positions are done with, and lend their memory.
+        _set(target, NORMALS, "FLOAT_VECTOR", "POINT", evaluated(mesh.normal_source, positions))
+    else:
+        drop_normals(target)
     return Written(mesh, unit_length, target.session_uid, mark)
 
 
