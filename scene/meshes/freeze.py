@@ -4,7 +4,7 @@ from bpy.types import Context, Object
 
 from ...geometry.travel import travel_paths
 from ..frozen import mark_frozen
-from ..rails import ROLES, Role, child_of
+from ..rails import ROLES, SHOWN, Role, child_of
 from ..state import forget, state_of
 from .children import own_child, release
 from .following import follow_collections
@@ -20,7 +20,7 @@ def freeze(context: Context, rail: Object) -> None:
     moves = bool(rail.animation_data or rail.constraints)
     for role, child in frozen.items():
         release(child, rail.parent if role == "render" else tubes, pinned=moves)
-        if role != "render" and child.name in context.view_layer.objects:
+        if role not in SHOWN and child.name in context.view_layer.objects:
             # Left disabled, it would no longer be kept in place.
             child.hide_viewport = child.hide_select = False
             child.hide_set(True)
