@@ -82,7 +82,9 @@ class WIRE_RAIL_PT_roll(RailPanel):
         icon = "PAUSE" if context.screen.is_animation_playing else "PLAY"
         row.operator("screen.animation_play", text="", icon=icon)
         column.prop(roll, "max_bank", text="Max Bank")
-        column.operator("wire_rail.auto_bank")
+        row = column.row(align=True)
+        row.operator("wire_rail.auto_bank")
+        row.operator("wire_rail.bake_roll")
         # Last, since the results change their height as a setting is dragged.
         if roll.enabled:
             _draw_trial(layout, context, rail)

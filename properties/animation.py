@@ -97,7 +97,7 @@ def _move_curves(rail: Object, moves: Sequence[Move], *, keep: bool) -> None:
         return _follow(f"{_by_number(rail, curve.data_path)}[{curve.array_index}]", moves)
 
     for user in _action_users(rail):
-        if any(map(destinations, _curves_of(user))) and _is_shared(user):
+        if any(map(destinations, curves_of(user))) and _is_shared(user):
             user.action = user.action.copy()
     for curves in _channels(rail):
         for curve, found in [(curve, destinations(curve)) for curve in curves]:
@@ -130,7 +130,8 @@ def _is_shared(user: Any) -> bool:
     return bool(action.library) or action.users - action.use_fake_user > 1
 
 
-def _curves_of(user: Any) -> bpy_prop_collection:
+def curves_of(user: Any) -> bpy_prop_collection:
+    """The F-curves that an object's animation data, or an NLA strip, plays."""
     if bpy.app.version < (4, 4):
         return user.action.fcurves
     strips = (strip for layer in user.action.layers for strip in layer.strips)
@@ -143,7 +144,7 @@ def _channels(rail: Object) -> list[bpy_prop_collection]:
     if rail.animation_data is None:
         return []
     users = {(u.action, getattr(u, "action_slot_handle", 0)): u for u in _action_users(rail)}
-    return [rail.animation_data.drivers, *map(_curves_of, users.values())]
+    return [rail.animation_data.drivers, *map(curves_of, users.values())]
 
 
 def _copy_of(curve: FCurve, curves: bpy_prop_collection) -> FCurve:

@@ -18,6 +18,7 @@ class ChildMark(PropertyGroup):
 
     role: StringProperty()  # Empty on ordinary objects.
     is_set_aside: BoolProperty()  # On the ordinary object that keeps a mesh's hand work.
+    is_ball: BoolProperty()  # On a baked ball, which is no obstacle.
     rail_name: StringProperty()
     given_name: StringProperty()
     given_materials: CollectionProperty(type=GivenMaterial)

@@ -30,6 +30,10 @@ class Shown(NamedTuple):
             self.edited.to_mesh_clear()
 
 
+def _is_baked_ball(obj: Object) -> bool:
+    return obj.is_property_set("wire_rail_child") and obj.wire_rail_child.is_ball
+
+
 def _shown(
     original: Object,
     instancer: Object | None,
@@ -37,9 +41,9 @@ def _shown(
     allowed: set[Object] | None,
     depsgraph: Depsgraph,
 ) -> Shown | None:
-    """None for a collider, and for a mesh that is neither a rail's nor `allowed`."""
+    """None for a collider, a baked ball, and a mesh that is neither a rail's nor `allowed`."""
     rail, placer = owner_of(original), instancer.original if instancer else original
-    if role_of(original) not in (None, "render"):
+    if role_of(original) not in (None, "render") or _is_baked_ball(original):
         return None
     if rail is None and allowed is not None and placer not in allowed:
         return None
