@@ -46,7 +46,7 @@ def build_tubes(lines: Polylines, diameter: float, sides: int, bevel: float = 0.
 
 
 def _normal_rows(tubes: Skin, rows: Floats, outward: Floats) -> Floats:
-    """Radial along a tube, and `outward` over each cap. The chamfer blends from one to the other."""
+    """Radial along a tube, and `outward` over each cap. The chamfer blends the two."""
     normals = rows.copy()
     normals[:3] = normals[3:, tubes.cap_rows] = 0
     normals[:3, tubes.cap_rows] = normals[:3, tubes.row_count :] = outward

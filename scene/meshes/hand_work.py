@@ -3,10 +3,12 @@
 from bpy.types import Object
 
 from ...geometry.problems import Level, Problem
+from ..rails import Role
 from ..state import state_of
 from .children import release, replace_mesh
 from .fingerprint import has_hand_work
 from .following import hide, link_into
+from .normals import drop_normals, has_written_normals, takes_normals
 
 
 def is_in_hand(child: Object) -> bool:
@@ -16,6 +18,16 @@ def is_in_hand(child: Object) -> bool:
 
 def is_worked_on(child: Object) -> bool:
     return not child.data.library and bool(child.vertex_groups or has_hand_work(child.data))
+
+
+def drop_stale_normals(child: Object, role: Role, touched: set[Role]) -> None:
+    """Takes the written normals off a mesh that something else shapes, or has shaped."""
+    if not has_written_normals(child.data):
+        return
+    if not takes_normals(child) or (role in touched and is_worked_on(child)):
+        drop_normals(child.data)
+    else:
+        touched.discard(role)
 
 
 def set_aside(rail: Object, child: Object) -> None:
