@@ -29,8 +29,9 @@ from .meshes.children import (
     replace_mesh,
 )
 from .meshes.following import follow_switches
-from .meshes.hand_work import is_in_hand, is_worked_on, set_aside
+from .meshes.hand_work import drop_stale_normals, is_in_hand, is_worked_on, set_aside
 from .meshes.materials import adopt_curve_material, adopt_materials, give_materials
+from .meshes.normals import takes_normals
 from .meshes.writer import write_mesh
 from .mirroring import keep_mirrored
 from .pins import follow_edit
@@ -186,6 +187,7 @@ def _update_children(rail: Object, source: Object, state: RailState) -> None:
             if role == "render" and not rail.library:
                 adopt_materials(child, holders)
                 adopt_curve_material(rail)
+        drop_stale_normals(child, role, state.touched)
         if not is_in_hand(child):
             _write(rail, child, state, role)
         give_materials(child, [holder.material for holder in holders])
@@ -226,7 +228,9 @@ def _write(rail: Object, child: Object, state: RailState, role: Role) -> None:
         last = None
     elif last is None and _is_borrowed(child):
         replace_mesh(child)
-    state.written[role] = write_mesh(child.data, mesh, unit_length, last)
+    state.written[role] = write_mesh(
+        child.data, mesh, unit_length, last, with_normals=takes_normals(child)
+    )
     state.touched.discard(role)
     state.revise()
 

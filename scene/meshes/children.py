@@ -10,6 +10,7 @@ from ..inputs.evaluation import depend_on
 from ..rails import SHOWN, Role, child_of, children_of, is_local, owner_of, role_of, spare_of
 from ..space import unscaling
 from .following import follow_collections, follow_visibility
+from .normals import drop_normals
 
 _PIN = "Wire Rail"
 _EVALUATE = {
@@ -176,6 +177,7 @@ def release(child: Object, parent: Object | None = None, *, pinned: bool = False
         if name in child.constraints:
             child.constraints.remove(child.constraints[name])
     keep_inputs(child, ())
+    drop_normals(child.data)
     child.property_unset("wire_rail_child")
     if child.data.users == 1:
         child.data.property_unset("wire_rail_fingerprint")
