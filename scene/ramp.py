@@ -3,7 +3,7 @@
 from bpy.types import Material, PropertyGroup
 
 from ..geometry.ramp.spec import RampSpec, Width
-from .meshes.materials import plain_material
+from .meshes.materials import chrome_material, plain_material
 
 
 def plastic_material() -> Material:
@@ -13,7 +13,8 @@ def plastic_material() -> Material:
 def set_up_ramp(settings: PropertyGroup) -> None:
     if not settings.widths:
         settings.add_width(Width())
-    if settings.material is None:
+    is_new = settings.track_preset != "RAMP"
+    if settings.material is None or (is_new and settings.material == chrome_material()):
         settings.material = plastic_material()
-    if settings.track_preset != "RAMP":  # A track's units, and so its tiles, are far larger.
+    if is_new:  # A track's units, and so its tiles, are far larger.
         settings.track_preset, settings.texture_size = "RAMP", RampSpec.texture_size

@@ -17,4 +17,4 @@ def play(user):
     bpy.context.view_layer.objects.active.wire_rail.style = "BLOCKS"
     yield from user.open_sidebar()
     yield from user.look((0.02, 0.1, 0), 0.34, 45, 20)
-    yield from user.screenshot("track-panel", (100, 242, user.area.width - 100, 570))
+    yield from user.screenshot("track-panel", (100, 75, user.area.width - 100, 645))
