@@ -16,5 +16,5 @@ def play(user):
         user.run("wire_rail.add_piece", preset=preset, shape=shape)
     bpy.context.view_layer.objects.active.wire_rail.style = "BLOCKS"
     yield from user.open_sidebar()
-    yield from user.look((0.02, 0.1, 0), 0.34, 45, 20)
+    yield from user.look((0.02, 0.1, 0.045), 0.38, 45, 20)
     yield from user.screenshot("track-panel", (100, 75, user.area.width - 100, 645))

@@ -5,12 +5,22 @@ import numpy as np
 import pytest
 from mathutils.bvhtree import BVHTree
 
+from wire_rail.scene.create import create_rail
 from wire_rail.tests.exchange.exporting import reimported
 from wire_rail.tests.exchange.ramps import add_width, shot
 from wire_rail.tests.exchange.shapes import assert_same_surface, rail_along, straight
 from wire_rail.tests.exchange.test_joints import clearance_of_open_edges
+from wire_rail.tests.geometry.shapes import poly
 from wire_rail.tests.operators.rails import furthest_apart, surface
-from wire_rail.tests.scene.looking import UNIT, assert_box, collider, select, tubes, update
+from wire_rail.tests.scene.looking import (
+    UNIT,
+    assert_box,
+    collider,
+    select,
+    tubes,
+    update,
+    world_points,
+)
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -47,6 +57,18 @@ def test_convert_makes_a_ramp_for_a_pinball(rail):
     assert np.ptp([each.vector.y for each in tubes(rail).data.uv_layers[0].uv]) == pytest.approx(
         5, abs=0.05
     )
+
+
+def test_bend_radius_rounds_a_ramp_and_a_negative_scale_mirrors_it():
+    route = poly((0, -300, 0), (0, 0, 0), (300, 0, 0))
+    ramp = create_rail(bpy.context, "Ramp", [route], preset="RAMP")
+    ramp.wire_rail.bend_radius, ramp.wire_rail.left_wall.height, ramp.scale.x = 100, 55, -1
+    update()
+    x, y, z = (world_points(tubes(ramp)) / UNIT).T
+    on_top = (z > 50) & (x > -100) & (y > -100)
+    assert on_top.sum() > 20
+    assert np.hypot(x + 100, y + 100)[on_top] == pytest.approx(131.5, abs=1.51)
+    assert messages(ramp) == []
 
 
 def test_adding_widths_keeps_the_shape():

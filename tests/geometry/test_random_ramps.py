@@ -1,0 +1,60 @@
+"""Any ramp builds, with a watertight solid and a collider that an engine can take.
+
+Set RANDOM_CASES to run more than the quick set.
+"""
+
+import os
+
+import numpy as np
+import pytest
+
+from wire_rail.geometry.ramp.model import RampModel
+from wire_rail.geometry.ramp.spec import RampSpec, Wall, Width
+from wire_rail.geometry.ramp.throat import Mouth
+from wire_rail.tests.geometry.random_rails import random_spline
+
+CASES = int(os.environ.get("RANDOM_CASES", "25"))
+VEE = np.array([[(-20, 8), (0, -4.5)], [(0, -4.5), (20, 8)]])
+
+
+def random_ramp(seed):
+    random = np.random.default_rng(seed)
+
+    def pick(*values):
+        return values[random.integers(len(values))]
+
+    widths = tuple(
+        Width(pick(1, 60, 60, 90, 300), pick(0, 50, 400), pick(False, True))
+        for _ in range(pick(1, 2, 3))
+    )
+    walls = (Wall(pick(0, 30, 30), pick(-30, 0, 32, 200)) for _ in range(2))
+    options = pick(0.2, 3), pick(False, False, True), pick(False, True)
+    return RampModel((random_spline(random),), RampSpec(widths, *walls, *options))
+
+
+def assert_usable(mesh):
+    triangles = mesh.topology.triangles
+    assert np.isfinite(mesh.positions).all()
+    assert (triangles != np.roll(triangles, 1, axis=1)).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(CASES))
+def test_a_random_ramp_is_sound(seed):
+    model = random_ramp(seed)
+    render, collider = model.render, model.collider
+    for part in (render, collider):
+        assert part.mesh.vertex_count or part.problems or not model.routes
+        assert_usable(part.mesh)
+    if render.mesh.vertex_count:
+        assert np.isfinite(render.mesh.uvs).all()
+        # Each edge is run along as often as back. At the hub of a bend, two ends may touch.
+        starts = render.mesh.topology.triangles.astype(np.int64)
+        ends, count = np.roll(starts, 1, axis=1), render.mesh.vertex_count
+        assert np.array_equal(
+            np.sort(starts * count + ends, None), np.sort(ends * count + starts, None)
+        )
+    for route in (route for route in model.routes if not route.closed):
+        ends = route.frames([0, route.length]).place(VEE.reshape(-1, 1, 2)).swapaxes(0, 1)
+        mouths = [Mouth(0, not n, points.reshape(-1, 2, 3)) for n, points in enumerate(ends)]
+        assert_usable(model.collider_into(mouths))
