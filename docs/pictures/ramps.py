@@ -1,4 +1,4 @@
-"""Renders the pictures of ramps, profiles and textures: python docs/pictures/ramps.py docs/images"""
+"""Renders ramps, profiles and textures: python docs/pictures/ramps.py docs/images"""
 
 import sys
 import tempfile

@@ -148,15 +148,16 @@ def _origin(asset: Asset, source: Path) -> Origin:
 
 def _primitives(node: Node, asset: Asset, options: Options) -> Iterator[Primitive]:
     """A collider, or a toy for each material of the visible mesh, as a primitive has one."""
-    mesh = node.obj.data
+    mesh, materials = node.obj.data, [slot.material for slot in asset.tubes.material_slots]
     if node.physics is not None:
-        yield Primitive(node.role.title(), *_indexed(_corners(mesh)), physics=astuple(node.physics))
+        # A diverter's blade is seen as well as hit.
+        look = _material(next(iter(materials), None)) if node.role == "diverter" else None
+        yield Primitive(node.role.title(), *_indexed(_corners(mesh)), look, astuple(node.physics))
         return
     if options.bake_uvs:
         bake_first_uvs(mesh)
     corners, slots = _corners(mesh), np.empty(len(mesh.polygons), np.int32)
     mesh.polygons.foreach_get("material_index", slots)
-    materials = [slot.material for slot in asset.tubes.material_slots]
     for slot in np.unique(slots).tolist():
         source = materials[slot] if slot < len(materials) else None
         part = f"Part{slot + 1}" if slot else ""
