@@ -143,7 +143,7 @@ def _demo(arguments: argparse.Namespace, say: Say) -> int:
     from .exchange.files import delivering_to
 
     with delivering_to(arguments.folder) as workshop:
-        names = [path.name for path in write_demo(workshop)]
+        names = [path.relative_to(workshop) for path in write_demo(workshop)]
     for name in names:
         say(f"Wrote {arguments.folder / name}")
     return 0

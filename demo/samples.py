@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import bpy
 from bpy.types import Context
@@ -9,33 +10,49 @@ from bpy.types import Context
 from ..exchange.export import export_rails, one_file
 from ..exchange.targets import Options
 from ..scene.rails import all_rails
-from .studio import set_stage
+from .studio import Direction, set_stage
+from .table import add_table
 from .track_layout import add_sample_layout
 
 
-def _add_rail(context: Context) -> None:
-    bpy.ops.wire_rail.add_starting_point(kind="HABITRAIL")
-    context.active_object.rotation_euler.z = -1.1  # Across the picture.
-    context.view_layer.update()
+class _Sample(NamedTuple):
+    build: Callable[[Context], object]
+    view: Direction
+    exports: dict[str, Options]  # By their files.
 
 
-_SAMPLES: dict[str, Callable[[Context], object]] = {"rail": _add_rail, "track": add_sample_layout}
+# The Godot project has a folder of its own, or Godot would try to import the .blend files.
+_SAMPLES = {
+    "table": _Sample(
+        add_table,
+        (1.0, -0.5, 0.8),
+        {"table.glb": Options("GLTF"), "godot/table.glb": Options("GODOT", playable=True)},
+    ),
+    "track": _Sample(add_sample_layout, (0.75, -1.0, 0.8), {"track.glb": Options("GLTF")}),
+}
+
+
+def open_sample(name: str) -> None:
+    """Builds it in a new file, with light and a camera."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    sample, context = _SAMPLES[name], bpy.context
+    sample.build(context)
+    subjects = [obj for obj in context.visible_objects if obj.type == "MESH"]
+    set_stage(context.scene, subjects, sample.view)
 
 
 def write_demo(folder: Path) -> Iterator[Path]:
     """Yields each file as it is written."""
-    for name, build in _SAMPLES.items():
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        build(bpy.context)
-        scene, rails = bpy.context.scene, all_rails()
-        for rail in rails:
-            rail.wire_rail.keep_meshes = True  # So that the file shows them without the add-on.
-        options = Options("GLTF")
-        plan = one_file(rails, folder / f"{name}.glb", options.row)
-        yield from (file.path for file in export_rails(bpy.context, plan, options))
-        set_stage(scene, [rail.wire_rail.render_object for rail in rails])
-        scene.render.filepath = f"//{name}.png"
+    for name, sample in _SAMPLES.items():
+        open_sample(name)
+        bpy.context.scene.render.filepath = f"//{name}.png"
+        bpy.context.preferences.filepaths.save_version = 0
+        # Saved first, so that Re-export remembers paths that are relative to the .blend.
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
+        for path, options in sample.exports.items():
+            plan = one_file(all_rails(), folder / path, options.row)
+            yield from (file.path for file in export_rails(bpy.context, plan, options))
+        bpy.ops.wm.save_mainfile()
         yield folder / f"{name}.blend"
         bpy.ops.render.render(write_still=True)
         yield folder / f"{name}.png"

@@ -7,11 +7,11 @@ from mathutils import Vector
 
 from ..scene.meshes.materials import plain_material
 
-_VIEW = Vector((0.75, -1.0, 0.8))  # From the subject toward the camera.
+Direction = tuple[float, float, float]
 
 
-def set_stage(scene: Scene, subjects: list[Object]) -> None:
-    """Adds a floor, light, and a camera that frames `subjects`."""
+def set_stage(scene: Scene, subjects: list[Object], view: Direction = (0.75, -1.0, 0.8)) -> None:
+    """Adds a floor, light, and a camera that frames `subjects` from the direction `view`."""
     points = np.array(
         [obj.matrix_world @ vertex.co for obj in subjects for vertex in obj.data.vertices]
     )
@@ -33,7 +33,7 @@ def set_stage(scene: Scene, subjects: list[Object]) -> None:
     scene.cycles.max_bounces, scene.cycles.denoising_quality = 4, "BALANCED"
     scene.cycles.denoising_prefilter, scene.cycles.adaptive_threshold = "FAST", 0.05
     scene.render.resolution_x, scene.render.resolution_y = 960, 600
-    bpy.ops.object.camera_add(rotation=_VIEW.to_track_quat("Z", "Y").to_euler())
+    bpy.ops.object.camera_add(rotation=Vector(view).to_track_quat("Z", "Y").to_euler())
     camera = scene.camera = bpy.context.object
     camera.data.clip_start, camera.data.clip_end = size / 100, size * 100
     with_margin = centre + (points - centre) * 1.1
@@ -42,8 +42,8 @@ def set_stage(scene: Scene, subjects: list[Object]) -> None:
     for screen in bpy.data.screens:
         for area in screen.areas:
             if area.type == "VIEW_3D":
-                view = area.spaces.active.region_3d
-                view.view_location, view.view_distance = centre, 1.5 * size
+                region = area.spaces.active.region_3d
+                region.view_location, region.view_distance = centre, 1.5 * size
 
 
 def _patchy_world() -> World:

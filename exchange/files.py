@@ -16,21 +16,25 @@ def delivering_to(folder: Path, *, removing: Iterable[str] = ()) -> Iterator[Pat
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory() as workshop:
             yield Path(workshop)
-            _deliver(list(Path(workshop).iterdir()), folder)
+            _deliver(Path(workshop), folder)
         for name in removing:
             (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise RefusedError(f"Cannot write to {folder}: {error.strerror}.") from error
 
 
-def _deliver(files: list[Path], folder: Path) -> None:
+def _deliver(workshop: Path, folder: Path) -> None:
+    places = {
+        each: folder / each.relative_to(workshop) for each in workshop.rglob("*") if each.is_file()
+    }
     # Only a rename within one disk is all or nothing. Engines ignore names that start with a dot.
-    copies = {file: folder / f".{file.name}.part" for file in files}
+    copies = {file: place.with_name(f".{file.name}.part") for file, place in places.items()}
     try:
         for file, copy in copies.items():
+            copy.parent.mkdir(exist_ok=True)
             shutil.copyfile(file, copy)
         for file, copy in copies.items():
-            copy.replace(folder / file.name)
+            copy.replace(places[file])
     finally:
         for copy in copies.values():
             copy.unlink(missing_ok=True)
