@@ -15,6 +15,8 @@ func ride(job: Dictionary) -> Array:
 	var scene := add_scene(job.scene)
 	var entry: Area3D = scene.find_child(job.entry + "_Entry_Area")
 	var exit: Area3D = scene.find_child(job.exit + "_Exit_Area")
+	for blade in scene.find_children("*_Diverter"):
+		blade.diverted = job.get("diverted", false)
 	var records := {}
 	for launch: Dictionary in job.balls:
 		var ball: RigidBody3D = load("res://ball.tscn").instantiate()
