@@ -125,7 +125,7 @@ class RailModel(Model[RailSpec]):
     def _supports_on(self, wired: WiredRoute) -> list[Supports | Course]:
         """What is added to the wires' tubes: the supports, and any flaps."""
         supports = [
-            self.cache.get(Supports, batch, wired.supported_bundle, wired.channel)
+            self.cache.get(Supports, batch, wired.supported_bundle, wired.channel, wired.ways)
             for batch in self._batches
         ]
         return [*supports, course_of(wired.channel)]

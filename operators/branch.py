@@ -72,7 +72,7 @@ class WIRE_RAIL_OT_branch(ObjectModeOperator):
             self.distance = middle_toe(trunk, merge=self.merge)
         if not isfinite(self.distance):
             raise RefusedError("Distance is not a finite number.")
-        side = 1 if self.side == "RIGHT" else -1
+        side = 1 if (self.side == "RIGHT") != matrix.is_negative else -1  # As the artist sees it.
         spline = branch_spline(trunk, self.distance, side, merge=self.merge)
         layout = _layout_at(trunk, self.distance)
         spec = replace(model.spec, layouts=(layout,), fixtures=(), meetings=())

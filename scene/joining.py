@@ -25,10 +25,11 @@ from ..geometry.problems import Level, Problem, RefusedError
 from ..geometry.route.spline import Spline
 from .inputs.knots import read_knots, write_knots
 from .junctions import trunk_channel
-from .links import bare_model, checked_end, linked, live_links, matrix_between, own_end, partners
+from .links import bare_model, checked_end, live_links, matrix_between, own_end, partners
 from .rails import is_local
 from .refresh import can_read
 from .space import curve_to_rail
+from .state import state_of
 
 MOST_MOVES = 4  # Of one rail in one update, since rails may follow each other in a ring.
 
@@ -101,7 +102,7 @@ def _follow_all(rail: Object, depsgraph: Depsgraph) -> bool:
         except RefusedError as error:
             cause = f'Its {"start" if link.is_start else "end"} cannot follow "{link.target.name}".'
             problems.append(Problem(Level.WARNING, cause, str(error)))
-    linked(rail).problems = tuple(problems)
+    state_of(rail).linked.problems = tuple(problems)
     return has_moved
 
 

@@ -15,7 +15,8 @@ from ..geometry.numeric.vectors import Floats, transformed
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.spec import RailSpec
-from .links import bare_model, linked, links_of, matrix_between, own_end
+from .links import bare_model, links_of, matrix_between, own_end
+from .state import state_of
 
 
 def with_junctions(spec: Hashable, source: Object, depsgraph: Depsgraph) -> Hashable:
@@ -55,7 +56,7 @@ def _meeting(
         matrix = matrix_between(branch, link.target, depsgraph)
         inputs = trunk_channel(link, depsgraph), model.channels[end.route], matrix.tobytes()
         # Both rails get the same junction, and get it again until either changes.
-        known = linked(branch).junctions
+        known = state_of(branch).linked.junctions
         if end.is_start not in known or known[end.is_start][0] != inputs:
             known[end.is_start] = inputs, _junction(*inputs[:2], matrix, is_split=end.is_start)
         junction = known[end.is_start][1]

@@ -1,41 +1,22 @@
 """Which rails are linked with which, and each one's shape before any junction is cut into it."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, PropertyGroup
 
-from ..geometry.cache import Cache
 from ..geometry.edit.connect import Carrier, RouteEnd, open_ends
-from ..geometry.junction.junction import Junction
 from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Problem, RefusedError
 from .inputs.ground import is_deleted
 from .inputs.specs import check_finite
 from .inputs.splines import read_route
 from .kinds import KINDS
+from .pins import follow_edit
 from .rails import all_rails, is_carrier, is_local
 from .space import check_not_flattened, check_scale, rail_to_world
-
-
-@dataclass
-class Linked:
-    """What is known about a linked rail between updates. None of it is saved."""
-
-    model: Carrier | None = None
-    cache: Cache = field(default_factory=Cache)
-    problems: tuple[Problem, ...] = ()  # Why its ends could not follow.
-    # By whether it is at the start: what each junction was made from, and the junction.
-    junctions: dict[bool, tuple[Hashable, Junction]] = field(default_factory=dict)
-
-
-_known: dict[int, Linked] = {}
-
-
-def linked(rail: Object) -> Linked:
-    return _known.setdefault(rail.session_uid, Linked())
+from .state import state_of
 
 
 def live_links(rail: Object) -> list[PropertyGroup]:
@@ -83,7 +64,7 @@ def partners(rail: Object) -> set[Object]:
 
 
 def link_problems(rail: Object) -> tuple[Problem, ...]:
-    return linked(rail).problems if live_links(rail) else ()
+    return state_of(rail).linked.problems if live_links(rail) else ()
 
 
 def add_link(rail: Object, end: RouteEnd, target: Object, to: str, route: int) -> PropertyGroup:
@@ -117,9 +98,6 @@ def remove_links(rail: Object, links: Iterable[PropertyGroup]) -> None:
 def drop_dead_links() -> set[Object]:
     """After objects have come or gone. Returns the rails that have lost a link or a follower."""
     rails = [rail for rail in all_rails() if rail.wire_rail.links or rail.wire_rail.followers]
-    uids = {rail.session_uid for rail in rails}
-    for uid in _known.keys() - uids:
-        del _known[uid]
     changed, deleted = set(), [rail for rail in rails if is_local(rail) and is_deleted(rail)]
     for rail in filter(is_local, rails):
         if dead := [link for link in rail.wire_rail.links if not _is_answered(rail, link)]:
@@ -136,10 +114,11 @@ def drop_dead_links() -> set[Object]:
 
 def bare_model(rail: Object, depsgraph: Depsgraph) -> Carrier:
     """The rail with no junctions. It stays the same object while the rail does not change."""
-    source, known = _source(rail, depsgraph), linked(rail.original)
+    source, known = _source(rail, depsgraph), state_of(rail).linked
     check_scale(source)
     kind = KINDS[source.wire_rail.kind]
-    splines, spec = read_route(source, depsgraph), kind.read_spec(source, depsgraph)
+    splines, _ = follow_edit(rail, source, read_route(source, depsgraph), known.cache)
+    spec = kind.read_spec(source, depsgraph)
     if known.model is None or (splines, spec) != (known.model.splines, known.model.spec):
         check_finite(spec)
         model = kind.model(splines, spec, known.cache)
@@ -196,7 +175,3 @@ def _drop_followers(rail: Object) -> bool:
     for number in reversed(gone):
         followers.remove(number)
     return bool(gone)
-
-
-def unregister() -> None:
-    _known.clear()

@@ -14,6 +14,8 @@ from mathutils import Matrix
 
 from ..geometry.cache import Cache
 from ..geometry.clearance.check import Clearance
+from ..geometry.edit.connect import Carrier
+from ..geometry.junction.junction import Junction
 from ..geometry.mesh.arrays import Mesh, Part
 from ..geometry.model import Model
 from ..geometry.problems import Level, Problem
@@ -43,6 +45,17 @@ class Checked:
 
 
 @dataclass
+class Linked:
+    """A linked rail as its partners read it."""
+
+    model: Carrier | None = None  # With no junctions.
+    cache: Cache = field(default_factory=Cache)
+    problems: tuple[Problem, ...] = ()  # Why its ends could not follow.
+    # By whether it is at the start: what each junction was made from, and the junction.
+    junctions: dict[bool, tuple[Hashable, Junction]] = field(default_factory=dict)
+
+
+@dataclass
 class RailState:
     splines: tuple[Spline, ...] = ()
     spec: Hashable = None
@@ -59,6 +72,7 @@ class RailState:
     input_problems: tuple[Problem, ...] = ()
     hand_work: tuple[Problem, ...] = ()
     checked: Checked | None = None
+    linked: Linked = field(default_factory=Linked)
     is_held: bool = False  # While it is saved or exported, the handlers leave it alone.
     revision: int = 0  # Changes whenever the model or a mesh does, and never repeats.
 

@@ -51,20 +51,13 @@ class Junction:
         self._check_toe()
         to_nose, spare = self._find_nose()
         self.nose = ceil(to_nose / (STEP * self._ball))  # The number of its row.
-        self.along = np.append(
-            np.linspace(0, to_nose, self.nose + 1), to_nose + self._lead(spare)[1:]
-        )
-        trunk_way, branch_way = self._ways(self.along)
-        branch_way = replace(branch_way, inset=branch.bundle.spec.wire_diameter)
-        self.trunk, self.branch = (
-            replace(way, side=1 if way.to_other[self.nose, 0] > 0 else -1)
-            for way in (trunk_way, branch_way)
-        )
-        behind = (
-            toe
-            - self._direction * self._lead(_room(trunk, self._runs[0], toe, -self._direction))[::-1]
-        )
-        self.toe_lead = replace(self.trunk, distances=behind, others=centres_on(trunk, behind)[0])
+        nose_lead = to_nose + self._lead(spare)
+        self.along = np.append(np.linspace(0, to_nose, self.nose + 1), nose_lead[1:])
+        on_trunk, on_branch = self._ways(self.along)
+        self.trunk = replace(on_trunk, side=self._side_of(on_trunk))
+        inset = branch.bundle.spec.wire_diameter
+        self.branch = replace(on_branch, side=self._side_of(on_branch), inset=inset)
+        self.toe_lead = self._toe_lead(toe)
         _check_room(trunk=self.trunk, branch=self.branch)
         _check_room(trunk=self.toe_lead)
         self._check_shape()
@@ -122,6 +115,16 @@ class Junction:
             raise RefusedError("The two rails run against each other. Reverse one of them.")
         if max(norm(trunk.to_other[0]), *(turned * self._ball / 2)) > MAX_LEDGE:
             raise RefusedError("The branch's end has come off the trunk. Connect it again.")
+
+    def _side_of(self, way: Way) -> int:
+        return 1 if way.to_other[self.nose, 0] > 0 else -1
+
+    def _toe_lead(self, toe: float) -> Way:
+        """The trunk's rows up to the toe, where the two rails are one."""
+        channel, away = self.trunk.channel, -self._direction
+        lead = self._lead(_room(channel, self.trunk.run, toe, away))
+        distances = toe + away * lead[::-1]
+        return replace(self.trunk, distances=distances, others=centres_on(channel, distances)[0])
 
     def _lead(self, room: float) -> Floats:
         """The rows of a lead, from 0."""

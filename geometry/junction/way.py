@@ -9,7 +9,7 @@ from ..channel.channel import Channel
 from ..channel.runs import Run
 from ..layout.bundle import Gap
 from ..numeric.frames import Frames
-from ..numeric.vectors import Complexes, Floats
+from ..numeric.vectors import Complexes, Floats, as_pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,5 @@ def centres_on(channel: Channel, distances: Floats) -> tuple[Floats, Floats]:
     known = np.concatenate([run.distances for run in runs])
     seats = np.interp(distances, known, np.concatenate([run.outline[-1] for run in runs]))
     beyond = 0 * distances if route.closed else distances - route.within(distances)
-    origins = frames.origin + frames.forward * beyond[:, None]
-    return origins + frames.right * seats.real[:, None] + frames.up * seats.imag[
-        :, None
-    ], frames.forward
+    centres = frames.place(as_pairs(seats)) + frames.forward * beyond[:, None]
+    return centres, frames.forward

@@ -14,10 +14,13 @@ from .contacts import SPIN_SHARE
 from .spec import GRAVITY, Conditions, Luck
 
 PLAY = 0.06  # Ball diameters that the ball strays before it meets the wall beside it.
-LEAST_KNOCK = radians(1.5)  # The plate's edges are worth this much.
+# An engine knocks even a straight ball at the plate's edges: by this angle, and for each unit of
+# elasticity by the second.
+LEAST_KNOCK, KNOCK_OF_EDGES = radians(1.5), radians(7)
 # Speeds across the rail at which the ball is lost, in units of √(g × diameter).
 OVER_WIRE = 0.3
 OUT_OF_WALLS = 2.0  # Of the rebound. It is still rattling when the lid ends.
+LEAST_REBOUND = 0.3
 
 
 class Knock:
@@ -50,9 +53,11 @@ class Knock:
 
     def lift(self, speed: float) -> float:
         """As a share of an escape."""
-        across = sqrt((speed * sin(self.angle)) ** 2 + self._drift) / self._pace
+        elasticity = self._conditions.elasticity
+        angle = max(self.angle, LEAST_KNOCK + KNOCK_OF_EDGES * elasticity)
+        across = sqrt((speed * sin(angle)) ** 2 + self._drift) / self._pace
         if self.is_walled:
-            return (across * max(self._conditions.elasticity, 0.3) / OUT_OF_WALLS) ** 2
+            return (across * max(elasticity, LEAST_REBOUND) / OUT_OF_WALLS) ** 2
         return (across / OVER_WIRE) ** 2
 
 

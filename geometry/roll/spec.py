@@ -30,8 +30,8 @@ class Luck(NamedTuple):
 
 
 GOOD = Luck(1.02, 0, 0, 1, 0, 0)
-LIKELY = Luck(1, 1, 0, 1, 1, 0)
-BAD = Luck(0.98, 3, 1, 3, 2.5, 0.05)
+LIKELY = Luck(1, 1, 0, 1, 1, 0.01)
+BAD = Luck(0.98, 3, 1, 3, 2.5, 0.15)
 
 
 def pitched_gravity(pitch: float) -> tuple[float, float, float]:

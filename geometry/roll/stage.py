@@ -52,10 +52,11 @@ class Stage:
         distances, exit_speed = self.path.distances[1:], sqrt(max(squares[-1], 0))
         for knock, step, met_at in ((split, 0, speed), (merge, -1, exit_speed)):
             if knock:
-                # A lid holds the ball in a bend. Without one, a blade or the plate still may.
+                # A lid holds the ball in a bend. With luck, so does a blade or the plate.
                 if knock.is_walled or luck is GOOD:
                     heights[(knock.stretch[0] <= distances) & (distances <= knock.stretch[1])] = 0
-                heights[step] = max(heights[step], knock.lift(met_at))
+                if not (knock is split and luck is GOOD):
+                    heights[step] = max(heights[step], knock.lift(met_at))
         squares[0] = speed * speed
         if merge and squares[-1] > 0:
             squares[-1] = merge.speed_after(exit_speed, luck) ** 2

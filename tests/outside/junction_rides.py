@@ -77,10 +77,9 @@ def in_rapier(case, folder, speeds=SPEEDS):
         entry, goal = glb.nodes[f"{way.entry}_Entry"], glb.origin(glb.nodes[f"{way.exit}_Exit"])
         forward, up = (_turned(entry, axis) for axis in ((0, 0, -1), (0, 1, 0)))
         start, colliders = glb.origin(entry) + UNIT * forward, glb.colliders()
-        runs = [
-            Run(colliders, start, forward * v, rolling_spin(forward * v, up), seconds=seconds + 1, goal=goal)
-            for v in speeds
-        ]  # fmt: skip
+        until = {"seconds": seconds + 1, "goal": goal}
+        velocities = np.outer(speeds, forward)
+        runs = [Run(colliders, start, v, rolling_spin(v, up), **until) for v in velocities]
         for result, path in zip(results, roll(runs), strict=True):
             last = path.nearest(goal)
             has_arrived = np.linalg.norm(path.positions[last] - goal) < 20 * UNIT
