@@ -14,6 +14,8 @@ from ..geometry.problems import Level, Problem
 from .inputs.evaluation import evaluating
 from .inputs.splines import is_deformed
 from .joining import follow_links
+from .meshes.children import own_child
+from .meshes.normals import drop_normals
 from .rails import ROLES, Role
 from .refresh import can_read, keep_inputs_evaluated, rebuild, watched_by
 from .state import RailState, state_of
@@ -63,6 +65,8 @@ def held_current(rails: Sequence[Object]) -> Iterator[None]:
             for rail in filter(_lacks_its_deformers, rails):
                 cause = "The curve is in Edit Mode out of view, where it has no hooks."
                 state_of(rail).input_problems += (Problem(Level.ERROR, cause, "Leave Edit Mode."),)
+        for tubes in filter(None, (own_child(rail, "render") for rail in rails)):
+            drop_normals(tubes.data)  # What reads the file may move its vertices, or be older.
         yield
     finally:
         for state in states:
