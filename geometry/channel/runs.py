@@ -18,7 +18,7 @@ class Outlines:
     distances: Floats  # (m,); the last is infinite if nothing ends the run
     outline: Complexes  # (points + 1, m): the profile, then the ball's centre
     edges: Ints  # (facets, 2) points
-    guard_tops: Sequence[int]  # The points that stand far above the ball.
+    guard_tops: Sequence[int]  # The points whose creases are out of the ball's way.
     reach: float  # The furthest that the outline lies from the route.
     is_steady: bool  # The outline never changes.
     is_pinched: bool  # A facet shrinks to nothing somewhere.

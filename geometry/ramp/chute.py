@@ -94,12 +94,13 @@ class Chute:
         points = section.at(self.widths.values)
         swept: Complexes = points.real + 0j if self.spec.plumb_walls else points
         outline = np.vstack([swept, np.full(points.shape[1], complex(*self.spec.seat))])
-        (tops,) = (points[:, 0].imag > self.spec.ball_diameter).nonzero()
+        # The ball follows the outer wall, so a crease in the inner one stops it only at a mitre.
+        is_cornered = self.spec.mitre_corners and self.spec.has_both_walls
         outlines = Outlines(
             self.widths.distances,
             outline,
             np.array(section.outline.edges, np.int32),
-            tops.tolist(),
+            () if is_cornered else range(len(points)),
             reach=np.abs(outline).max(),
             is_steady=not np.ptp(self.widths.values),
             is_pinched=False,

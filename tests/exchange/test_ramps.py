@@ -113,6 +113,15 @@ def test_a_ramp_and_a_rail_weld(tmp_path, wires, moved, plumb, scale, at_start):
     assert messages(ramp) + messages(rail) == []
 
 
+def test_a_rail_stays_joined_as_the_ramp_is_edited(tmp_path):
+    ramp, rail = shot()
+    ramp.location.z += 15 * UNIT
+    update()
+    found = reimported(tmp_path, "GLTF", ramp, rail)
+    assert found.paths["Drop_Path"][0] == pytest.approx(found.paths["Ramp_Path"][-1], abs=0.02)
+    assert "Ramp_Collider" not in found.colliders
+
+
 def test_two_ramps_of_different_widths_weld(tmp_path):
     first, second = straight(name="A", preset="RAMP"), climbing_ramp("B")
     second.location.y, first.wire_rail.widths[0].width = 510 * UNIT, 90

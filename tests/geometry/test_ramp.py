@@ -125,6 +125,14 @@ def test_tight_bends_close_up_with_no_hole(name, plumb):
         assert search.ray_cast(above, -up)[3] == pytest.approx(5, abs=lift)
 
 
+@pytest.mark.parametrize(
+    ("route", "mitred", "warns"),
+    [("right angle", False, False), ("right angle", True, True), ("dip", False, True)],
+)
+def test_only_a_corner_that_the_ball_hits_gets_a_warning(route, mitred, warns):
+    assert bool(ramp(shapes.TIGHT[route], mitre_corners=mitred).collider.problems) == warns
+
+
 def test_a_hairpin_narrower_than_the_ramp_is_an_error():
     model = ramp(shapes.corner(179, 10))
     assert Level.ERROR in {each.level for each in model.collider.problems}
