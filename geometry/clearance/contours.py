@@ -8,16 +8,16 @@ import numpy as np
 from ..fixtures.spec import Body
 from ..numeric.vectors import Floats, Ints, cross, dot, norm, unit
 
-SPACING = 3.0  # Between two contours. A ball of 50 sinks 0.05 between them.
-MOST_CONTOURS = 60  # Along one axis. Those of a larger mesh lie further apart.
+SPACING = 4.0  # Between two contours. A ball of 50 sinks 0.08 between them.
+MOST_CONTOURS = 50  # Along one axis. Those of a larger mesh lie further apart.
 
 
-def contours(body: Body, depth: float, coarseness: float = 1.0) -> Iterator[Floats]:
+def contours(body: Body, depth: float, spacing: float) -> Iterator[Floats]:
     """(n, 3) lines, `depth` below the surface, so that spheres of that radius just reach it."""
     points = _inset(body.mesh.positions.astype(float), body.triangles, depth)
     for heights in points.T:
         low, high = heights[body.triangles].min(), heights[body.triangles].max()
-        count = min(int((high - low) / (SPACING * coarseness)) + 2, MOST_CONTOURS)
+        count = min(int((high - low) / spacing) + 2, MOST_CONTOURS)
         # The outermost pass through whatever sticks out furthest.
         margin = min(0.02, (high - low) / 4)
         for level in np.linspace(low + margin, high - margin, count):

@@ -129,16 +129,23 @@ def metal_spheres(model: RailModel) -> Spheres:
         spheres_along(lines, size / 2, inset=max(size / 2, THINNEST))
         for size, lines in by_diameter.items()
     ]
-    # Contours s apart along three axes have about 2 / s of length for each unit of area.
-    wanted = sum(body.area * len(copies) for body, copies in by_body.items()) * 2 / SPACING
-    coarseness = max(wanted / MOST_SPHERES, 1)
-    return Spheres.join([*chains, *(_body_spheres(*each, coarseness) for each in by_body.items())])
+    # Contours s apart along three axes are about 2 / s long for each unit of area.
+    wanted = sum(body.area * len(copies) for body, copies in by_body.items()) * 4 / SPACING**2
+    spacing = SPACING * sqrt(max(wanted / MOST_SPHERES, 1))
+    chains += [
+        _copied(model.cache.get(_lining, body, spacing), copies) for body, copies in by_body.items()
+    ]
+    return Spheres.join(chains)
 
 
-def _body_spheres(body: Body, copies: list[tuple[int, FixtureLine]], coarseness: float) -> Spheres:
-    """Small spheres just under the surface of every copy."""
-    found = contours(body, BODY_RADIUS, coarseness)
-    own = spheres_along([Line(each, np.zeros(len(each)), 0) for each in found], BODY_RADIUS)
+def _lining(body: Body, spacing: float) -> Spheres:
+    """Small spheres just under its surface, along contours that lie so far apart."""
+    lines = [Line(each, np.zeros(len(each)), 0) for each in contours(body, BODY_RADIUS, spacing)]
+    return spheres_along(lines, BODY_RADIUS, spacing=spacing / 2)
+
+
+def _copied(own: Spheres, copies: list[tuple[int, FixtureLine]]) -> Spheres:
+    """A body's spheres at each of its copies, which come with their routes."""
     placings = np.array([line.placing for _, line in copies])
     centres = own.centres @ placings[:, :3] + placings[:, 3:]
     columns = np.array([(route, line.fixture, line.distance) for route, line in copies])
@@ -162,7 +169,9 @@ def stations_along(route: Route, start: float, end: float) -> Floats:
     return np.union1d(np.linspace(start, end, count), route.stations(start, end))
 
 
-def spheres_along(lines: Sequence[Line], radius: float, inset: float = 0.0) -> Spheres:
+def spheres_along(
+    lines: Sequence[Line], radius: float, inset: float = 0.0, spacing: float = 0.0
+) -> Spheres:
     """Spheres at even steps along each line, from `inset` after its start to as far from its end.
 
     Between spheres of radius r that lie s apart, the surface dips by s² / 8r.
@@ -177,7 +186,7 @@ def spheres_along(lines: Sequence[Line], radius: float, inset: float = 0.0) -> S
     insets = np.minimum(inset, (ends - starts) / 2)
     lengths = ends - starts - 2 * insets
 
-    spacing = max(sqrt(8 * max(radius, THINNEST) * SCALLOP), lengths.sum() / MOST_SPHERES)
+    spacing = max(spacing, sqrt(8 * max(radius, THINNEST) * SCALLOP), lengths.sum() / MOST_SPHERES)
     counts = GROUP * np.ceil((lengths / spacing + 1) / GROUP).astype(int)
     line, step = ragged_range(counts)
     along = (starts + insets)[line] + lengths[line] * step / (counts - 1)[line]
