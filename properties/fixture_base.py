@@ -1,6 +1,6 @@
 """What the settings of every kind of fixture share."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from bpy.props import EnumProperty, FloatProperty, IntProperty, PointerProperty
@@ -8,7 +8,7 @@ from bpy.types import Object, PropertyGroup
 
 from ..geometry.fixtures.spec import MIN_DENSITY
 from .moves import Move
-from .updates import IN_UNITS, SETTING
+from .updates import IN_UNITS, OVERRIDABLE, SETTING, tag_owner
 
 Inputs = dict[str, Object | None]
 """The other objects that a shape looks at, by the field that each is read into."""
@@ -56,9 +56,9 @@ def _is_mesh(_settings: PropertyGroup, obj: Object) -> bool:
     return obj.type == "MESH"
 
 
-def mesh_object(name: str, description: str) -> Any:
+def mesh_object(name: str, description: str, update: Callable[..., None] = tag_owner) -> Any:
     return PointerProperty(
-        type=Object, name=name, description=description, poll=_is_mesh, **SETTING
+        type=Object, name=name, description=description, poll=_is_mesh, update=update, **OVERRIDABLE
     )
 
 

@@ -1,20 +1,32 @@
 """The settings of the fixtures that are not bent from wire."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import pi, tau
 
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty
+from bpy.types import Context
 
 from ..geometry.fixtures.flap import LONGEST, SHORTEST, Flap
 from ..geometry.fixtures.object import Object
 from ..geometry.fixtures.tab import Tab
 from .fixture_base import Inputs, Settings, length, mesh_object, side
 from .moves import Move, flipped, shifted
-from .updates import IN_UNITS, SETTING
+from .updates import IN_UNITS, SETTING, tag_owner
+
+# Called with a tab's settings when its post is picked. The scene, which knows the route, adds one.
+post_listeners: list[Callable[[Settings], None]] = []
+
+
+def _post_picked(tab: Settings, _context: Context) -> None:
+    for listener in post_listeners:
+        listener(tab)
+    tag_owner(tab)
 
 
 class TabSettings(Settings):
-    post_object: mesh_object("Post", "Put the hole on top of this mesh, and keep it there")
+    post_object: mesh_object(
+        "Post", "Slide the tab to this mesh, and keep the hole on top of it", _post_picked
+    )
     side: side("The side that the hole is on, unless the tab is on a post", Tab.side)
     length: length("Length", "From the nearer wire to the hole, unless on a post", Tab.length)
     width: length("Width", "Of the plate, along the route", Tab.width, least=1.0)

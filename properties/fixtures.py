@@ -66,7 +66,7 @@ KIND_ITEMS = tuple(
 # What Apply to All leaves alone. Two fittings on the same wires at one end would clash.
 PLACE = (
     *("distance", "from_end", *PIN_SETTINGS, "count", "spacing", "fill"),
-    *("end", "rail_a", "rail_b"),
+    *("end", "rail_a", "rail_b", "post_object"),
 )
 
 

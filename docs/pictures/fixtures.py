@@ -102,7 +102,7 @@ def tab():
         location=(62 * UNIT, 76 * UNIT, height / 2),
     )
     add("TAB", distance=22, screw=False)
-    add("TAB", distance=66, post_object=post)
+    add("TAB", post_object=post).distance = 66
     return (24, 48, HEIGHT - 10), (0.7, -1.0, 0.75), 190
 
 

@@ -213,7 +213,7 @@ def test_the_check_sees_an_object_to_its_surface(rail):
     floor.location.z = 2 * UNIT
     assert 'Object 1 runs through "Floor"' in said(rail)
     floor.location.z = 0
-    block((45, 251, -80), (47, 253, -20), "Pin")  # Through the middle of one face.
+    block((45, 251, -80), (49, 255, -20), "Pin")  # Through the middle of one face.
     assert 'Object 1 runs through "Pin"' in said(rail)
 
 
@@ -252,6 +252,18 @@ def test_a_tab_stays_on_its_post(rail):
     select(post)
     bpy.ops.object.delete()
     assert 'Tab 1 has a Post, "Post", that has been deleted' in said(rail)
+
+
+@pytest.mark.parametrize(("from_end", "distance"), [(False, 420), (True, 80)])
+def test_picking_a_post_slides_the_tab_to_it(rail, from_end, distance):
+    add("TAB")
+    tab = add("TAB")
+    tab.from_end = from_end
+    tab.tab.post_object = block((-9, 400, -80), (9, 440, -30), at=(70, 0, 0))
+    assert tab.distance == pytest.approx(distance, abs=0.5)
+    bpy.ops.wire_rail.fixture_apply_to_all()
+    assert rail.wire_rail.fixtures[0].tab.post_object is None
+    assert said(rail) == ""
 
 
 @pytest.mark.parametrize("operator", ["reverse", "mirror"])
@@ -322,3 +334,13 @@ def test_a_slot_of_the_artists_moves_along(rail):
     add("RING").material = material("Brass")
     update()
     assert [slot.name for slot in tubes(rail).material_slots][1:] == ["Brass", "Tape"]
+
+
+def test_a_baked_ball_starts_on_the_ground_at_the_flaps_lip(rail):
+    rail.location.z = 4 * UNIT
+    add("FLAP")
+    before = set(bpy.data.objects)
+    bpy.ops.wire_rail.bake_roll(entry_speed=1)
+    [ball] = set(bpy.data.objects) - before
+    bpy.context.scene.frame_set(bpy.context.scene.frame_start)
+    assert np.array(ball.matrix_world.translation) / UNIT == pytest.approx((0, -80, 25), abs=0.1)
