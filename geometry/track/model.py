@@ -20,7 +20,7 @@ from .roads import Road, roads_of
 from .slabs import Slab, slabs_of
 from .spaced import BOX_GAP, Boxes
 from .spec import TrackSpec, check_strip_count
-from .streets.network import Network
+from .streets.network import Cut, Network
 from .streets.parts import RoutePart
 from .streets.paving import Paving, settled
 
@@ -50,6 +50,11 @@ class TrackModel(Model[TrackSpec]):
         both = zip(self.splines, self.spline_routes, strict=True)
         splines = [spline for spline, route in both if route]
         return roads_of(splines, self.routes, self.spec, self.cache)
+
+    @property
+    def cuts(self) -> list[Cut]:
+        """Each road, cut at its junctions."""
+        return self._network.cuts
 
     @cached_property
     def ends(self) -> tuple[TrackEnd, ...]:
@@ -98,7 +103,7 @@ class TrackModel(Model[TrackSpec]):
 
     @cached_property
     def _sweeps(self) -> list[_Sweep]:
-        cuts = zip(self.roads, self._network.cuts, strict=True)
+        cuts = zip(self.roads, self.cuts, strict=True)
         return [_Sweep(road, route) for road, cut in cuts for route in cut.swept]
 
     @cached_property
@@ -156,7 +161,7 @@ class TrackModel(Model[TrackSpec]):
                     boxes = boxes.only(~in_the_way)
                 yield boxes
         # A street's boxes keep their rhythm through its junctions.
-        for road, cut in zip(self.roads, self._network.cuts, strict=True):
+        for road, cut in zip(self.roads, self.cuts, strict=True):
             if cut.arms:
                 bed = self._bed_along(road.route, road.is_first)
                 check_vertex_budget(bed.vertex_count, _TO_LOWER)

@@ -7,8 +7,9 @@ from math import ceil, dist, pi, tau
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...numeric.vectors import Complexes, Floats, as_pairs
+from ...numeric.vectors import Bools, Complexes, Floats, as_pairs
 from ...route.route import Route
 from ..stations import MAX_TURNS
 from .clipping import Line, Polygon, edges_of
@@ -49,6 +50,10 @@ class Arm:
                 self.tips.append(Tip(row, self.rows.origin[row], inward * forward))
             elif part.length < route.length:
                 self.mouths.append(row)
+
+    def holds(self, distances: ArrayLike) -> Bools:
+        """Whether each distance along the road is in it."""
+        return np.subtract(distances, self.start) % self.route.length < self.end - self.start
 
 
 class Band(NamedTuple):

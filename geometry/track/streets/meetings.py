@@ -35,7 +35,6 @@ def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
     if not len(these):
         return ()
     gaps, rises = _closest(one, these, other, those)
-    is_upright = one.is_upright[these] & other.is_upright[those]
     overlaps = _run_numbers(these) * len(other.middles) + _run_numbers(those)
     rises -= GRADE * gaps  # Streets that run side by side on a hill are level too.
     order = overlaps.argsort()
@@ -43,8 +42,7 @@ def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
     return tuple(
         Meeting(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
         for pairs in np.split(order, np.diff(overlaps[order]).nonzero()[0] + 1)
-        if is_upright[pairs].all()
-        and rises[pairs[gaps[pairs] < gaps[pairs].min() + level]].min() < level
+        if rises[pairs[gaps[pairs] < gaps[pairs].min() + level]].min() < level
     )
 
 
@@ -83,9 +81,10 @@ def paved_stretches(
 
     They are where it has `met` others, and its sharp corners, which are junctions of two arms.
     A mouth must be square, so they take in any bend tighter than `reach` that they come near.
+    One that would be steep anywhere is left to the sweep.
     """
     route, width = trace.route, trace.half_width
-    is_corner = (trace.lengths < 2 * SHARP_RADIUS * trace.turns) & trace.is_upright
+    is_corner = trace.lengths < 2 * SHARP_RADIUS * trace.turns
     met += tuple((corner, corner) for corner in trace.middles[is_corner])
     if not met:
         return []
@@ -100,14 +99,16 @@ def paved_stretches(
     merged = merged[np.unique(merged[:, 1].searchsorted(middles))]
     if route.closed:
         if (np.diff(merged) >= route.length).any():
-            return [(0.0, route.length)]
+            merged = np.array([(0, route.length)])
         merged = merged[(merged[:, 0] >= 0) & (merged[:, 0] < route.length)]
     else:
         if merged[0, 0] < SHORTEST_SWEEP * width:
             merged[0, 0] = 0
         if merged[-1, 1] > route.length - SHORTEST_SWEEP * width:
             merged[-1, 1] = route.length
-    return [(start, end) for start, end in merged.tolist()]
+    steep = np.add.outer(laps, trace.middles[~trace.is_upright]).ravel()
+    is_upright = np.equal(*steep.searchsorted(merged.T))
+    return [(start, end) for start, end in merged[is_upright].tolist()]
 
 
 def _folds(trace: Trace) -> Floats:

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...cache import Cache
-from ...mesh.arrays import Mesh
+from ...mesh.arrays import Mesh, check_vertex_budget
 from ...numeric.vectors import lowest_twins
 from ...route.route import Route
 from ..footprints import near_chains
 from ..roads import Road, may_loop
+from ..underpass import LOOP
 from .arms import Arm, Outline
 from .meetings import meetings, paved_stretches
 from .parts import RoutePart
-from .paving import Paving
+from .paving import Paving, most_vertices
 from .section import Street
 from .solids import solid_of
 from .traces import Trace
@@ -32,9 +33,10 @@ class Cut(NamedTuple):
     swept: tuple[Route, ...]
     arms: tuple[Arm, ...] = ()
 
-    def arm_at(self, distance: float) -> Arm:
-        """The arm that holds this distance. Before the first, it is the one across the seam."""
-        return self.arms[bisect_right(self.arms, distance, key=lambda arm: arm.start) - 1]
+    def arm_at(self, distance: float) -> Arm | None:
+        """The arm that holds this distance. Before the first, it may be one across the seam."""
+        index = bisect_right(self.arms, distance, key=lambda arm: arm.start) - 1
+        return self.arms[index] if self.arms and self.arms[index].holds(distance) else None
 
 
 class Network:
@@ -48,19 +50,19 @@ class Network:
         for number, stretch in (side for sides in found for side in sides):
             met[number].append(stretch)
         self.cuts = [
-            cache.get(_cut, road.route, road.street, tuple(sorted(met[n])), reach, cache)
+            cache.get(_cut, _trace(road, cache), road.street, tuple(sorted(met[n])), reach, cache)
             if road.street and (n in met or len(road.members) > 1)
             else Cut((road.route,))
             for n, road in enumerate(roads)
         ]
         # Where two arms overlap, a road that runs through keeps its strips.
         self._arms = sorted((a for cut in self.cuts for a in cut.arms), key=lambda a: len(a.tips))
+        vertices = sum(most_vertices(arm) for arm in self._arms)
+        check_vertex_budget(vertices, "the length for which streets overlap")
         ranks = {arm: rank for rank, arm in enumerate(self._arms)}
-        pairs = {
-            tuple(sorted(ranks[self.cuts[n].arm_at(sum(stretch) / 2)] for n, stretch in sides))
-            for sides in found
-        }
-        self._pairs = sorted(pair for pair in pairs if pair[0] != pair[1])
+        ends = ([self.cuts[n].arm_at(sum(each) / 2) for n, each in sides] for sides in found)
+        pairs = (sorted({ranks[arm] for arm in arms if arm}) for arms in ends)
+        self._pairs = sorted({tuple(pair) for pair in pairs if len(pair) == 2})
         self.pavings = self._paved()
 
     def _paved(self) -> dict[Arm, Paving]:
@@ -97,19 +99,26 @@ def _meetings(
     roads: Sequence[Road], cache: Cache
 ) -> Iterator[tuple[tuple[int, Stretch], tuple[int, Stretch]]]:
     """For each meeting, both roads' indices and stretches."""
-    streets = {n: (road.route, road.street) for n, road in enumerate(roads) if road.street}
-    loops = [n for n, (route, _) in streets.items() if cache.get(may_loop, route)]
-    if len(streets) < 2 and not loops:
+    streets = {n: road for n, road in enumerate(roads) if road.street}
+    if len(streets) < 2 and not any(
+        len(r.members) > 1 or may_loop(r.route) for r in streets.values()
+    ):
         return
-    traces = {n: cache.get(Trace, route, s.half_width) for n, (route, s) in streets.items()}
+    traces = {n: _trace(road, cache) for n, road in streets.items()}
     near = near_chains({n: trace.boxes for n, trace in traces.items()})
-    for one, other in (*near, *zip(loops, loops, strict=True)):
+    loops = [(n, n) for n, trace in traces.items() if trace.swung[-1] > LOOP]
+    for one, other in near + loops:
         for here, there in cache.get(meetings, traces[one], traces[other]):
             yield (one, here), (other, there)
 
 
-def _cut(route: Route, street: Street, met: tuple[Stretch, ...], reach: float, cache: Cache) -> Cut:
-    paved = paved_stretches(cache.get(Trace, route, street.half_width), met, reach)
+def _trace(road: Road, cache: Cache) -> Trace:
+    assert road.street is not None
+    return cache.get(Trace, road.route, road.street.half_width, road.meets)
+
+
+def _cut(trace: Trace, street: Street, met: tuple[Stretch, ...], reach: float, cache: Cache) -> Cut:
+    route, paved = trace.route, paved_stretches(trace, met, reach)
     if not paved:
         return Cut((route,))
     starts, ends = zip(*paved, strict=True)

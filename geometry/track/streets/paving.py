@@ -28,6 +28,11 @@ class Tiles(NamedTuple):
     places: Complexes  # On the texture: U + iV, in rail units.
 
 
+def most_vertices(arm: Arm) -> float:
+    """About the most that its tiles take, as they do on a slope."""
+    return 4 * len(arm.street.columns) * (arm.end - arm.start) / (TILE * arm.street.half_width)
+
+
 class Paving:
     """What is left of one arm among the others that it meets."""
 
@@ -126,8 +131,7 @@ def settled(boxes: Boxes, pavings: Sequence[Paving]) -> Iterator[Boxes]:
     """A road's boxes: those in each of its arms, as the junction leaves them, and then the rest."""
     rest = np.ones(len(boxes.distances), bool)
     for paving in pavings:
-        arm = paving.arm
-        inside = (boxes.distances - arm.start) % arm.route.length < arm.end - arm.start
+        inside = paving.arm.holds(boxes.distances)
         if inside.any():
             rest &= ~inside
             yield paving.settled(boxes.only(inside))

@@ -50,15 +50,19 @@ class _Loops(NamedTuple):
         return np.where(is_last, self.tiles.searchsorted(self.tiles), numbers + 1)
 
     def twins(self) -> Ints:
-        """The edge that runs back along each, or -1."""
+        """The edge that runs back along each, or -1.
+
+        A weld can lay a sliver over its neighbour. The later of the two then shares no edge.
+        """
         starts = self.points.astype(np.int64)
         ends, count = starts[self.following], starts.max(initial=0) + 1
-        keys, backwards = starts * count + ends, ends * count + starts
+        keys = starts * count + ends
         order = keys.argsort(kind="stable")
-        twins = order[keys[order].searchsorted(backwards).clip(max=len(keys) - 1)]
-        return np.where(
-            (keys[twins] == backwards) & (twins[twins] == np.arange(len(keys))), twins, -1
-        )
+        is_doubled = np.isin(self.tiles, self.tiles[order[1:][np.diff(keys[order]) == 0]])
+        order = order[~is_doubled[order]]
+        backwards = ends * count + starts
+        twins = np.append(order, -1)[keys[order].searchsorted(backwards)]
+        return np.where((keys[twins] == backwards) & ~is_doubled, twins, -1)
 
 
 def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: float) -> Mesh:
@@ -153,12 +157,13 @@ def _extruded(
     places = np.append(loops.places, np.add.reduceat(loops.places, firsts) / sizes)
     vertices = np.append(vertices, count + np.arange(len(tiles)))
 
+    undersides = faces[:, (0, 3, 2, 1)]  # Split along the same diagonal as the tops.
     top, ends = len(vertices), vertices[np.column_stack([free, following[free]])]
     walls = np.column_stack([ends, ends[:, ::-1] + top])
-    quads = np.concatenate([vertices[faces] + top, vertices[faces[:, ::-1]], walls])
+    quads = np.concatenate([vertices[faces] + top, vertices[undersides], walls])
     uvs = np.concatenate([
         places[faces],
-        -places[faces[:, ::-1]].conjugate(),
+        -places[undersides].conjugate(),
         _wall_places(places[free], places[following[free]], norm(corners[1] - corners[0])[free]),
     ])  # fmt: skip
     positions = corners.reshape(-1, 3)

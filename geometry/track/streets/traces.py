@@ -46,7 +46,10 @@ def stations_within(route: Route, longest: float) -> Floats:
 class Trace:
     """Steps at most a quarter of the street's width long, each in a box as high as that."""
 
-    def __init__(self, route: Route, half_width: float) -> None:
+    def __init__(
+        self, route: Route, half_width: float, meets: tuple[bool, bool] = (False, False)
+    ) -> None:
+        """Where its start or end `meets` another street, it leaves room to turn a corner."""
         self.route, self.half_width = route, half_width
         self.stations = stations_within(route, half_width / 2)
         self.lengths = np.diff(self.stations)
@@ -55,6 +58,8 @@ class Trace:
         self.middles = self.stations[:-1] + self.lengths / 2
         outline = half_width * np.array([(-1, -0.5), (1, 0.5)])
         half_lengths = (self.lengths + half_width * self.turns) / 2
+        half_lengths[0] += half_width * meets[0]
+        half_lengths[-1] += half_width * meets[1]
         self.boxes = Footprints.of(route.frames(self.middles), outline, half_lengths)
         self.is_upright = self.boxes.axes[:, 2, 2] > STEEPEST
 
