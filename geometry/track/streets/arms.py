@@ -7,9 +7,8 @@ from math import ceil, dist, pi, tau
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ...numeric.vectors import Bools, Complexes, Floats, as_pairs
+from ...numeric.vectors import Bools, Complexes, Floats
 from ...route.route import Route
 from ..stations import MAX_TURNS
 from .clipping import Line, Polygon, edges_of
@@ -51,9 +50,9 @@ class Arm:
             elif part.length < route.length:
                 self.mouths.append(row)
 
-    def holds(self, distances: ArrayLike) -> Bools:
+    def holds(self, distances: Floats | float) -> Bools | bool:
         """Whether each distance along the road is in it."""
-        return np.subtract(distances, self.start) % self.route.length < self.end - self.start
+        return (distances - self.start) % self.route.length < self.end - self.start
 
 
 class Band(NamedTuple):
@@ -104,8 +103,8 @@ class Outline:
             self.bands += _bands([(point, rib * swing, distance) for swing in swings])
         ribs = np.array([band[:4] for band in self.bands]).reshape(-1, 2, 2)
         corners = ribs[..., :1] + ribs[..., 1:] * arm.street.extent
-        points = as_pairs(corners.reshape(-1, 4))
-        self.lows, self.highs = points.min(axis=1), points.max(axis=1)
+        self.centres = corners.mean(axis=(1, 2))  # Of a circle round each band.
+        self.radii = np.abs(corners - self.centres[:, None, None]).max(axis=(1, 2))
         self._edges: dict[tuple[int, Range, float], list[Line]] = {}
 
     def edges(self, band: int, offsets: Range, longer: float = 0.0) -> list[Line]:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numeric.frames import Frames
-from ...numeric.vectors import Complexes, Floats, Ints, as_pairs, cross, unit
+from ...numeric.vectors import Complexes, Floats, Ints, cross, unit
 from ..slabs import Slab
 from ..spaced import Boxes
 from .arms import Arm, Band, Outline, located
 from .clipping import Line, Polygon, overlaps, sliced, thickness, without
 from .surface import Surface
-from .traces import plan
+from .traces import near_in_plan, plan
 
 TILE = 0.5  # Of the half width: the largest tile on ground that is not flat.
 
@@ -44,31 +44,36 @@ class Paving:
         self.arm, self._surface = arm, Surface(arm, around)
         self._bands = [(each, band) for each in outlines for band in range(len(each.bands))]
         self._own = [n for n, (outline, _) in enumerate(self._bands) if outline.arm is arm]
-        self._lows = np.concatenate([each.lows for each in outlines])
-        self._highs = np.concatenate([each.highs for each in outlines])
-        found = [tile for number in self._own for tile in self._tiles_of(number)]
+        self._centres = np.concatenate([each.centres for each in outlines])
+        self._radii = np.concatenate([each.radii for each in outlines])
+        nears = zip(
+            self._own, self._near(self._centres[self._own], self._radii[self._own]), strict=True
+        )
+        self.tiles = self._gathered([tile for each in nears for tile in self._tiles_of(*each)])
+
+    def _gathered(self, found: list[tuple[Band, int, Polygon]]) -> Tiles:
         counts = np.array([len(polygon) for _, _, polygon in found], int)
         corners = np.array([corner for _, _, polygon in found for corner in polygon], complex)
         bands = np.array([band for band, _, _ in found], complex).reshape(-1, len(Band._fields))
         columns = np.array([column for _, column, _ in found], int)
-        rows = [(c.slab.slot, c.slab.middle.real, *c[1:]) for c in arm.street.columns]
+        rows = [(c.slab.slot, c.slab.middle.real, *c[1:]) for c in self.arm.street.columns]
         slots, middles, lefts, rights, on_left, on_right = np.array(rows)[columns.repeat(counts)].T
         offsets, places = located(bands.repeat(counts, axis=0), corners, middles.real)
         heights = on_left + (on_right - on_left) * ((offsets - lefts) / (rights - lefts)).real.clip(
             0, 1
         )
-        self.tiles = Tiles(
+        return Tiles(
             counts, slots.real.astype(np.int32), *self._surface.at(corners), heights, places
         )
 
-    def _tiles_of(self, number: int) -> Iterator[tuple[Band, int, Polygon]]:
+    def _tiles_of(self, number: int, near: list[int]) -> Iterator[tuple[Band, int, Polygon]]:
         """What is left of each unbroken strip's columns in one of its own bands."""
         street, tolerance = self.arm.street, self.arm.tolerance
         outline, index = self._bands[number]
         band = outline.bands[index]
         if not (whole := band.polygon(street.extent)):
             return
-        near = [other for other in self._near(whole) if other != number]
+        near.remove(number)
         over = [other for other in near if overlaps(whole, self._all_of(other), tolerance)]
         for column, (slab, left, right, _, _) in enumerate(street.columns):
             if not slab.strip.spaced and (polygon := band.polygon((left, right))):
@@ -80,11 +85,14 @@ class Paving:
                         tiles = [each for t in tiles for each in sliced(t, axis, size, tolerance)]
                 yield from ((band, column, t) for t in tiles if thickness(t) > 2 * tolerance)
 
-    def _near(self, polygon: Polygon) -> list[int]:
-        """The bands that may come within half a width of it."""
-        corners, reach = as_pairs(np.array(polygon)), self.arm.street.half_width
-        low, high = corners.min(axis=0) - reach, corners.max(axis=0) + reach
-        return ((self._lows < high) & (low < self._highs)).all(axis=1).nonzero()[0].tolist()
+    def _near(self, centres: Complexes, radii: Floats) -> list[list[int]]:
+        """For each circle, in order, the bands that may come within half a width of it."""
+        radii = radii + self.arm.street.half_width
+        reach = radii.max() + self._radii.max()
+        circle, band = near_in_plan(centres, self._centres, reach)
+        is_near = np.abs(centres[circle] - self._centres[band]) < radii[circle] + self._radii[band]
+        starts = circle[is_near].searchsorted(np.arange(1, len(centres)))
+        return [sorted(each.tolist()) for each in np.split(band[is_near], starts)]
 
     def _all_of(self, number: int) -> list[Line]:
         outline, band = self._bands[number]
@@ -109,19 +117,21 @@ class Paving:
         frames, slab = boxes.frames, boxes.slab
         centres, ribs = plan(frames.origin), plan(frames.right)
         halves = plan(frames.forward) * boxes.half_lengths
+        middles = centres + ribs * slab.middle.real
+        nears = self._near(middles, boxes.half_lengths + slab.width / 2)
         kept = [
-            self._is_free(slab, Band(centre - half, rib, centre + half, rib))
-            for centre, rib, half in zip(centres, ribs, halves, strict=True)
+            self._is_free(slab, Band(centre - half, rib, centre + half, rib), near)
+            for centre, rib, half, near in zip(centres, ribs, halves, nears, strict=True)
         ]
-        points, ups = self._surface.at(centres + ribs * slab.middle.real)
+        points, ups = self._surface.at(middles)
         moved = Frames.facing(points, unit(cross(ups, frames.right)))
         moved.up[:], moved.right[:] = ups, cross(moved.forward, ups)
         moved.origin[:] -= moved.right * slab.middle.real
         return boxes._replace(frames=moved).only(np.array(kept))
 
-    def _is_free(self, slab: Slab, box: Band) -> bool:
+    def _is_free(self, slab: Slab, box: Band, near: list[int]) -> bool:
         polygon = box.polygon((slab.left, slab.right))
-        others = [n for n in self._near(polygon) if self._bands[n][0].arm is not self.arm]
+        others = [n for n in near if self._bands[n][0].arm is not self.arm]
         column = [each.slab.slot for each in self.arm.street.columns].index(slab.slot)
         cutters = self._cutters(column, others, self._own[0])
         return not any(overlaps(polygon, cutter, self.arm.tolerance) for cutter in cutters)
@@ -131,7 +141,7 @@ def settled(boxes: Boxes, pavings: Sequence[Paving]) -> Iterator[Boxes]:
     """A road's boxes: those in each of its arms, as the junction leaves them, and then the rest."""
     rest = np.ones(len(boxes.distances), bool)
     for paving in pavings:
-        inside = paving.arm.holds(boxes.distances)
+        inside = np.asarray(paving.arm.holds(boxes.distances))
         if inside.any():
             rest &= ~inside
             yield paving.settled(boxes.only(inside))

@@ -28,6 +28,7 @@ from .paving import Paving, Tiles
 
 WELD = 5 * TOLERANCE  # Of the half width. It closes the gap that a dropped sliver leaves.
 CRISP = np.radians(15)  # Faces that meet at less are shaded smooth.
+_MOST_EDGES = 2000  # In one search, which bounds its memory.
 _GROUND_SHARE = 0.005  # Arms may disagree a little on the ground, so it counts for less in a weld.
 _BOTTOM_SHARE = np.pi  # No two strips' round numbers cancel out.
 
@@ -105,19 +106,30 @@ def _conforming(keys: Floats, tiles: Ints, places: Complexes, weld: float) -> tu
 
     # A corner that lies on an unshared edge becomes a corner of that edge's tile too.
     following, (free,) = loops.following, (loops.twins() < 0).nonzero()
-    starts, loose = keys[loops.points[free]], np.unique(loops.points[free])
-    chords = keys[loops.points[following[free]]] - starts
-    edge, point = near_pairs(starts + chords / 2, keys[loose], float(norm(chords).max()) / 2)
-    offsets, chords = keys[loose[point]] - starts[edge], chords[edge]
-    shares = dot(offsets, chords) / dot(chords, chords)
-    is_on = (np.abs(shares - 0.5) < 0.5 - 1e-9) & (norm(offsets - shares[:, None] * chords) < weld)
-    edge, point, shares = free[edge[is_on]], loose[point[is_on]], shares[is_on]
+    loose, found = np.unique(loops.points[free]), []
+    for edges in np.array_split(free, len(free) // _MOST_EDGES + 1):
+        starts, ends = keys[loops.points[edges]], keys[loops.points[following[edges]]]
+        edge, point, shares = _on_edges(starts, ends, keys[loose], weld)
+        found.append((edges[edge], loose[point], shares))
+    edge, point, shares = map(np.concatenate, zip(*found, strict=True))
     places = loops.places[edge] + shares * (loops.places[following[edge]] - loops.places[edge])
     added = _Loops(loops.tiles[edge], point, places)
     is_split[added.tiles] = True
     order = np.append(np.arange(len(following)), edge + shares).argsort()
     merged = _Loops(*map(np.append, loops, added))
     return _tidied(merged.only(order)), is_split
+
+
+def _on_edges(
+    starts: Floats, ends: Floats, points: Floats, weld: float
+) -> tuple[Ints, Ints, Floats]:
+    """Each edge and point that lies on it, other than at its ends, and the share of the way."""
+    chords = ends - starts
+    edge, point = near_pairs(starts + chords / 2, points, float(norm(chords).max()) / 2)
+    offsets, chords = points[point] - starts[edge], chords[edge]
+    shares = dot(offsets, chords) / dot(chords, chords)
+    is_on = (np.abs(shares - 0.5) < 0.5 - 1e-9) & (norm(offsets - shares[:, None] * chords) < weld)
+    return edge[is_on], point[is_on], shares[is_on]
 
 
 def _tidied(loops: _Loops) -> _Loops:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...numeric.neighbours import near_pairs
 from ...numeric.vectors import Complexes, Floats, as_pairs, dot, unit
 from .arms import Arm
 from .meetings import MARGIN
-from .traces import plan
+from .traces import near_in_plan, plan
 
 BLEND = 1.5  # Of the half width: how far from its route a street shapes the ground.
 FLAT = 1e-3
@@ -24,10 +23,14 @@ class Surface:
     def __init__(self, arm: Arm, around: Sequence[Arm]) -> None:
         self._arm = arm
         traces = [each.trace for each in around]
-        self._centres = np.concatenate([trace.boxes.centres for trace in traces])
-        self._ups = np.concatenate([trace.boxes.axes[:, 2] for trace in traces])
-        self._lengths = np.concatenate([trace.lengths for trace in traces])
-        self._reach = BLEND * max(trace.half_width for trace in traces)
+        widest = max(trace.half_width for trace in traces)
+        self._reach = BLEND * widest
+        centres, own = np.concatenate([t.boxes.centres for t in traces]), arm.trace.boxes.centres
+        outside = np.maximum(own.min(axis=0) - centres, centres - own.max(axis=0))
+        is_near = outside[:, :2].max(axis=1) < self._reach + 2 * widest
+        self._centres = centres[is_near]
+        self._ups = np.concatenate([trace.boxes.axes[:, 2] for trace in traces])[is_near]
+        self._lengths = np.concatenate([trace.lengths for trace in traces])[is_near]
         rises = dot(self._centres - self._centres[0], self._ups[0])
         leans = self._reach * np.ptp(self._ups, axis=0)
         self.is_flat = bool(np.abs(rises).max() < FLAT and leans.max() < FLAT)
@@ -41,8 +44,7 @@ class Surface:
         return np.column_stack([as_pairs(places), planes[:, 0]]), unit(planes[:, 1:])
 
     def _blended(self, places: Complexes) -> Floats:
-        points = np.column_stack([as_pairs(places), np.zeros(len(places))])
-        place, step = near_pairs(points, self._centres * (1, 1, 0), self._reach)
+        place, step = near_in_plan(places, plan(self._centres), self._reach)
         apart = np.abs(places[place] - plan(self._centres)[step]) / self._reach
         weights = self._lengths[step] * (np.maximum(1 - apart**2, 0) ** 2 + 1e-12)
         planes = _planes(places[place], self._centres[step], self._ups[step])

@@ -35,6 +35,12 @@ def turn(a: Complexes, b: Complexes) -> Floats:
     return (a.conjugate() * b).imag
 
 
+def near_in_plan(these: Complexes, those: Complexes, reach: float) -> tuple[Ints, Ints]:
+    """As `near_pairs`, in the order of `these`."""
+    flat = [np.column_stack([each.real, each.imag, 0 * each.real]) for each in (these, those)]
+    return near_pairs(flat[0], flat[1], reach)
+
+
 def stations_within(route: Route, longest: float) -> Floats:
     """The route's nodes, and more between them so that no step is longer than this."""
     nodes = route.node_distances
