@@ -9,7 +9,6 @@ from bpy.types import Depsgraph, Object, PropertyGroup
 from ..geometry.edit.connect import Carrier, RouteEnd, open_ends
 from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Problem, RefusedError
-from .inputs.ground import is_deleted
 from .inputs.specs import check_finite
 from .inputs.splines import read_route
 from .kinds import KINDS
@@ -98,7 +97,7 @@ def remove_links(rail: Object, links: Iterable[PropertyGroup]) -> None:
 def drop_dead_links() -> set[Object]:
     """After objects have come or gone. Returns the rails that have lost a link or a follower."""
     rails = [rail for rail in all_rails() if rail.wire_rail.links or rail.wire_rail.followers]
-    changed, deleted = set(), [rail for rail in rails if is_local(rail) and is_deleted(rail)]
+    changed, deleted = set(), [rail for rail in rails if is_local(rail) and _is_absent(rail)]
     for rail in filter(is_local, rails):
         if dead := [link for link in rail.wire_rail.links if not _is_answered(rail, link)]:
             changed |= {rail, *(link.target for link in dead)}
@@ -107,7 +106,8 @@ def drop_dead_links() -> set[Object]:
             changed.add(rail)
     changed -= {None, *deleted}
     for rail in deleted:
-        if not rail.users:  # Only its links kept Blender from removing it.
+        # Only its links kept Blender from removing it. One that was never built is being appended.
+        if not rail.users and state_of(rail).written:
             bpy.data.objects.remove(rail)
     return changed
 
@@ -157,7 +157,12 @@ def _is_reflected(rail: Object, target: Object) -> bool:
 def _is_answered(rail: Object, link: PropertyGroup) -> bool:
     target = link.target
     is_named = target and any(each.rail == rail for each in target.wire_rail.followers)
-    return bool(is_named) and not (is_deleted(target) or is_deleted(rail))
+    return bool(is_named) and not (_is_absent(target) or _is_absent(rail))
+
+
+def _is_absent(rail: Object) -> bool:
+    """A link keeps a deleted rail in the file, and brings one along from a library."""
+    return not (rail.visible_get() or rail.users_collection)
 
 
 def _drop_followers(rail: Object) -> bool:

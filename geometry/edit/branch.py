@@ -40,7 +40,8 @@ def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spli
         raise RefusedError(f"The rail has no room for a junction there. {fix}")
     slope = max(tan(ANGLE), apart / (room - idle))
     end = min(bend / 2 + apart / slope + LEAD * ball, room - 2 * _PROBE)
-    along = np.array([0, bend, (bend + end) / 2, end])
+    # The knots are closest where the two rails must keep most nearly level.
+    along = np.append((0, bend / 2), np.linspace(bend, end, 4))
 
     def path(at: Floats) -> Floats:
         aside = side * slope * np.where(at < bend, at * at / (2 * bend), at - bend / 2)

@@ -39,6 +39,8 @@ class Knock:
             self.angle = _angle_of_flight(meeting)
             room = 2 * float(way.halfway[junction.nose])
         self.angle = max(self.angle, LEAST_KNOCK)
+        # The ride along the path has the friction of the trunk's own bend already.
+        self._rubbed = min(self.angle, junction.angle / 2)
         # Gravity across the plate rolls it sideways meanwhile: u² = 2 a s.
         tilt = np.abs(way.frames.right[rows] @ conditions.gravity).max() / (1 + SPIN_SHARE)
         self._drift = 2 * float(tilt) * room * conditions.unit_size
@@ -48,7 +50,7 @@ class Knock:
     def speed_after(self, speed: float, luck: Luck) -> float:
         """It loses the part of its speed that is across the wall, and some to friction there."""
         friction = self._conditions.friction * (1 + self._conditions.elasticity)
-        lost = sin(self.angle) ** 2 / 2 + min(friction * sin(self.angle), 2 / 7)
+        lost = sin(self.angle) ** 2 / 2 + min(friction * sin(self._rubbed), 2 / 7)
         return speed * max(1 - luck.knock * lost - luck.plate_drag, 0)
 
     def lift(self, speed: float) -> float:
