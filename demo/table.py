@@ -60,7 +60,7 @@ def _add_cabinet(context: Context) -> None:
 def _add_ramp(context: Context) -> Object:
     ramp = create_rail(context, "Ramp", [_RAMP], preset="RAMP")
     settings = ramp.wire_rail
-    settings.material = plain_material("Ramp", (0.8, 0.25, 0.03), roughness=0.2)
+    settings.material = plain_material("Ramp", (0.02, 0.42, 0.3), roughness=0.2)
     settings.roll.entry_speed = SHOT
     settings.widths[0].width = 100
     narrow = settings.widths.add()

@@ -1,4 +1,4 @@
-"""The README's table, and its balls in Godot: GODOT=LAUNCHER python docs/pictures/demo.py docs/images
+"""The README's table and its ride: GODOT=LAUNCHER python docs/pictures/demo.py docs/images
 
 It renders the demo's table, plays its Godot project under xvfb-run, and keeps each frame.
 """
@@ -15,7 +15,7 @@ import wire_rail
 from wire_rail.demo.samples import open_sample
 from wire_rail.scene.rails import all_rails, select_only
 
-RATE, FRAMES = 50, 100  # Shown at half that rate.
+RATE, FRAMES = 50, 64  # Shown at half that rate.
 FILM = f"""extends SceneTree
 
 func _initialize() -> void:
@@ -29,7 +29,7 @@ func _initialize() -> void:
 
 def render(picture):
     scene = bpy.context.scene
-    scene.frame_set(22)
+    scene.frame_set(8)
     scene.cycles.samples = 48
     scene.render.resolution_x, scene.render.resolution_y = 1280, 720
     scene.render.image_settings.file_format, scene.render.filepath = "JPEG", str(picture)
