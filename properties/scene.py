@@ -1,7 +1,7 @@
 """What a scene remembers for all its rails: `scene.wire_rail`."""
 
 import bpy
-from bpy.props import FloatProperty, PointerProperty
+from bpy.props import BoolProperty, FloatProperty, PointerProperty
 from bpy.types import Collection, PropertyGroup
 
 from .roll import PitchSettings
@@ -19,6 +19,7 @@ class SceneSettings(PitchSettings, PropertyGroup):
         name="Obstacles",
         description="Check rails against the meshes of this collection, and not all visible ones",
     )
+    is_studio: BoolProperty(options={"HIDDEN"})  # On an export's own scene, which has no rails.
 
 
 classes = (SceneSettings,)
