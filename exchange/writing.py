@@ -20,6 +20,7 @@ from .nodes import asset_nodes
 from .remarks import remarks_on, seam_warnings
 from .sidecar import listed_colliders, sidecar_path, sidecar_text
 from .stage import Node, Stage, staging
+from .studio import Showing, studio
 from .targets import Options, Target
 from .throats import with_throats
 
@@ -50,7 +51,8 @@ def write_files(context: Context, plan: Plan, options: Options) -> Iterator[Writ
     is_playable = options.playable and target.godot_scene
     if is_playable:
         check_playable_names(list(plan))
-    with staging(context) as stage:
+    home = context.scene
+    with staging(context) as stage, studio(context) as showing:
         files, seams = _read(context, stage, plan, target)
         leads = dict.fromkeys(files, min(files)) if is_playable and files else _leads(files)
         staged = {path: _stage(stage, path, assets, options) for path, assets in files.items()}
@@ -62,10 +64,10 @@ def write_files(context: Context, plan: Plan, options: Options) -> Iterator[Writ
                 for remark in (*remarks_on(asset, target), *seams.get(asset.name, ()))
             ]
             with delivering_to(path.parent, removing=_stale_parts(path, parts)) as workshop:
-                _write(path, parts, assets, target, workshop)
+                _write(path, parts, assets, target, workshop, showing)
                 kept = write_scene(path, assets, workshop) if target.godot_scene else []
                 if is_playable and number == len(staged):
-                    kept += write_playable(files, context.scene, workshop)
+                    kept += write_playable(files, home, workshop)
             remarks += [(path.name, problem) for problem in kept]
             yield Written(path, leads[path], assets, _triangle_counts(parts), remarks)
 
@@ -127,7 +129,12 @@ def _stale_parts(path: Path, parts: _Parts) -> set[str]:
 
 
 def _write(
-    path: Path, parts: _Parts, assets: Sequence[Asset], target: Target, workshop: Path
+    path: Path,
+    parts: _Parts,
+    assets: Sequence[Asset],
+    target: Target,
+    workshop: Path,
+    showing: Showing,
 ) -> None:
     colliders = {
         node.name if target.has_nodes else file_name: node.physics
@@ -136,7 +143,8 @@ def _write(
         if node.physics is not None
     }
     for name, (collection, nodes) in parts.items():
-        _WRITERS[target.suffix](collection, nodes, target, workshop / name)
+        with showing(collection):
+            _WRITERS[target.suffix](collection, nodes, target, workshop / name)
     text = sidecar_text(path, colliders, assets)
     sidecar_path(workshop / path.name).write_text(text, encoding="utf-8")
 

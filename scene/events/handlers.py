@@ -13,7 +13,9 @@ from ..meshes.children import follow_name
 from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
 from ..refresh import refresh
 from ..state import known_states, note_scene_change, state_of, watchers_of
+from .census import is_about_others, take_census
 from .dragging import is_dragging
+from .local_view import follow_local_views
 from .picking import check_selection_soon
 from .upkeep import follow_all_visibility, put_in_order
 
@@ -91,9 +93,13 @@ def _read_changes(depsgraph: Depsgraph) -> _Changes:
 @persistent
 def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
     note_scene_change()
-    if _is_preview(scene) or not _busy.acquire(blocking=False):
+    if _is_preview(scene) or scene.wire_rail.is_studio or not _busy.acquire(blocking=False):
         return
     try:
+        if is_about_others(depsgraph):
+            follow_local_views()
+            check_selection_soon()
+            return
         changes = _read_changes(depsgraph)
         dragging = bool(changes.rails or changes.scene) and is_dragging()
         for rail in changes.rails:
@@ -110,6 +116,8 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
         if changes.scene or changes.structure:
             follow_all_visibility(depsgraph)
             check_selection_soon()
+        if changes.structure:
+            take_census(depsgraph)
     finally:
         _busy.release()
 
