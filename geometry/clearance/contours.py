@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..fixtures.spec import Body
+from ..fixtures.body import Body
 from ..numeric.vectors import Floats, Ints, cross, dot, norm, unit
 
 SPACING = 4.0  # Between two contours. A ball of 50 sinks 0.08 between them.

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..fixtures.approaches import course_of
-from ..fixtures.spec import Body, FixtureLine
+from ..fixtures.body import Body
+from ..fixtures.spec import FixtureLine
 from ..layout.bundle import Bundle
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, Ints, as_pairs, dot, norm, ragged_range, running_total, runs

@@ -10,9 +10,10 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 from numpy.typing import NDArray
 
+from ...geometry.fixtures.body import Body
 from ...geometry.fixtures.ground import Post
 from ...geometry.fixtures.object import NO_SOURCE
-from ...geometry.fixtures.spec import Body, Unusable
+from ...geometry.fixtures.spec import Unusable
 from ...geometry.mesh.arrays import Mesh, Topology
 from ...geometry.numeric.vectors import Floats, Ints, ragged_range, unit
 from ..rails import child_of, owner_of
