@@ -15,28 +15,28 @@ from wire_rail.scene import refresh
 from wire_rail.scene.rails import ROLES
 from wire_rail.scene.state import state_of
 
-TARGETS = {5: 1 / 3, 20: 1, 150: 2}  # Bends, and our speed over the peer's.
+BENDS = (5, 20, 150)
 REACH = 60 * REAL_PINBALL
 # How far the knot goes. The long drag often pinches a short bend until the inner wires fold.
 REACHES = {"15 units": REACH / 4, "60 units": REACH}
 
 
 def main():
-    print("| Bends | Drag | Wire Rail | Geometry Nodes | Speed | Target | Vertices |")
-    print("|---" * 7 + "|")
-    for (bends, target), (drag, reach) in product(TARGETS.items(), REACHES.items()):
+    print("| Bends | Drag | Wire Rail | Geometry Nodes | Speed | Vertices |")
+    print("|---" * 6 + "|")
+    for bends, (drag, reach) in product(BENDS, REACHES.items()):
         empty_scene()
         rail = make_rail(winding_curve(bends, REAL_PINBALL))
         peer = sweep_rail(winding_curve(bends, REAL_PINBALL), REAL_PINBALL)
         ours, theirs = drag_times([rail, peer], reach)
         print(
             f"| {bends} | {drag} | {ours * 1000:.2f} ms | {theirs * 1000:.2f} ms "
-            f"| {theirs / ours:.2f}× | {target:.2f}× "
+            f"| {theirs / ours:.2f}× "
             f"| {sound_vertices(rail):,} / {peer_vertices(peer):,} |"
         )
 
     header("Bends", "Geometry", "Reading, writing and Blender's own")
-    for bends in TARGETS:
+    for bends in BENDS:
         row(bends, *map(ms, split_step(bends)))
 
     empty_scene()
