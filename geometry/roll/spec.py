@@ -27,11 +27,12 @@ class Luck(NamedTuple):
     lift_at_walls: float  # A ball that rattles between walls is thrown higher.
     knock: float  # Of what a wall takes from the ball's speed in a junction.
     plate_drag: float  # The share of its speed that it loses to a plate's edges.
+    plate_haste: float  # Of its speed squared there: it spins less on the flat, and it weaves.
 
 
-GOOD = Luck(1.02, 0, 0, 1, 0, 0)
-LIKELY = Luck(1, 1, 0, 1, 1, 0.01)
-BAD = Luck(0.98, 3, 1, 3, 2.5, 0.15)
+GOOD = Luck(1.02, 0, 0, 1, 0, 0, 1)
+LIKELY = Luck(1, 1, 0, 1, 1, 0.01, 1.1)
+BAD = Luck(0.98, 3, 1, 3, 2.5, 0.15, 2)
 
 
 def pitched_gravity(pitch: float) -> tuple[float, float, float]:

@@ -40,6 +40,12 @@ class Stage:
         self._split, self._merge = (
             meeting and Knock(meeting, leg.conditions) for meeting in (leg.split, leg.merge)
         )
+        self._on_plate, self._under_lid = np.zeros((2, len(self.path.distances)), bool)
+        for knock in filter(None, (self._split, self._merge)):
+            start, end = knock.stretch
+            inside = (start <= self.path.distances) & (self.path.distances <= end)
+            self._on_plate |= inside
+            self._under_lid |= inside & knock.is_walled
         self.is_caged = self._lift.is_caged and not (leg.split or leg.merge)
 
     def ball(self, speed: float, luck: Luck = LIKELY) -> Ball:
@@ -47,16 +53,16 @@ class Stage:
         split, merge = self._split, self._merge
         squares = self._motion.squares(split.speed_after(speed, luck) if split else speed, luck)
         steps = np.append(squares[1:] <= still_speed_squared(self.path.diameter), True).argmax()
-        heights = self._lift.heights(np.maximum(squares, 0))
+        haste = np.where(self._on_plate, luck.plate_haste, 1)
+        heights = self._lift.heights(np.maximum(squares, 0) * haste)
         heights[self.contacts.has_wall[1:]] *= luck.lift_at_walls
-        distances, exit_speed = self.path.distances[1:], sqrt(max(squares[-1], 0))
-        for knock, step, met_at in ((split, 0, speed), (merge, -1, exit_speed)):
-            if knock:
-                # A lid holds the ball in a bend. With luck, so does a blade or the plate.
-                if knock.is_walled or luck is GOOD:
-                    heights[(knock.stretch[0] <= distances) & (distances <= knock.stretch[1])] = 0
-                if not (knock is split and luck is GOOD):
-                    heights[step] = max(heights[step], knock.lift(met_at))
+        # A lid holds the ball in a bend. With luck, so does a blade or the plate.
+        heights[(self._on_plate if luck is GOOD else self._under_lid)[1:]] = 0
+        exit_speed = sqrt(max(squares[-1], 0))
+        if split and luck is not GOOD:
+            heights[0] = max(heights[0], split.lift(speed))
+        if merge:
+            heights[-1] = max(heights[-1], merge.lift(exit_speed))
         squares[0] = speed * speed
         if merge and squares[-1] > 0:
             squares[-1] = merge.speed_after(exit_speed, luck) ** 2

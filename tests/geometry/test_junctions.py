@@ -204,7 +204,7 @@ def leaving(end, handle, reach=100):
         (poly((5, 200, 0), (5, 800, 0)), "has come off the trunk"),
         (poly((0, 200, 0), (0, -400, 0)), "run against each other"),
         (
-            bezier([(0, 200, 0), (-8, 300, 0), (150, 800, 0)], [(0, 30, 0), (0, 40, 0), (40, 150, 0)]),
+            bezier([(0, 200, 0), (-8, 300, 0), (150, 800, 0)], [(0, 30, 0)] * 3),
             "crosses to the other",
         ),
     ],

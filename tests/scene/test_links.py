@@ -409,10 +409,8 @@ def test_an_obstacle_on_the_next_rail_stops_the_ball_and_is_named_there():
 
 
 def test_a_circuit_of_rails_is_ridden_once():
-    halves = [
-        rail_along([(sign * 400, 0, 0), (-sign * 400, 0, 0)], [(0, sign * 530, 0), (0, -sign * 530, 0)])
-        for sign in (1, -1)
-    ]  # fmt: skip
+    knots, handles = np.array([[(400, 0, 0), (-400, 0, 0)], [(0, 530, 0), (0, -530, 0)]])
+    halves = [rail_along(sign * knots, sign * handles) for sign in (1, -1)]
     for pair in (halves, halves[::-1]):
         select(*pair)
         ops.connect(end="END", to="START")
