@@ -12,7 +12,7 @@ from mathutils import Matrix
 
 from ..inputs.ground import is_deleted
 from ..links import drop_dead_links
-from ..meshes.children import is_pinned, release, remove_child
+from ..meshes.children import is_pinned, release
 from ..meshes.following import follow_collections, follow_visibility
 from ..meshes.freeze import freeze
 from ..meshes.hand_work import is_worked_on
@@ -52,12 +52,14 @@ def put_in_order(depsgraph: Depsgraph) -> None:
         if state.deleted != before or rail in parted or not _has_its_children(rail):
             refresh(rail, depsgraph)
     homes = _homes()
+    unwanted = []
     for obj in [obj for obj in bpy.data.objects if role_of(obj)]:
         rail = owner_of(obj)
-        if rail is None:
-            _dispose_of(obj, placements)
-        else:
+        if rail is not None:
             follow_collections(obj, homes[rail], homes[obj])
+        elif not _keep_stray(obj, placements):
+            unwanted.append(obj)
+    _remove(unwanted)
     _remove_unused_meshes()
 
 
@@ -88,10 +90,10 @@ def _homes() -> dict[Object, list[Collection]]:
     return homes
 
 
-def _dispose_of(obj: Object, placements: dict[int, Matrix]) -> None:
-    """An object that no rail owns is left from a deleted rail, or is the artist's copy."""
+def _keep_stray(obj: Object, placements: dict[int, Matrix]) -> bool:
+    """Whether an object that no rail owns stays. It is a deleted rail's, or the artist's copy."""
     if obj.library or is_spare(obj):
-        return
+        return True
     if obj.type != "MESH":
         obj.property_unset("wire_rail_child")
     elif (obj.parent is not None and obj.users_collection) or is_worked_on(obj):
@@ -99,7 +101,16 @@ def _dispose_of(obj: Object, placements: dict[int, Matrix]) -> None:
         obj.matrix_basis = placements.get(obj.data.session_uid, obj.matrix_basis)
         obj.hide_viewport = obj.hide_select = False
     else:
-        remove_child(obj)
+        return False
+    return True
+
+
+def _remove(objects: list[Object]) -> None:
+    """With their meshes. Each removal goes over the whole file, so all go at once."""
+    if objects:
+        meshes = {obj.data for obj in objects}
+        bpy.data.batch_remove(objects)
+        bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
 
 
 def _remove_unused_meshes() -> None:
