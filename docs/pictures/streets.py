@@ -31,7 +31,7 @@ def hillside():
 
 
 def pieces():
-    for shape in ("CROSSROADS", "TEE_RIGHT", "TEE", "LEFT"):
+    for shape in ("CROSSROADS", "STRAIGHT", "TEE", "LEFT"):
         bpy.ops.wire_rail.add_piece(preset="STREET", shape=shape)
         bpy.context.object.wire_rail.style = "BLOCKS"
 
@@ -54,7 +54,7 @@ wire_rail.register()
 try:
     render("tee", tee, (0, -2, 0), 34)
     render("slope", hillside, (-2, 1, 0), 58)
-    render("pieces", pieces, (0, 14, 0), 62)
-    render("map", lambda: streets(*town(19, slip=0.2)), (46, 34, 0), 190)
+    render("pieces", pieces, (-1, 13, 0), 58)
+    render("map", lambda: streets(*town(19, slip=0.2)), (41, 32, 0), 205)
 finally:
     wire_rail.unregister()

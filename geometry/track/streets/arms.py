@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numeric.vectors import Bools, Complexes, Floats
-from ...route.route import Route
+from ...route.route import SHARP_RADIUS, Route
 from ..stations import MAX_TURNS
 from .clipping import Line, Polygon, edges_of
 from .parts import RoutePart
@@ -17,7 +17,8 @@ from .section import Range, Street
 from .traces import Trace, plan, stations_within
 
 LONGEST_BAND = 4.0  # Of the half width.
-TOLERANCE = 1e-4  # Of the half width: a corner this near to an edge is on it.
+TOLERANCE = 5e-5  # Of the half width: a corner this near to an edge is on it.
+LEAST_TOLERANCE = SHARP_RADIUS / 4  # The rows of a sharp corner drift by less.
 SAME_POINT = 5e-3
 _STRAIGHT = 1e-5  # Radians.
 _SIDE_BY_SIDE = np.radians(1)  # Roads that leave a point closer than this are one, drawn twice.
@@ -36,7 +37,7 @@ class Arm:
 
     def __init__(self, route: Route, street: Street, start: float, end: float) -> None:
         self.route, self.street, self.start, self.end = route, street, start, end
-        self.tolerance = TOLERANCE * street.half_width
+        self.tolerance = max(TOLERANCE * street.half_width, LEAST_TOLERANCE)
         part = RoutePart(route, start, end)
         self.trace = Trace(part, street.half_width)
         self.stations = stations_within(part, LONGEST_BAND * street.half_width)

@@ -23,10 +23,9 @@ from ...numeric.vectors import (
     unit,
 )
 from ..tiling import tiles_along
-from .arms import TOLERANCE
 from .paving import Paving, Tiles
 
-WELD = 5 * TOLERANCE  # Of the half width. It closes the gap that a dropped sliver leaves.
+WELD = 5  # Tolerances. It closes the gap that a dropped sliver leaves.
 CRISP = np.radians(15)  # Faces that meet at less are shaded smooth.
 _MOST_EDGES = 2000  # In one search, which bounds its memory.
 _GROUND_SHARE = 0.005  # Arms may disagree a little on the ground, so it counts for less in a weld.
@@ -79,7 +78,7 @@ def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: flo
     # Corners are one where their places, tops and bottoms all agree.
     keys = (points - points[0]) * (1, 1, _GROUND_SHARE)
     keys[:, 2] += heights.imag + _BOTTOM_SHARE * heights.real
-    weld = WELD * max(each.arm.street.half_width for each in pavings)
+    weld = WELD * max(each.arm.tolerance for each in pavings)
     loops, is_split = _conforming(keys, tiles, places, weld)
     if not len(loops.tiles):
         return EMPTY

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wire_rail.geometry.mesh.arrays import Mesh
 from wire_rail.geometry.track.lofts import Outline
 from wire_rail.geometry.track.model import TrackModel
 from wire_rail.geometry.track.presets import PRESET_STRIPS
@@ -255,6 +256,17 @@ def test_lamp_posts_keep_their_rhythm_and_stay_off_the_carriageway():
     assert on_main | on_side <= set(found)
     assert distances_to([MAIN, SIDE], np.array(found)).min() > 4.4
     assert len(found) == len(set(found))
+
+
+@pytest.mark.parametrize("scale", [0.1, 8])
+def test_a_junction_scales_with_its_strips(scale):
+    sizes = ("offset", "width", "bottom", "top")
+    strips = [replace(s, **{name: scale * getattr(s, name) for name in sizes}) for s in STREET]
+    splines = [*star(10, 45, 100), line((-20, 25), (30, 25))]
+    mesh = with_strips([poly(*scale * each.points) for each in splines], *strips).render.mesh
+    mesh = Mesh(mesh.positions / scale, mesh.topology)
+    assert_solid(mesh)
+    assert_strips_follow(mesh, splines, grid(-8, 14, 0.23))
 
 
 def test_a_wide_street_opens_into_a_narrow_one():
