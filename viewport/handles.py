@@ -10,6 +10,8 @@ from bpy.types import Context, Object, PropertyGroup
 from ..geometry.edit.foot import eyes_of
 from ..geometry.edit.places import copy_distances
 from ..geometry.layout.bundle import Bundle
+from ..geometry.layout.spans import span_at
+from ..geometry.numeric.tolerances import SAME_PLACE
 from ..geometry.numeric.vectors import Floats
 from ..geometry.rail import RailModel
 from ..geometry.spec import Offset
@@ -174,7 +176,9 @@ def _fitting_handles(
         handle = _slider(bundle, item, shape.offset, from_end, pair, f"{group}.offset")
         yield replace(handle, colour=colour, shape="TRIANGLE")
     if chosen and (name := _WIRE_LENGTHS.get(fixture.kind)):
-        for wire in (wire for wire in wires if wire not in pair):
+        mouth = span_at(bundle, max(bundle.route.length - SAME_PLACE, 0) * from_end).layout
+        there = bundle.spec.layouts[mouth].wires
+        for wire in (wire for wire in wires if wire not in pair and there[wire].active):
             length = getattr(shape, name)[wire]
             handle = _slider(bundle, item, length, from_end, [wire], f"{group}.{name}", wire)
             yield replace(handle, colour=wire_colour(wire), shape="TRIANGLE")

@@ -1,4 +1,4 @@
-"""The manual's screenshots, from a real window:
+"""The manual's screenshots of the panel, from a real window:
 
 python tests/window/launch.py BLENDER docs/pictures/interface.py docs/images
 """
@@ -9,14 +9,13 @@ import numpy as np
 from wire_rail.docs.pictures.window import CHROME, clear_view, open_only
 from wire_rail.tests.scene.looking import UNIT
 
-VIEW = (70, 300, 1040, 600)  # Left, bottom, width and height in the window.
 KNOTS = [(0, 0, 190), (0, 330, 170), (260, 560, 120), (520, 330, 110), (520, 80, 90)]
 
 
 def play(user):
     clear_view(user)
     user.space.shading.light, user.space.shading.studio_light = CHROME
-    for part in (first_rail, editing, sections):
+    for part in (dress_a_rail, editing, sections):
         yield from part(user)
 
 
@@ -42,42 +41,18 @@ def draw_route():
         knot.co = np.multiply(place, UNIT)
 
 
-def first_rail(user):
-    yield from user.move_to((250, 800))
-    user.run("wm.call_menu", name="WIRE_RAIL_MT_add")
-    yield from user.screenshot("first-add", (85, 665, 220, 190))
-    yield from user.press("ESC")
+def dress_a_rail(user):
     user.run("wire_rail.add")
     yield from user.open_sidebar()
-
     draw_route()
     user.run("wire_rail.grade_heights")
-    yield from look(user, (370, 330, 95), 1050)
-    user.run("object.mode_set", mode="EDIT")
-    user.run("curve.select_all", action="SELECT")
-    yield from user.screenshot("first-route", VIEW)
-    user.run("object.mode_set", mode="OBJECT")
-
     user.run("wire_rail.flare_mouth", end="START", length=120, widening=16)
     user.run("wire_rail.layout_add", distance=1050)
     for wire in rail().wire_rail.active_layout.wires[2:]:
         wire.active = False
-    yield from user.screenshot("first-layouts", VIEW)
-
     add_fixture(user, "RING", distance=130, count=7, spacing=150)
     add_fixture(user, "STAND", distance=200, count=3, spacing=470)
     add_fixture(user, "ELBOW")
-    rail().wire_rail.active_fixture.elbow.drop_length = 50
-    rail().wire_rail.active_fixture_index = 0
-    yield from user.screenshot("guides", VIEW)
-
-    rail().wire_rail.show_collider_preview = True
-    bpy.context.window_manager.wire_rail.show_guides = False
-    open_only("Render Geometry", "Layouts", "Ball Channel Collider")
-    yield from look(user, (370, 350, 75), 1000)
-    yield from user.screenshot("panel", (20, 62, user.area.width - 20, 958))
-    bpy.context.window_manager.wire_rail.show_guides = True
-    rail().wire_rail.show_collider_preview = False
 
 
 def editing(user):
@@ -103,7 +78,9 @@ def editing(user):
         user.run("wire_rail.layout_add", distance=distance)
     user.run("wire_rail.move_wires", wire=1, shift=(25, 0), mirror=True)
     yield from look(user, (-110, 250, -125), 850, turn=70)
+    yield from user.open_problems()
     yield from user.screenshot("problem", (200, 493, 1200, 527))
+    yield from user.press("ESC")
     user.run("object.delete")
     dressed.hide_set(False)
     dressed.select_set(True)
@@ -150,8 +127,9 @@ def sections(user):
     yield from side_by_side(
         user,
         "panels-rail",
-        (choose(), "Render Geometry", "Ball Channel Collider"),
-        (choose(), "Physics", "Route", "Size and File"),
+        (choose(), "Route", "Render Geometry"),
+        (choose(), "Ball Channel Collider", "Clearance"),
+        (choose(), "Physics", "Size and File"),
     )
     user.run("wire_rail.test_roll", entry_speed=0.5)
     yield from side_by_side(

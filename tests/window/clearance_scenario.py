@@ -27,7 +27,9 @@ def play(user):
     [problem] = state.problems
     assert problem.cause.startswith('"Toy" cuts')
     marked = amber((yield from user.see()))
+    yield from user.open_problems()
     yield from user.screenshot("clearance", (360, 290, 1040, 740))
+    yield from user.press("ESC")
 
     checked = state.checked
     yield from user.hover(user.pixel((0, 0.1, 0)))

@@ -123,12 +123,8 @@ def problems(user, rail):
     yield from assert_shown(user, "preview", "guides", "error")
 
     yield from user.open_sidebar()
-    sidebar = user.region("UI")
-    x = sidebar.x + sidebar.width - 70
-    red, green, _ = (yield from user.see((x, sidebar.y, 1, sidebar.height)))[:, 0].astype(int).T
-    summary = (x, sidebar.y + sidebar.height - (red > green + 40).argmax() - 8)
-    yield from user.click(summary)
-    yield from user.click(np.subtract(summary, (60, 45)))  # The first problem's place.
+    yield from user.open_problems()
+    yield from user.click(np.subtract(user.mouse, (0, 45)))  # The first problem's place.
     view = user.space.region_3d
     np.testing.assert_allclose(np.divide(view.view_location, looking.UNIT), (0, 340, 0), atol=10)
     assert view.view_distance < 0.4

@@ -5,9 +5,13 @@ Its screenshots are the manual's: python tests/window/launch.py BLENDER THIS_FIL
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from wire_rail.geometry.edit.foot import eyes_of
+from wire_rail.scene.space import rail_to_world
 from wire_rail.scene.state import state_of
+from wire_rail.tests.geometry.shapes import poly
+from wire_rail.tests.operators.rails import rail_along
 from wire_rail.tests.scene import looking
 from wire_rail.tests.scene.looking import UNIT
 from wire_rail.tests.window.editing_scenario import (
@@ -32,7 +36,8 @@ def play(user):
     user.run("ed.undo_push", message="Raise")
     yield from user.open_sidebar()
     yield from user.look(np.multiply((0, 300, 100), UNIT), 0.55, pitch=55, turn=80)
-    for part in (clicking, taking_out, standing, overlapping, holding_still, choosing_a_turn):
+    parts = clicking, taking_out, standing, mirroring, overlapping, holding_still, choosing_a_turn
+    for part in (*parts, widening):
         yield from part(user)
         print("Passed:", part.__name__)
 
@@ -79,19 +84,20 @@ def taking_out(user):
 
 def foot():
     [eye] = eyes_of(state_of(rail()).model).values()
-    return np.add(eye, (0, 0, HEIGHT))
+    return np.array(rail_to_world(rail()) @ Vector(eye)) / UNIT
+
+
+def drag_foot(user, to):
+    return user.drag(user.pixel(foot() * UNIT), user.pixel(np.multiply(to, UNIT)))
 
 
 def standing(user):
-    def drag_foot(to):
-        return user.drag(user.pixel(foot() * UNIT), user.pixel(np.multiply(to, UNIT)))
-
     user.run("mesh.primitive_cube_add", size=80 * UNIT, location=np.multiply((90, 340, 20), UNIT))
     with user.in_viewport():
         looking.select(rail())
     user.run("wire_rail.place", kind="STAND", distance=250)
     yield from user.wait()
-    yield from drag_foot((85, 335, 60))
+    yield from drag_foot(user, (85, 335, 60))
     yield from user.press("Z", ctrl=True)
     assert settings().active_fixture.stand.ground_object is None
     yield from user.press("Z", ctrl=True, shift=True)
@@ -99,9 +105,22 @@ def standing(user):
     assert_near(foot(), (85, 335, 63.25), 2.5)
     settings().active_fixture_index = 0
     yield from user.screenshot("placing", (330, 320, 640, 400))
-    yield from drag_foot((70, 200, 0))
+    yield from drag_foot(user, (70, 200, 0))
     assert settings().active_fixture.stand.ground_object is None
     assert_near(foot(), (70, 200, 3.25), 6)
+
+
+def mirroring(user):
+    rail().scale.x = -1
+    yield from user.wait()
+    assert_near(foot(), (-70, 200, 3.25), 6)
+    yield from drag_foot(user, (85, 335, 60))
+    assert_near(foot(), (85, 335, 63.25), 2.5)
+    user.run("wire_rail.place", "INVOKE_DEFAULT", kind="RUNG")
+    yield from user.click(at(user, 120, (0, 15)))
+    yield from user.drag(at(user, 120, BELOW), at(user, 100, BELOW))
+    assert_near(settings().active_fixture.distance, 100, 3)
+    rail().scale.x = 1
 
 
 def overlapping(user):
@@ -139,3 +158,15 @@ def choosing_a_turn(user):
         user.run("wire_rail.place", "INVOKE_DEFAULT", kind="LAYOUT")
         yield from user.click(user.pixel(np.multiply((-300, 160, 150), UNIT)))
         assert_near(spiral.active_layout.distance, 1.0066 * (160 + turns * 300 * np.pi), 10)
+
+
+def widening(user):
+    user.run("object.select_all", action="SELECT")
+    user.run("object.delete")
+    with user.in_viewport():
+        corner = rail_along(poly((0, 0, 0), (0, 400, 0), (400, 400, 0))).wire_rail
+    [problem] = corner.problems()
+    assert "Widen the bend" in problem.message
+    yield from user.open_problems()
+    yield from user.choose(-1)
+    assert corner.problems() == []

@@ -1,4 +1,4 @@
-"""Runs inside Blender: enables the checkout, then advances a scenario between redraws."""
+"""Runs inside Blender: enables the add-on, then advances a scenario between redraws."""
 
 import importlib.util
 import os
@@ -21,12 +21,16 @@ def enable_checkout():
     package.register()
 
 
-def scenario_steps(scenario, folder):
-    site.addsitedir(folder)
-    enable_checkout()
-    from wire_rail.tests.window.user import User
-
-    user = User(Path(folder))
+def scenario_steps(scenario, folder, extension=None):
+    if extension:
+        bpy.ops.extensions.package_install_files(
+            filepath=extension, repo="user_default", enable_on_install=True
+        )
+        assert "bl_ext.user_default.wire_rail" in bpy.context.preferences.addons
+    else:
+        site.addsitedir(folder)
+        enable_checkout()
+    user = runpy.run_path(str(Path(__file__).with_name("user.py")))["User"](Path(folder))
     yield from user.arrive()
     yield from runpy.run_path(scenario)["play"](user)
 

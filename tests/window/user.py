@@ -13,6 +13,7 @@ class User:
     def __init__(self, folder):
         self.folder = folder
         self.mouse = (0, 0)
+        self.last_found = 10_000  # The height in the window of a control in the sidebar.
 
     @property
     def window(self):
@@ -75,7 +76,7 @@ class User:
     def type(self, text):
         digits = "ZERO ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE".split()  # noqa: SIM905
         for character in text:
-            key = {" ": "SPACE"}.get(character, character.upper())
+            key = {" ": "SPACE", ".": "PERIOD"}.get(character, character.upper())
             key = digits[int(character)] if character.isdigit() else key
             yield from self.send(key, "PRESS", unicode=character)
             yield from self.send(key, "RELEASE")
@@ -118,6 +119,11 @@ class User:
         self.area.tag_redraw()
         yield from self.wait()
 
+    def open_problems(self):
+        """Clicks the line under the rail's name, in a sidebar that is not scrolled."""
+        region = self.region("UI")
+        yield from self.click((region.x + 100, region.y + region.height - 72))
+
     def under_mouse(self):
         """The path of the sidebar's property that the mouse is on, or its button's call."""
         with self.in_viewport("UI") as context:
@@ -129,18 +135,31 @@ class User:
         return ""
 
     def find(self, pattern, across=0.65):
-        """Moves down the sidebar, and scrolls it, until the mouse is on a matching control."""
+        """Moves down the sidebar, and scrolls it, until the mouse is on a matching control.
+
+        It starts where it last found one, and goes round to the top.
+        """
         region = self.region("UI")
-        x, top = region.x + across * region.width, region.y + region.height - 30
-        yield from self.move_to((x, top))
-        for key in ("HOME", *["PAGE_DOWN"] * 3):
-            yield from self.press(key)
-            for y in range(top, region.y, -17):
+        x, top = region.x + across * region.width, region.y + region.height - 15
+        start = min(self.last_found + 20, top)
+        for key in ("PAGE_DOWN", "PAGE_DOWN", "HOME", "PAGE_DOWN", "PAGE_DOWN", "HOME"):
+            for y in range(start, region.y, -17):
                 yield from self.move_to((x, y))
                 if re.search(pattern, self.under_mouse()):
+                    yield from self._centre_on_row(pattern)
                     return
+            start = top
             yield from self.move_to((x, top))
+            yield from self.press(key)
         raise AssertionError(f"The sidebar does not show {pattern}")
+
+    def _centre_on_row(self, pattern):
+        for _ in range(5):
+            yield from self.move_to(np.add(self.mouse, (0, 5)))
+            if not re.search(pattern, self.under_mouse()):
+                break
+        yield from self.move_to(np.subtract(self.mouse, (0, 12)))
+        self.last_found = int(self.mouse[1])
 
     def hover_field(self, name):
         yield from self.find(rf"(^|\.){name}$")
@@ -148,6 +167,18 @@ class User:
     def push(self, pattern, across=0.65):
         yield from self.find(pattern, across)
         yield from self.press("LEFTMOUSE")
+
+    def fill_in(self, name, number):
+        yield from self.hover_field(name)
+        yield from self.press("LEFTMOUSE")
+        yield from self.type(str(number))
+        yield from self.press("RET")
+
+    def choose(self, entry):
+        """In the menu that is open, counted from 1 at the top, or from −1 at the bottom."""
+        for _ in range(abs(entry)):
+            yield from self.press("DOWN_ARROW" if entry > 0 else "UP_ARROW")
+        yield from self.press("RET")
 
     def see(self, box=None):
         """The viewport, or the (left, bottom, width, height) of the window, as (y, x, RGB)."""
