@@ -33,7 +33,7 @@ class Model(ABC, Generic[Spec]):
         return tuple(route for route in self.spline_routes if route)
 
     @property
-    def skipped(self) -> tuple[Problem, ...]:
+    def route_notes(self) -> tuple[Problem, ...]:
         """A note for each spline that has no route, and for corners that are rounded less."""
         skipped = tuple(
             Problem(Level.NOTE, f"Spline {number} has no length, so it is skipped.")

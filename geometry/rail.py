@@ -53,7 +53,7 @@ class RailModel(Model[RailSpec]):
                 problems[-1] += supports.problems
                 vertices += sum(mesh.vertex_count for mesh in supports.meshes)
                 check_vertex_budget(vertices, BUDGET_SETTINGS)
-        return Part(in_slots(join(meshes)), self.skipped + by_route(problems))
+        return Part(in_slots(join(meshes)), self.route_notes + by_route(problems))
 
     @cached_property
     def collider(self) -> Part:

@@ -27,7 +27,7 @@ from ..geometry.track.model import TrackModel
 from ..properties.updates import redraw_all
 from .build import layers_of
 from .events.dragging import is_dragging
-from .inputs.fixtures import stands_by_ground
+from .inputs.fixtures import fixtures_by_mount
 from .inputs.scenery import Scenery, Shown
 from .inputs.surfaces import MeshSurface
 from .legs import rails_ahead
@@ -134,7 +134,7 @@ def _against_scene(
         surfaces.append(shown.surface(distortion))
         return surfaces[-1]
 
-    check, stands = _check_of(model), stands_by_ground(rail.wire_rail)
+    check, stands = _check_of(model), fixtures_by_mount(rail.wire_rail)
     obstacles = [
         Obstacle(
             shown.name,

@@ -17,7 +17,7 @@ from ..geometry.route.spline import Spline
 from ..geometry.spec import RailSpec
 from ..geometry.track.model import TrackModel
 from ..geometry.track.spec import UNIT_SIZE
-from .inputs.fixtures import ground_objects, read_fixtures
+from .inputs.fixtures import input_objects, read_fixtures
 from .inputs.specs import read
 from .inputs.strips import profile_objects, read_track_spec
 from .meshes.materials import chrome_material
@@ -64,7 +64,7 @@ def _set_up_wires(settings: PropertyGroup) -> None:
 
 
 KINDS = {
-    "WIRE": Kind(_read_rail_spec, RailModel, wire_material_holders, ground_objects),
+    "WIRE": Kind(_read_rail_spec, RailModel, wire_material_holders, input_objects),
     "RAMP": Kind(
         lambda rail, _depsgraph: read(RampSpec, rail.wire_rail),
         RampModel,

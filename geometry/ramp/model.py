@@ -22,7 +22,7 @@ class RampModel(Model[RampSpec]):
     @cached_property
     def render(self) -> Part:
         whole = _joined(chute.render for chute in self.chutes)
-        return Part(whole.mesh, self.skipped + whole.problems)
+        return Part(whole.mesh, self.route_notes + whole.problems)
 
     @cached_property
     def collider(self) -> Part:

@@ -65,7 +65,7 @@ class TrackModel(Model[TrackSpec]):
     def render(self) -> Part:
         """Every strip, with each face in its strip's material slot."""
         mesh = join(self._meshes(self._beds, frozenset(range(len(self.spec.strips))), _painted))
-        return Part(mesh, (*self.skipped, *self._strip_problems(), *self._bend_problems()))
+        return Part(mesh, (*self.route_notes, *self._strip_problems(), *self._bend_problems()))
 
     @cached_property
     def collider(self) -> Part:

@@ -45,7 +45,7 @@ def _id_of(material: Material | None) -> int:
     return material.original.session_uid if material else 0
 
 
-def ground_objects(settings: PropertyGroup) -> Iterator[Object]:
+def input_objects(settings: PropertyGroup) -> Iterator[Object]:
     """The meshes that the fixtures read. One of the rail's own would make it depend on itself."""
     for fixture in settings.fixtures:
         for obj in fixture.inputs.values():
@@ -53,7 +53,7 @@ def ground_objects(settings: PropertyGroup) -> Iterator[Object]:
                 yield obj
 
 
-def stands_by_ground(settings: PropertyGroup) -> dict[Object | None, list[int]]:
+def fixtures_by_mount(settings: PropertyGroup) -> dict[Object | None, list[int]]:
     """For each Ground and Post, the numbers of the fixtures that are mounted on it."""
     mounted: dict[Object | None, list[int]] = {}
     for number, fixture in enumerate(settings.fixtures):
