@@ -1,4 +1,7 @@
-"""A knot drag on Smooth track beside Geometry Nodes, and Add Piece as a layout grows."""
+"""A knot drag on Smooth track beside Geometry Nodes, and Add Piece as a layout grows.
+
+With BLENDER set, the drag is also timed until the viewport has drawn it.
+"""
 
 import statistics
 import time
@@ -6,9 +9,12 @@ import time
 import bpy
 
 from wire_rail.benchmarks.drag import peer_vertices
+from wire_rail.benchmarks.drawn import drawn_times, small_viewport
 from wire_rail.benchmarks.peer import sweep
 from wire_rail.benchmarks.routes import winding_curve
+from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import drag_times, empty_scene, handlers_off, make_rail
+from wire_rail.benchmarks.window import in_window
 from wire_rail.geometry.track.presets import PRESET_STRIPS
 from wire_rail.geometry.track.slabs import slabs_of
 from wire_rail.geometry.track.spec import UNIT_SIZE, TrackSpec
@@ -46,6 +52,22 @@ def main():
         f"{last / first:.1f} times as long (target: at most 2). "
         f"Blender alone then adds an empty in {floor * 1000:.1f} ms"
     )
+    in_window(__file__)
+
+
+def play(user):
+    """Runs in the window's Blender."""
+    title = f"Drawn in Blender {bpy.app.version_string}"
+    header(title, "Wire Rail", "Geometry Nodes", "Speed", "By processor time")
+    with user.in_viewport() as context:
+        draw = small_viewport(context)
+        for label, preset, radius in CASES:
+            bpy.data.batch_remove(bpy.data.objects)
+            context.view_layer.update()
+            curves = [make_rail(route(radius), preset), sweep_track(route(radius), preset)]
+            ours, theirs = drawn_times(curves, REACH, draw)
+            row(label, ms(ours[0]), ms(theirs[0]), *(f"{each:.2f}×" for each in theirs / ours))
+    yield
 
 
 def route(radius):
