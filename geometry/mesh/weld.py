@@ -43,7 +43,7 @@ def _weld(old: Topology, target_bytes: bytes, crisp_bytes: bytes, dropped_bytes:
     sizes = np.add.reduceat(has_length, old.face_starts, dtype=np.int32)
     sizes[dropped.nonzero()] = 0
     stays = sizes > 2
-    (corners,) = (has_length.reshape(len(stays), -1) & stays[:, None]).ravel().nonzero()
+    (corners,) = (has_length & stays.repeat(np.diff(old.face_starts, append=len(has_length)))).nonzero()
 
     edge_targets = _first_copies(ends, targets)
     corner_verts = targets.take(old.corner_verts.take(corners))

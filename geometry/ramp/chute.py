@@ -16,11 +16,11 @@ from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Complexes, Floats, norm
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from ..track.lofts import SHORTEST_EDGE, closed_up, loft
+from ..track.lofts import SHORTEST_EDGE, Profile, closed_up, loft
 from ..track.tiling import tiles_along
 from .mitres import mitred
 from .sections import Section, ball_section, seen_section
-from .spec import RampSpec
+from .spec import RampSpec, Width
 from .throat import Mouth, Throat
 from .widths import Widths
 
@@ -50,17 +50,21 @@ class Chute:
         rows = np.concatenate([grid.positions for grid in grids])
         distances = np.concatenate([grid.distances for grid in grids])
         closed = self.route.closed and not breaks
-        tiles = (
-            section.at(self.widths.at(distances)).T / size,
-            tiles_along(np.diff(distances), size, closed),
-        )
         # A wall has a corner where it stands still in a crease, and where the width turns.
         still = norm(np.diff(rows, axis=0, prepend=np.inf, append=np.inf)) <= SHORTEST_EDGE
         crisp = still[1:] | still[:-1]
         crisp[distances.searchsorted(self._kinks - SAME_STATION).clip(max=len(rows) - 1)] = True
         counts = tuple(len(grid.distances) for grid in grids)
-        mesh = loft(section.outline, rows, counts, closed, tiles)
-        return Part(closed_up(mesh, counts, closed, crisp), problems)
+        along = tiles_along(np.diff(distances), size, closed)
+        # U is linear in the width, so the UVs at two widths give those at any.
+        narrow, wide = (
+            loft(Profile.of(section.outline, points, size), rows, counts, closed, along)
+            for points in section.at(Width.width * np.array([1, 2])).T
+        )
+        assert narrow.uvs is not None and wide.uvs is not None
+        shares = self.widths.at(distances).repeat(rows.shape[1]) / Width.width - 1
+        uvs = narrow.uvs + shares[narrow.topology.corner_verts, None] * (wide.uvs - narrow.uvs)
+        return Part(closed_up(replace(narrow, uv_source=uvs), crisp), problems)
 
     @cached_property
     def collider(self) -> Part:

@@ -12,7 +12,8 @@ from ..problems import Level, Problem
 from ..route.route import Route
 from .blocks import blocks
 from .limits import BendLimits, limits_of, reach_of
-from .prisms import LEFT, RIGHT, swept
+from .lofts import swept
+from .prisms import LEFT, RIGHT
 from .ribbon import Ribbon
 from .slabs import Slab, lanes_of, slabs_of, stepped_apart
 from .spaced import Boxes, most_boxes, space_out
@@ -62,7 +63,7 @@ class Bed:
         rows = self._spread.count * (2 if self._style == "BLOCKS" else 1)
         return sum(
             (2 * most_boxes(self._centre, slab) if slab.strip.spaced else rows * len(lanes))
-            * len(slab.strip.outline.points if slab.strip.outline else slab.outline)
+            * len(slab.profile_points)
             for slab, lanes in self._lanes.items()
         )
 
@@ -108,7 +109,7 @@ class Bed:
             mesh, left_out = blocks(slab, lanes, self._rows.straight, closed)
             self._note_cramped(slab, left_out)
             return mesh
-        if is_squared or slab.end_inset or strip.outline:
+        if is_squared or slab.end_inset or is_blocks:
             ribbon = self._ribbon(slab)
             along = tiles_along(ribbon.band_lengths, slab.texture_size, closed)
             faceted = is_blocks and not strip.spaced

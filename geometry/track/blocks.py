@@ -7,7 +7,8 @@ import numpy as np
 from ..mesh.arrays import Mesh, join
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Bools, Floats, Ints, dot, unit
-from .prisms import RIGHT, TOP_LEFT, TOP_RIGHT, boxes, volumes
+from .lofts import boxes
+from .prisms import RIGHT, TOP_LEFT, TOP_RIGHT, volumes
 from .ribbon import Ribbon
 from .slabs import MOST_INSET, STEP, Slab
 from .tiling import tiles_along, tiles_beside

@@ -1,15 +1,17 @@
-"""Skins rows of points that are already placed, for an outline of any shape."""
+"""An outline of any shape, skinned from row to row and capped, with UVs at one scale."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..cache import shared_while_in_use
-from ..mesh.arrays import Mesh, Topology
+from ..cache import read_only, shared_while_in_use
+from ..mesh.arrays import EMPTY, Mesh, Topology
+from ..mesh.deferred import Source
+from ..mesh.sweep import Swept
 from ..mesh.weld import welded
-from ..numeric.vectors import Bools, Complexes, Floats, Ints, as_pairs, norm
+from ..numeric.vectors import Bools, Complexes, Floats, Ints, as_pairs, dot, multiply_into, norm
 from .tiling import tiles_around
 
 SHORTEST_EDGE = 0.002  # Corners closer than this along an edge are one.
@@ -21,7 +23,7 @@ class Outline:
 
     points: tuple[complex, ...]  # X + iZ
     edges: tuple[tuple[int, int], ...]  # In order along each line, with the solid on their left.
-    caps: tuple[tuple[int, int, int], ...]  # Counter-clockwise triangles that fill the solid.
+    caps: tuple[tuple[int, ...], ...]  # Counter-clockwise triangles, or quads, that fill the solid.
     crisp: tuple[bool, ...]  # For each point, whether it is shaded as a corner.
 
     @cached_property
@@ -31,82 +33,184 @@ class Outline:
     def __hash__(self) -> int:
         return self._hash  # It is part of many keys, and may be long.
 
+    @cached_property
+    def quad_corners(self) -> tuple[Ints, Ints]:
+        """(edges, 4) each: 1 where a corner is on the far row, and 1 where it ends its edge.
+
+        Opposite faces start at opposite corners, so that they split along the same diagonal and a
+        thin strip that twists never cuts through itself.
+        """
+        chords = np.diff(np.array(self.points)[np.array(self.edges)])
+        order = (np.arange(4) - (chords.real + chords.imag < 0)) % 4
+        return np.array([0, 1, 1, 0])[order], np.array([0, 0, 1, 1])[order]
+
+    @cached_property
+    def cap_corners(self) -> tuple[Ints, Ints, Ints]:
+        """Points and edges, (2, faces, corners) of a start and an end, and the edges that it adds.
+
+        Those diagonals, (n, 2), are numbered after the outline's own edges.
+        """
+        start = np.array(self.caps, int) if self.caps else np.empty((0, 3), int)
+        points = np.array([start, start[:, ::-1]])
+        pairs = np.sort(np.stack([points, np.roll(points, -1, axis=2)], axis=-1)).reshape(-1, 2)
+        numbers = {tuple(sorted(edge)): number for number, edge in enumerate(self.edges)}
+        edges = [numbers.setdefault(tuple(pair), len(numbers)) for pair in pairs.tolist()]
+        diagonals = np.array([*numbers][len(self.edges) :], int).reshape(-1, 2)
+        return points, np.array(edges, int).reshape(points.shape), diagonals
+
+
+class Profile(NamedTuple):
+    """An outline at one size, as the matrices that sweep it."""
+
+    outline: Outline
+    placing: Floats  # (9, points * 3): from a row's centre, X and Z axes to its vertices
+    unwrapping: Floats  # (3, edges * 8): from a band's two V values, and 1, to its corners' UVs
+    cap_uvs: Floats  # (2, corners * 2): of a start and of an end
+
+    @classmethod
+    def of(cls, outline: Outline, points: Complexes, texture_size: float) -> "Profile":
+        """With the outline's points moved to `points`."""
+        tiles, (is_far, at_end) = points / texture_size, outline.quad_corners
+        unwrapping = np.zeros((3, *is_far.shape, 2))
+        unwrapping[:2, ..., 1] = 1 - is_far, is_far
+        around = tiles_around(tiles, np.array(outline.edges))
+        unwrapping[2, ..., 0] = np.take_along_axis(around, at_end, axis=1)
+        start, end = tiles[outline.cap_corners[0]]
+        caps = as_pairs(np.array([start, -end.conj()]))  # An end is seen from the other side.
+        placing = np.kron([np.ones(len(points)), points.real, points.imag], np.eye(3))
+        matrices = placing, unwrapping.reshape(3, -1), caps.reshape(2, -1)
+        return read_only(cls(outline, *(each.astype(np.float32) for each in matrices)))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Loft(Topology):
-    """Faces run band by band, then the caps. A cap's triangle is a quad with a corner twice."""
+class _Skin(Topology):
+    """Vertices run row by row. Faces run band by band, then the starts' caps, then the ends'."""
 
-    corner_rows: Ints  # (corners,)
-    corner_slots: Ints  # (corners of the bands,): twice its edge, and 1 more at that edge's end.
-
-
-def loft(
-    outline: Outline,
-    rows: Floats,
-    counts: tuple[int, ...],
-    closed: bool,
-    tiles: tuple[Complexes, Floats],
-) -> Mesh:
-    """Lines of `counts` rows, (rows, points, 3), which are still to be `closed_up`.
-
-    `tiles` has the points as the texture sees them, (rows or 1, points), and each row's V.
-    """
-    topology = _skin(outline, counts, closed)
-    return Mesh(rows, topology, _uvs(topology, outline, *tiles))
-
-
-def closed_up(mesh: Mesh, counts: tuple[int, ...], closed: bool, crisp: Bools) -> Mesh:
-    """Welds each vertex that has not moved on from the row before, and a closed line's last row.
-
-    A row gets a sharp edge between any two points that are `crisp`, (rows, points or 1).
-    """
-    rows = np.reshape(cast(Floats, mesh.position_source), (sum(counts), -1, 3))
-    moved = np.ones(rows.shape[:2], bool)
-    moved[1:] = norm(rows[1:] - rows[:-1]) > SHORTEST_EDGE
-    moved[np.cumsum(counts[:-1], dtype=int)] = True
-    numbers = np.arange(moved.size, dtype=np.int32).reshape(moved.shape)
-    targets = np.maximum.accumulate(np.where(moved, numbers, 0))
-    if closed:
-        targets = np.where(targets == targets[-1], targets[0], targets)
-    one, other = mesh.topology.edge_verts.T
-    flags, size = np.broadcast_to(crisp, moved.shape).ravel(), moved.shape[1]
-    return welded(mesh, targets.ravel(), flags[one] & flags[other] & (one // size == other // size))
-
-
-def _uvs(topology: _Loft, outline: Outline, places: Complexes, along: Floats) -> Floats:
-    of_bands = len(topology.corner_slots)
-    rows = topology.corner_rows if len(places) > 1 else np.zeros_like(topology.corner_rows)
-    around = tiles_around(places, np.array(outline.edges)).reshape(len(places), -1)
-    uvs = np.empty((len(rows), 2), np.float32)
-    uvs[:of_bands, 0] = around[rows[:of_bands], topology.corner_slots]
-    uvs[:of_bands, 1] = along[topology.corner_rows[:of_bands]]
-    points = topology.corner_verts[of_bands:] % len(outline.points)
-    uvs[of_bands:] = as_pairs(places[rows[of_bands:], points])
-    uvs[(of_bands + len(uvs)) // 2 :, 0] *= -1  # An end is seen from the other side.
-    return uvs
+    sides: Ints  # (edges, 2): the outline's, which come first among the mesh's, row by row.
+    bands: Ints  # The row at which each band of quads starts.
+    firsts: Ints  # Each line's first row.
+    closed: bool
 
 
 @shared_while_in_use
-def _skin(outline: Outline, counts: tuple[int, ...], closed: bool) -> _Loft:
-    size, edges, lasts = len(outline.points), np.array(outline.edges), np.cumsum(counts) - 1
-    bands = np.delete(np.arange(sum(counts)), lasts)
-    # Opposite faces start at opposite corners, so that they split along the same diagonal and a
-    # thin sheet that twists never cuts through itself.
-    chords = np.diff(np.array(outline.points)[edges])
-    order = (np.arange(4) - (chords.real + chords.imag < 0)) % 4
-    is_far, at_end = np.array([(0, 1, 1, 0), (0, 0, 1, 1)])[:, order]
-    slots = 2 * np.arange(len(edges))[:, None] + at_end
-    faces = [(bands[:, None, None] + is_far) * size + edges.ravel()[slots]]
+def _skin(outline: Outline, counts: tuple[int, ...], closed: bool) -> _Skin:
+    """For lines of `counts` rows. If `closed` there is one, whose last row leads to its first."""
+    size, sides = len(outline.points), np.array(outline.edges)
+    rows, lasts = np.arange(sum(counts)), np.cumsum(counts) - 1
+    firsts, near = lasts + 1 - counts, rows if closed else np.delete(rows, lasts)
+    far, cap_rows = (near + 1) % len(rows), rows[:0] if closed else np.append(firsts, lasts)
+    cap_verts, cap_edges, diagonals = outline.cap_corners
 
-    cap_rows = np.array([lasts + 1 - counts, lasts])[:, : 0 if closed else None]
-    caps = np.array(outline.caps, int).reshape(-1, 3)
-    for rows, corners in zip(cap_rows, ((0, 1, 2, 2), (2, 1, 0, 0)), strict=True):
-        faces.append(rows[:, None, None] * size + caps[:, corners])
-    plain = Topology.from_faces(sum(counts) * size, np.vstack([f.reshape(-1, 4) for f in faces]))
-    row, point = np.divmod(plain.edge_verts.T, size)
-    sharp = np.where(row[0] == row[1], np.isin(row[0], cap_rows), np.array(outline.crisp)[point[0]])
-    return _Loft(
-        **vars(replace(plain, sharp_edges=sharp)),
-        corner_rows=plain.corner_verts // size,
-        corner_slots=np.tile(slots.ravel(), len(bands)),
+    def table(first: int, count: int, width: int) -> Ints:
+        return np.arange(first, first + count * width, dtype=np.int32).reshape(count, width)
+
+    # Edges run round each row, then along each band, then across each cap.
+    points, around = table(0, len(rows), size), table(0, len(rows), len(sides))
+    along = table(around.size, len(near), size)
+    across = table(around.size + along.size, len(cap_rows), len(diagonals))
+    lengthwise = np.stack([points[near], points[far]], axis=-1)
+    edge_verts = points[:, sides], lengthwise, points[cap_rows][:, diagonals]
+    is_rim = np.isin(rows, cap_rows).repeat(len(sides))
+    sharp_edges = is_rim, np.tile(outline.crisp, len(near)), np.ones(across.size, bool)
+
+    def corners(of_bands: list[Ints], quad: Ints, of_caps: list[Ints], cap: Ints) -> Ints:
+        """Each band's and each cap's choice from its own rows of these tables."""
+        starts, ends = np.split(np.hstack(of_caps), 2)
+        chosen = np.hstack(of_bands)[:, quad], starts[:, cap[0]], ends[:, cap[1]]
+        return np.concatenate(chosen, axis=None)
+
+    # From a quad's corner, its edge runs along the band, or else round the corner's own row.
+    is_far, at_end = outline.quad_corners
+    point, side = np.take_along_axis(sides, at_end, axis=1), np.arange(len(sides))[:, None]
+    vertex = is_far * size + point
+    edge = np.where(is_far == at_end, point, size + is_far * len(sides) + side)
+    face_counts = len(near) * len(sides), len(cap_rows) * len(outline.caps)
+    face_sizes = np.repeat((4, cap_verts.shape[2]), face_counts)
+    return _Skin(
+        points.size,
+        (face_sizes.cumsum() - face_sizes).astype(np.int32),
+        corners([points[near], points[far]], vertex, [points[cap_rows]], cap_verts),
+        corners([along, around[near], around[far]], edge, [around[cap_rows], across], cap_edges),
+        np.concatenate(edge_verts, axis=None).reshape(-1, 2),
+        np.concatenate(sharp_edges),
+        sides=sides,
+        bands=near,
+        firsts=firsts,
+        closed=closed,
     )
+
+
+@shared_while_in_use
+def _pairs_skin(outline: Outline, count: int) -> _Skin:
+    return _skin(outline, (2,) * count, False)
+
+
+class _Tiled(NamedTuple):
+    """A loft's UVs."""
+
+    skin: _Skin
+    profile: Profile
+    along: Floats  # V at each row, and on a closed line once more at its end.
+
+    def write(self, out: Floats, _scale: float) -> None:
+        skin, profile, along = self
+        bands = np.ones((3, len(skin.bands)), np.float32)
+        bands[0], bands[1] = along[skin.bands], along.take(skin.bands + 1, mode="clip")
+        quad_corners = 4 * len(skin.sides) * len(skin.bands)
+        multiply_into(out[:quad_corners], bands.T, profile.unwrapping)
+        if len(caps := out[quad_corners:]):
+            caps.reshape(2, len(skin.firsts), -1)[:] = profile.cap_uvs[:, None]
+
+
+def loft(
+    profile: Profile, rows: Source, counts: tuple[int, ...], closed: bool, along: Floats
+) -> Mesh:
+    """Lines of `counts` rows that are already placed, (rows, points, 3), with V `along` them."""
+    skin = _skin(profile.outline, counts, closed)
+    return Mesh(rows, skin, _Tiled(skin, profile, along))
+
+
+def swept(profile: Profile, axes: Floats, along: Floats, closed: bool) -> Mesh:
+    """One line, from the sweep's `axes` (9, rows)."""
+    count = axes.shape[1]
+    return loft(profile, Swept(axes, count, profile.placing), (count,), closed, along)
+
+
+def boxes(profile: Profile, rows: Source, along: Floats) -> Mesh:
+    """Lines of two rows each, with V `along` them, (boxes, 2)."""
+    if not len(along):
+        return EMPTY
+    skin = _pairs_skin(profile.outline, len(along))
+    return Mesh(rows, skin, _Tiled(skin, profile, along.ravel()))
+
+
+def unsheared(mesh: Mesh, middles: Floats, ways: Floats) -> Mesh:
+    """A loft with the texture laid square on each band that has a way.
+
+    A row has one V, which shears the texture if the row is a mitre. So each corner's V gains how
+    far it lies ahead of its row's middle. Both arrays are (rows, 3), and a way may be 0.
+    """
+    skin, uvs = cast(_Skin, mesh.topology), cast(Floats, mesh.uvs).copy()
+    (bands,) = ways.any(axis=1)[skin.bands].nonzero()
+    corners = bands[:, None] * (4 * len(skin.sides)) + np.arange(4 * len(skin.sides))
+    offsets = (cast(Floats, mesh.position_source) - middles[:, None]).reshape(-1, 3)
+    ahead = offsets.take(skin.corner_verts[corners], axis=0)
+    uvs[corners, 1] += dot(ahead, ways[skin.bands[bands], None])
+    return replace(mesh, uv_source=uvs)
+
+
+def closed_up(mesh: Mesh, crisp: Bools) -> Mesh:
+    """Welds each vertex of a loft that has not moved on, and a closed line's last row.
+
+    A row gets a sharp edge between any two points that are `crisp`, (rows, points or 1).
+    """
+    skin, rows = cast(_Skin, mesh.topology), cast(Floats, mesh.position_source)
+    moved = np.ones(rows.shape[:2], bool)
+    moved[1:] = norm(rows[1:] - rows[:-1]) > SHORTEST_EDGE
+    moved[skin.firsts] = True
+    numbers = np.arange(moved.size, dtype=np.int32).reshape(moved.shape)
+    targets = np.maximum.accumulate(numbers * moved)
+    if skin.closed:
+        targets = np.where(targets == targets[-1], targets[0], targets)
+    one, other = (np.broadcast_to(crisp, moved.shape)[:, ends] for ends in skin.sides.T)
+    return welded(mesh, targets.ravel(), (one & other).ravel())

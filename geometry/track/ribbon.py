@@ -4,11 +4,9 @@ import numpy as np
 
 from ..mesh.arrays import EMPTY, Mesh
 from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
-from .lofts import SHORTEST_EDGE, closed_up
-from .prisms import BOTTOM, LEFT, RIGHT, TOP, TOP_LEFT, TOP_RIGHT, prisms
-from .shaped import shaped
+from .lofts import SHORTEST_EDGE, closed_up, loft, unsheared
+from .prisms import BOTTOM, LEFT, RIGHT, TOP, TOP_LEFT, TOP_RIGHT
 from .slabs import Slab
-from .tiling import unsheared
 
 _NO_AREA = 1e-6
 _MITRE = np.cos(np.radians(12))  # Rows that turn less are the steps of a round bend.
@@ -67,13 +65,10 @@ class Ribbon:
         rows = starts[line] + step
         corners, lines = take(self.corners, rows), tuple(counts.tolist())
         crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rows] | faceted
-        if self.slab.strip.outline:
-            mesh = shaped(self.slab, corners, lines, closed, along[rows])
-        else:
-            mesh = prisms(self.slab.profile, corners, lines, closed, along[rows])
+        mesh = loft(self.slab.profile, self.slab.filled(corners), lines, closed, along[rows])
         if self.squared.any():
             mesh = unsheared(mesh, corners.mean(axis=1), take(self._mitred_ways(), rows))
-        return closed_up(mesh, lines, closed, crisp[:, None])
+        return closed_up(mesh, crisp[:, None])
 
     def _mitred_ways(self) -> Floats:
         """(rows, 3): the way ahead, in tiles to the unit, of each band that ends in a mitre."""

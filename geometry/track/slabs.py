@@ -8,9 +8,9 @@ from math import ceil
 import numpy as np
 
 from ..cache import read_only
-from ..mesh.sweep import Profile
 from ..numeric.vectors import Complexes, Floats
-from .prisms import prism_profile
+from .lofts import Profile
+from .prisms import BOX
 from .spec import Strip, TrackSpec
 
 STEP = 0.01  # Parts two faces that would otherwise flicker.
@@ -58,14 +58,13 @@ class Slab:
 
     @cached_property
     def profile(self) -> Profile:
-        """Its outline, ready to sweep."""
-        return read_only(prism_profile(self.outline, self.texture_size))
+        """Its box, or the artist's profile in that, ready to sweep."""
+        return Profile.of(self.strip.outline or BOX, self.profile_points, self.texture_size)
 
     @cached_property
     def profile_points(self) -> Complexes:
-        """Those of its strip's own outline, as offsets in its box. A level line lies on top."""
-        assert self.strip.outline is not None
-        points = np.array(self.strip.outline.points)
+        """Its profile's points, as offsets. A level line lies on top of the box."""
+        points = np.array((self.strip.outline or BOX).points)
         x, z = (
             np.interp(values, (values.min(), values.max()), bounds)
             for values, bounds in (
@@ -74,6 +73,17 @@ class Slab:
             )
         )
         return read_only((x if np.ptp(x) else self.middle.real) + 1j * z)
+
+    def filled(self, corners: Floats) -> Floats:
+        """(rows, points, 3): its profile in rows of the box, as bilinear blends of the corners.
+
+        So a profile is squared off and stepped apart just as a plain strip is.
+        """
+        if not self.strip.outline:
+            return corners
+        points = self.profile_points
+        s, t = (points.real - self.left) / self.width, (points.imag - self.bottom) / self.height
+        return np.column_stack([(1 - s) * (1 - t), s * (1 - t), s * t, (1 - s) * t]) @ corners
 
     def gap_beside(self, other: "Slab") -> float:
         """Negative where they overlap in plan."""

@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..mesh.arrays import Mesh
+from ..mesh.sweep import Swept
 from ..numeric.frames import FORWARD, Frames
 from ..numeric.sampling import Spread, merge_stations
 from ..numeric.vectors import Bools, Floats, running_total
 from ..route.offset_paths import OffsetPaths
 from .footprints import Footprints
-from .lofts import closed_up
-from .prisms import framed_boxes
-from .shaped import shaped
+from .lofts import boxes
 from .slabs import STEP, Slab
 from .stations import advances, path_along
 
@@ -40,17 +39,13 @@ class Boxes(NamedTuple):
 
     def mesh(self) -> Mesh:
         """All the boxes as one mesh."""
-        slab, frames, reaches = self.slab, self.frames, self.half_lengths[:, None] * (-1, 1)
-        along = (self.distances[:, None] + reaches) / slab.texture_size
-        if slab.strip.outline and len(along):
-            middles = frames.place(slab.outline[:, None]).swapaxes(0, 1)
-            corners = middles[:, None] + reaches[..., None, None] * frames.forward[:, None, None]
-            counts = (2,) * len(along)
-            mesh = shaped(slab, corners.reshape(-1, 4, 3), counts, False, along.ravel())
-            return closed_up(mesh, counts, False, np.ones((1, 1), bool))
-        table = frames.table.astype(np.float32)
+        profile, reaches = self.slab.profile, self.half_lengths[:, None] * (-1, 1)
+        along = (self.distances[:, None] + reaches) / self.slab.texture_size
+        # A box is two rows: the profile less the way from its middle to its end, and plus that.
+        table, shift = self.frames.table.astype(np.float32), profile.placing[:3]
         table[FORWARD] *= self.half_lengths
-        return framed_boxes(slab.profile, table.reshape(12, -1), along)
+        placing = np.block([[profile.placing, profile.placing], [-shift, shift]])
+        return boxes(profile, Swept(table.reshape(12, -1), len(along), placing), along)
 
 
 def most_boxes(centre: OffsetPaths, slab: Slab) -> float:
