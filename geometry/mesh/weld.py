@@ -20,7 +20,7 @@ class _Weld(Topology):
 
 
 def welded(mesh: Mesh, targets: Ints, crisp: Bools = _NONE, dropped: Bools = _NONE) -> Mesh:
-    """The mesh, of triangles or of quads, with each vertex merged into its target.
+    """The mesh with each vertex merged into its target.
 
     `crisp` marks more sharp edges and `dropped` more faces to leave out, each from the first on.
     """
@@ -43,7 +43,8 @@ def _weld(old: Topology, target_bytes: bytes, crisp_bytes: bytes, dropped_bytes:
     sizes = np.add.reduceat(has_length, old.face_starts, dtype=np.int32)
     sizes[dropped.nonzero()] = 0
     stays = sizes > 2
-    (corners,) = (has_length & stays.repeat(np.diff(old.face_starts, append=len(has_length)))).nonzero()
+    old_sizes = np.diff(old.face_starts, append=len(has_length))
+    (corners,) = (has_length & stays.repeat(old_sizes)).nonzero()
 
     edge_targets = _first_copies(ends, targets)
     corner_verts = targets.take(old.corner_verts.take(corners))

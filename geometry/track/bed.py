@@ -13,12 +13,11 @@ from ..route.route import Route
 from .blocks import blocks
 from .limits import BendLimits, limits_of, reach_of
 from .lofts import swept
-from .prisms import LEFT, RIGHT
 from .ribbon import Ribbon
 from .slabs import Slab, lanes_of, slabs_of, stepped_apart
 from .spaced import Boxes, most_boxes, space_out
 from .spec import TrackSpec
-from .squaring import Squaring
+from .squaring import Squared, squared_off
 from .stations import MAX_TURNS, Rows, centre_path, spread_rows
 from .tight import NO_STRETCHES, joined, tight_stretches
 from .tiling import tiles_along
@@ -55,7 +54,7 @@ class Bed:
         self._centre = centre_path(route)
         widest = max((slab.width for slab in self.slabs), default=0.0)
         self._spread = spread_rows(self._centre, spec.style, widest)
-        self._cramped: list[tuple[Slab, Floats]] = []
+        self._cramped: list[tuple[Slab, list[float]]] = []
 
     @cached_property
     def vertex_count(self) -> float:
@@ -81,9 +80,8 @@ class Bed:
         """Call after reading `meshes`. Each problem is placed where it first occurs."""
         squared = [
             (lane, stretch)
-            for lane in self._limits
-            for _, squaring in self._squared_sides(lane)
-            for stretch in squaring.stretches[np.abs(squaring.bends.real) > MAX_TURNS["SMOOTH"]][:1]
+            for lane, each in self._squared.items()
+            for stretch in _first(each.stretches[np.abs(each.bends.real) > MAX_TURNS["SMOOTH"]])
         ]
         for level, found, cause, fix in (
             (Level.NOTE, squared, "Too tight to sweep, so squared off: {}.", ""),
@@ -91,16 +89,16 @@ class Bed:
         ):
             if found:
                 names = ", ".join(dict.fromkeys(lane.strip.name for lane, _ in found))
-                first = self._route.stretch(*min(tuple(stretch) for _, stretch in found))
+                first = self._route.stretch(*min(stretch for _, stretch in found))
                 yield Problem(level, cause.format(names), fix, first)
 
     def _boxes(self, slab: Slab) -> Boxes:
-        found = [squaring.stretches for _, squaring in self._squared_sides(slab)]
-        boxes = space_out(self._centre, slab, joined(found) if found else NO_STRETCHES)
+        solid = joined([self._squared[slab].stretches]) if slab in self._squared else NO_STRETCHES
+        boxes = space_out(self._centre, slab, solid)
         return self._underpasses.lower_boxes(boxes) if self._underpasses else boxes
 
     def _mesh(self, slab: Slab) -> Mesh:
-        closed, is_squared = self._route.closed, bool(self._squared_sides(slab))
+        closed, is_squared = self._route.closed, slab in self._squared
         is_blocks, strip = self._style == "BLOCKS", slab.strip
         if strip.spaced and not is_squared:
             return EMPTY
@@ -135,30 +133,30 @@ class Bed:
         return Underpasses(self._centre, self.slabs)
 
     @cached_property
-    def _squarings(self) -> dict[BendLimits, Squaring]:
-        found = {limits: Squaring(self._rows, each) for limits, each in self._stretches.items()}
-        return {limits: each for limits, each in found.items() if len(each.stretches)}
-
-    def _squared_sides(self, lane: Slab) -> list[tuple[slice, Squaring]]:
-        if lane not in self._limits:
-            return []
-        sides = zip((LEFT, RIGHT), self._limits[lane], strict=True)
-        return [(side, self._squarings[each]) for side, each in sides if each in self._squarings]
+    def _squared(self) -> dict[Slab, Squared]:
+        found = self._stretches
+        tight = {
+            lane: [found.get(limits, NO_STRETCHES) for limits in sides]
+            for lane, sides in self._limits.items()
+            if any(limits in found for limits in sides)
+        }
+        return squared_off(self._rows, tight) if tight else {}
 
     def _ribbon(self, lane: Slab) -> Ribbon:
-        corners = self._rows.corners(lane)
-        squared = np.zeros(len(corners) - 1, bool)
-        for side, squaring in self._squared_sides(lane):
-            pinched = squaring.apply(corners[:, side].swapaxes(0, 1), lane.outline[side])
-            squared[squaring.bands] = True
-            # A route that is one tight bend just ends at its centre, and runs into nothing.
-            cramped = squaring.stretches[pinched & ~(squaring.at_start & squaring.at_end)]
-            self._cramped += [(lane, stretch) for stretch in cramped[:1]]
-        ribbon = Ribbon(lane, corners, squared)
+        if (squared := self._squared.get(lane)) is None:
+            corners = self._rows.corners(lane)
+            return Ribbon(lane, corners, np.zeros(len(corners) - 1, bool))
+        self._cramped += [(lane, each) for each in _first(squared.stretches[squared.cramped])]
+        ribbon = Ribbon(lane, squared.corners, squared.bands)
         self._note_cramped(lane, ribbon.inverted)
         return ribbon
 
     def _note_cramped(self, slab: Slab, bands: Bools) -> None:
         if bands.any():
             first = bands.argmax()
-            self._cramped.append((slab, self._rows.distances[first : first + 2]))
+            self._cramped.append((slab, self._rows.distances[first : first + 2].tolist()))
+
+
+def _first(stretches: Floats) -> list[list[float]]:
+    """The one that starts first, or none."""
+    return sorted(stretches.tolist())[:1]

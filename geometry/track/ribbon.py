@@ -22,8 +22,8 @@ class Ribbon:
         self.lengths = norm(self.edges)
         self.moves = (self.lengths > SHORTEST_EDGE).any(axis=1)
         self.sound, self.inverted = np.ones(len(squared), bool), np.zeros(len(squared), bool)
-        if squared.any():
-            self._check(squared.nonzero()[0])
+        if len(bands := (squared & self.moves).nonzero()[0]):
+            self._check(bands)
 
     def _check(self, bands: Ints) -> None:
         """A band is sound if one diagonal or the other cuts its faces into upright triangles."""
@@ -40,7 +40,7 @@ class Ribbon:
         has_area = (left + right).sum(axis=(1, 2)) > _NO_AREA
         has_width = norm(ribs).min(axis=(1, 2)) > 2 * SHORTEST_EDGE
         self.inverted[bands] = has_width & (worst < -SHORTEST_EDGE * self.slab.width)
-        self.sound[bands] = has_width & (has_area | ~self.moves[bands]) & ~self.inverted[bands]
+        self.sound[bands] = has_width & has_area & ~self.inverted[bands]
 
     @property
     def band_lengths(self) -> Floats:
@@ -59,16 +59,19 @@ class Ribbon:
         starts, stops = (ends[moved[stops] > moved[starts]] for ends in (starts, stops))
         if not len(starts):
             return EMPTY
-        counts = stops - starts + 1
-        closed &= bool(counts[0] == len(self.corners))
-        line, step = ragged_range(counts)
+        closed &= bool(stops[0] - starts[0] == len(self.squared))
+        line, step = ragged_range(stops - starts + 1)
         rows = starts[line] + step
-        corners, lines = take(self.corners, rows), tuple(counts.tolist())
-        crisp = (np.append(self.squared, False) & np.append(False, self.squared))[rows] | faceted
+        # Of the rows that squaring has moved to one place, the last stands for all.
+        still = ~self.lengths.any(axis=1)
+        kept = (rows == stops[line]) | ~np.append(still, False)[rows]
+        rows, lines = rows[kept], tuple(np.bincount(line[kept]).tolist())
+        corners = take(self.corners, rows)
+        is_corner = np.append(False, self.squared & (still | np.append(self.squared[1:], False)))
         mesh = loft(self.slab.profile, self.slab.filled(corners), lines, closed, along[rows])
         if self.squared.any():
             mesh = unsheared(mesh, corners.mean(axis=1), take(self._mitred_ways(), rows))
-        return closed_up(mesh, crisp[:, None])
+        return closed_up(mesh, is_corner[rows, None] | faceted)
 
     def _mitred_ways(self) -> Floats:
         """(rows, 3): the way ahead, in tiles to the unit, of each band that ends in a mitre."""

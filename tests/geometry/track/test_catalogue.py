@@ -5,7 +5,7 @@ import pytest
 
 from wire_rail.geometry.mesh.arrays import Mesh, join
 from wire_rail.geometry.problems import Level, RefusedError
-from wire_rail.geometry.track import blocks, prisms, stations
+from wire_rail.geometry.track import blocks, lofts, stations
 from wire_rail.geometry.track.catalogue import piece
 from wire_rail.geometry.track.presets import PRESET_STRIPS
 from wire_rail.geometry.track.slabs import lanes_of, slabs_of
@@ -87,8 +87,8 @@ def test_the_search_passes_faces_that_are_back_to_back_or_side_by_side():
     rings_at = [[(x, y, z) for x, z in slab.outline] for y in (0, 1, 1, 2, 0.9, 2)]
     first, butting, overlapping = np.reshape(rings_at, (3, 2, 4, 3))
     v = np.zeros((2, 2))
-    assert not len(coincident_faces(prisms.boxes(slab.profile, np.array([first, butting]), v)))
-    assert len(coincident_faces(prisms.boxes(slab.profile, np.array([first, overlapping]), v)))
+    assert not len(coincident_faces(lofts.boxes(slab.profile, np.array([first, butting]), v)))
+    assert len(coincident_faces(lofts.boxes(slab.profile, np.array([first, overlapping]), v)))
 
 
 @every_style
