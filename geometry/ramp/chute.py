@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Chute:
     @cached_property
     def render(self) -> Part:
         """A solid, which breaks off at a bend that it cannot get round."""
-        section, size = seen_section(self.spec), self.spec.texture_size
+        section = seen_section(self.spec)
         grids, found = self._swept(section, self._rows)
         cause = "The bend is too tight for so wide a ramp, which breaks off there."
         breaks = [
@@ -47,24 +48,16 @@ class Chute:
         problems = (*self.widths.problems(), *merged(breaks), *self._overturned())
         if not grids:
             return Part(problems=problems)
-        rows = np.concatenate([grid.positions for grid in grids])
-        distances = np.concatenate([grid.distances for grid in grids])
         closed = self.route.closed and not breaks
+        rows = np.concatenate([each.positions if closed else self._parted(each) for each in grids])
+        distances = np.concatenate([grid.distances for grid in grids])
+        counts = tuple(len(grid.distances) for grid in grids)
         # A wall has a corner where it stands still in a crease, and where the width turns.
         still = norm(np.diff(rows, axis=0, prepend=np.inf, append=np.inf)) <= SHORTEST_EDGE
         crisp = still[1:] | still[:-1]
         crisp[distances.searchsorted(self._kinks - SAME_STATION).clip(max=len(rows) - 1)] = True
-        counts = tuple(len(grid.distances) for grid in grids)
-        along = tiles_along(np.diff(distances), size, closed)
-        # U is linear in the width, so the UVs at two widths give those at any.
-        narrow, wide = (
-            loft(Profile.of(section.outline, points, size), rows, counts, closed, along)
-            for points in section.at(Width.width * np.array([1, 2])).T
-        )
-        assert narrow.uvs is not None and wide.uvs is not None
-        shares = self.widths.at(distances).repeat(rows.shape[1]) / Width.width - 1
-        uvs = narrow.uvs + shares[narrow.topology.corner_verts, None] * (wide.uvs - narrow.uvs)
-        return Part(closed_up(replace(narrow, uv_source=uvs), crisp), problems)
+        mesh = self._lofted(section, rows, distances, counts, closed)
+        return Part(closed_up(mesh, crisp), problems)
 
     @cached_property
     def collider(self) -> Part:
@@ -88,6 +81,33 @@ class Chute:
         for throat in throats:
             grids = throat.shaped(grids)
         return stitch(grids, closed=self.route.closed)
+
+    def _parted(self, grid: Grid) -> Floats:
+        """Its positions, with its two ends a hair apart where they meet at the hub of one bend.
+
+        They would share edges there, and the solid would not be manifold.
+        """
+        stands = (norm(np.diff(grid.positions, axis=0)) <= SHORTEST_EDGE).all(axis=0)
+        if not stands.any():
+            return grid.positions
+        positions = grid.positions.copy()
+        positions[-1, stands] += 3 * SHORTEST_EDGE * self.route.frames(grid.distances[-1]).forward
+        return positions
+
+    def _lofted(
+        self, section: Section, rows: Floats, places: Floats, counts: tuple[int, ...], closed: bool
+    ) -> Mesh:
+        """U is linear in the width, so the UVs at two widths give those at all the rows' places."""
+        size = self.spec.texture_size
+        along = tiles_along(np.diff(places), size, closed)
+        narrow, wide = (
+            loft(Profile.of(section.outline, points, size), rows, counts, closed, along)
+            for points in section.at(Width.width * np.array([1, 2])).T
+        )
+        one, other = cast(Floats, narrow.uvs), cast(Floats, wide.uvs)
+        shares = (self.widths.at(places) / Width.width - 1).astype(np.float32).repeat(rows.shape[1])
+        corner_shares = shares.take(narrow.topology.corner_verts)[:, None]
+        return replace(narrow, uv_source=one + corner_shares * (other - one))
 
     def _ball_grids(self, rows: Floats) -> tuple[list[Grid], list[Problem]]:
         grids, problems = self._swept(ball_section(self.spec), rows)
@@ -142,8 +162,10 @@ class Chute:
         tolerance, turns = self.spec.tolerance, np.abs(bends)
         needs = chords_needed(turns, lengths + self._reach * turns, MAX_ROW_TURN, tolerance)
         # The diagonal of a face that twists strays from it by width × twist / 4.
-        needs = np.maximum(needs, np.abs(twists) * self.widths.at(stations[1:]) / (4 * tolerance))
-        corners = turns * self._reach > lengths
+        swings = np.abs(twists) * self.widths.at(stations[1:])
+        needs = np.maximum(needs, swings / (4 * tolerance))
+        # No ball follows the floor round a corner, or where a twist tips its edges past 45°.
+        corners = np.maximum(turns * self._reach, swings / 2) > lengths
         needs[corners] = np.minimum(needs, np.hypot(turns, twists) / LEAST_ROW_TURN)[corners]
         anchors = sudden_changes(needs + 1e-9 * lengths, lengths)
         anchors[stations.searchsorted(self._kinks - SAME_STATION)] = True

@@ -14,6 +14,7 @@ from wire_rail.geometry.ramp.throat import Mouth
 from wire_rail.tests.geometry.random_rails import random_spline
 
 CASES = int(os.environ.get("RANDOM_CASES", "25"))
+ALL_ONE_BEND = (8, 63, 370)  # Their two ends meet at its hub.
 VEE = np.array([[(-20, 8), (0, -4.5)], [(0, -4.5), (20, 8)]])
 
 
@@ -39,7 +40,7 @@ def assert_usable(mesh):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(CASES))
+@pytest.mark.parametrize("seed", sorted({*range(CASES), *ALL_ONE_BEND}))
 def test_a_random_ramp_is_sound(seed):
     model = random_ramp(seed)
     render, collider = model.render, model.collider
@@ -48,7 +49,8 @@ def test_a_random_ramp_is_sound(seed):
         assert_usable(part.mesh)
     if render.mesh.vertex_count:
         assert np.isfinite(render.mesh.uvs).all()
-        # Each edge is run along as often as back. At the hub of a bend, two ends may touch.
+        assert (np.bincount(render.mesh.topology.corner_edges) == 2).all()
+        # Each edge is run along as often as back.
         starts = render.mesh.topology.triangles.astype(np.int64)
         ends, count = np.roll(starts, 1, axis=1), render.mesh.vertex_count
         assert np.array_equal(
@@ -58,3 +60,10 @@ def test_a_random_ramp_is_sound(seed):
         ends = route.frames([0, route.length]).place(VEE.reshape(-1, 1, 2)).swapaxes(0, 1)
         mouths = [Mouth(0, not n, points.reshape(-1, 2, 3)) for n, points in enumerate(ends)]
         assert_usable(model.collider_into(mouths))
+
+
+def test_a_ramp_that_spins_on_the_spot_has_a_row_for_each_degree_at_most():
+    model = random_ramp(28)
+    _, _, bends, twists, _ = model.routes[0].steps(np.empty(0))
+    degrees = np.degrees(np.hypot(abs(bends), twists).sum())
+    assert model.collider.mesh.vertex_count / 4 < 1.5 * degrees
