@@ -83,7 +83,7 @@ class WiredRoute:
         """The wires, each running on through its hairpins and elbows."""
         tubes = fitted_tubes(build_wires(self.visible_bundle), self.visible_fittings)
         return Part(
-            join([tubes.mesh, *map(fixed_metal, self.meetings)]),
+            join([tubes.mesh, *(fixed_metal(each, self.bundle.cache) for each in self.meetings)]),
             (*self.bundle.problems, *tubes.problems, *self._ends.problems, *self.refusals),
         )
 

@@ -10,7 +10,8 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..geometry.edit.connect import Carrier, RouteEnd, connected, end_frame, open_ends, pose_of
-from ..geometry.edit.landing import distance_of, pose_beside
+from ..geometry.edit.landing import pose_beside
+from ..geometry.junction.way import distance_of
 from ..geometry.numeric.vectors import norm, transformed
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel

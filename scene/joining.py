@@ -18,13 +18,14 @@ from ..geometry.edit.connect import (
     pose_of,
     spline_number,
 )
-from ..geometry.edit.landing import distance_of, junction_knots, levelled, pose_beside
+from ..geometry.edit.landing import junction_knots, levelled, pose_beside
+from ..geometry.junction.way import distance_of
 from ..geometry.numeric.tolerances import SAME_PLACE
 from ..geometry.numeric.vectors import Floats, norm, transformed
 from ..geometry.problems import Level, Problem, RefusedError
 from ..geometry.route.spline import Spline
 from .inputs.knots import read_knots, write_knots
-from .junctions import trunk_channel
+from .junctions import standing_junction, trunk_channel
 from .links import bare_model, checked_end, live_links, matrix_between, own_end, partners
 from .rails import is_local
 from .refresh import can_read
@@ -64,6 +65,9 @@ def check_movable(rail: Object, model: Carrier) -> None:
 
 def follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
     """Puts one end on its target, and returns whether any knot has moved."""
+    if link.distance == link.last_distance and (kept := standing_junction(rail, link, depsgraph)):
+        _note_distance(link, float(kept.trunk.distances[0]))
+        return False
     model = bare_model(rail, depsgraph)
     end = _held_end(link, model)
     into_rail = matrix_between(link.target, rail, depsgraph)
@@ -157,13 +161,17 @@ def _place_on_side(link: PropertyGroup, now: Pose, into_rail: Floats, depsgraph:
     pose = pose_beside(trunk, toe)
     if abs(toe - anchored) > MAX_LEDGE or last is None:
         _store(link, anchor=pose.centre / scale)
-    if abs(toe - link.distance) > SAME_PLACE or link.distance != link.last_distance:
-        _store(link, distance=toe, last_distance=toe)
+    _note_distance(link, toe)
 
     pose = pose.transformed(into_rail)
     # It keeps its direction even on a trunk that has been reversed, which the junction refuses.
     is_along = link.is_start if last is None else pose.outward @ last.outward > 0
     return pose if is_along else pose.reversed
+
+
+def _note_distance(link: PropertyGroup, toe: float) -> None:
+    if abs(toe - link.distance) > SAME_PLACE or link.distance != link.last_distance:
+        _store(link, distance=toe, last_distance=toe)
 
 
 def _store(link: PropertyGroup, **values: object) -> None:

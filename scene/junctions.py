@@ -7,11 +7,10 @@ import numpy as np
 from bpy.types import Depsgraph, Object, PropertyGroup
 
 from ..geometry.channel.channel import Channel
-from ..geometry.edit.landing import distance_of
 from ..geometry.junction.junction import Junction
 from ..geometry.junction.meeting import Meeting
-from ..geometry.junction.way import centres_on
-from ..geometry.numeric.vectors import Floats, transformed
+from ..geometry.junction.way import centres_on, distance_of
+from ..geometry.numeric.vectors import transformed
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.spec import RailSpec
@@ -41,36 +40,57 @@ def trunk_channel(link: PropertyGroup, depsgraph: Depsgraph) -> Channel:
     return model.channels[link.target_route]
 
 
+def standing_junction(branch: Object, link: PropertyGroup, depsgraph: Depsgraph) -> Junction | None:
+    """The link's last junction, if no edit since has touched it. Both rails share it."""
+    known = state_of(branch).linked.junctions
+    if (last := known.pop(link.is_start, None)) is None:
+        return None
+    matrix = matrix_between(branch, link.target, depsgraph)
+    if last.branch.channel is not _branch_channel(branch, link, depsgraph):
+        return None
+    if (matrix == last.matrix).all() and (standing := last.on(trunk_channel(link, depsgraph))):
+        known[link.is_start] = standing
+    return known.get(link.is_start)
+
+
+def _branch_channel(branch: Object, link: PropertyGroup, depsgraph: Depsgraph) -> Channel:
+    model = bare_model(branch, depsgraph)
+    if not isinstance(model, RailModel):
+        raise RefusedError("Only a wire rail can branch. Press Disconnect.")
+    return model.channels[own_end(link, model).route]
+
+
 def _meeting(
     branch: Object, link: PropertyGroup, depsgraph: Depsgraph, *, is_trunk: bool
 ) -> Meeting:
     other, route = (branch, link.target_route) if is_trunk else (link.target, link.route)
-    toe, junction, refusal = link.distance * is_trunk, None, ""
+    whose = other.name, (branch.session_uid, link.is_start), route
     try:
-        model = bare_model(branch, depsgraph)
-        end = own_end(link, model)
-        if not isinstance(model, RailModel):
-            raise RefusedError("Only a wire rail can branch. Press Disconnect.")
-        if not is_trunk:
-            toe = 0.0 if end.is_start else model.routes[route].length
-        matrix = matrix_between(branch, link.target, depsgraph)
-        inputs = trunk_channel(link, depsgraph), model.channels[end.route], matrix.tobytes()
-        # Both rails get the same junction, and get it again until either changes.
-        known = state_of(branch).linked.junctions
-        if end.is_start not in known or known[end.is_start][0] != inputs:
-            known[end.is_start] = inputs, _junction(*inputs[:2], matrix, is_split=end.is_start)
-        junction = known[end.is_start][1]
-        toe = float(junction.trunk.distances[0]) if is_trunk else toe
+        junction = standing_junction(branch, link, depsgraph) or _new_junction(
+            branch, link, depsgraph
+        )
     except RefusedError as error:
-        refusal = str(error)
-    return Meeting(
-        other.name, (branch.session_uid, link.is_start), route, toe, is_trunk, junction, refusal
-    )
+        toe = link.distance if is_trunk else _own_toe(branch, link)
+        return Meeting(*whose, toe, is_trunk, None, str(error))
+    if is_trunk:
+        return Meeting(*whose, float(junction.trunk.distances[0]), is_trunk, junction)
+    # An edit elsewhere on the trunk leaves the branch's spec as it was.
+    return Meeting(*whose, float(junction.branch.distances[0]), is_trunk, junction.first)
 
 
-def _junction(trunk: Channel, branch: Channel, matrix: Floats, *, is_split: bool) -> Junction:
-    end = np.array([0.0 if is_split else branch.bundle.route.length])
-    if not branch.profiles.runs:
+def _own_toe(branch: Object, link: PropertyGroup) -> float:
+    model = state_of(branch).linked.model
+    routes = model.routes[link.route : link.route + 1] if model and not link.is_start else ()
+    return routes[0].length if routes else 0.0
+
+
+def _new_junction(branch: Object, link: PropertyGroup, depsgraph: Depsgraph) -> Junction:
+    channel, trunk = _branch_channel(branch, link, depsgraph), trunk_channel(link, depsgraph)
+    if not channel.profiles.runs:
         raise RefusedError("The branch's wires do not hold the ball. Move them closer together.")
-    toe = distance_of(trunk, transformed(centres_on(branch, end)[0][0], matrix))
-    return Junction(trunk, toe, branch, matrix, is_split=is_split)
+    matrix = matrix_between(branch, link.target, depsgraph)
+    end, _ = centres_on(channel, np.array([_own_toe(branch, link)]))
+    toe = distance_of(trunk, transformed(end[0], matrix))
+    junction = Junction(trunk, toe, channel, matrix, is_split=link.is_start)
+    state_of(branch).linked.junctions[link.is_start] = junction
+    return junction

@@ -89,6 +89,7 @@ def remove_links(rail: Object, links: Iterable[PropertyGroup]) -> None:
     targets = {link.target for link in links if link.target}
     for number in reversed([n for n, link in enumerate(stored) if link in links]):
         stored.remove(number)
+    state_of(rail).linked.junctions.clear()
     for each in (rail, *targets):
         _drop_followers(each)
         each.update_tag()

@@ -51,8 +51,7 @@ class Linked:
     model: Carrier | None = None  # With no junctions.
     cache: Cache = field(default_factory=Cache)
     problems: tuple[Problem, ...] = ()  # Why its ends could not follow.
-    # By whether it is at the start: what each junction was made from, and the junction.
-    junctions: dict[bool, tuple[Hashable, Junction]] = field(default_factory=dict)
+    junctions: dict[bool, Junction] = field(default_factory=dict)  # By whether it is a split.
 
 
 @dataclass

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..channel.channel import Channel
 from ..junction.way import centres_on
-from ..numeric.vectors import Floats, Ints, dot, norm, transformed, unit
+from ..numeric.vectors import Floats, Ints, norm, transformed, unit
 from ..route.route import Route
 from ..route.spline import Spline
 from .branch import banked_to
@@ -17,18 +17,8 @@ from .knots import knot_vectors, with_knot_vectors
 CARRIED = 9.0  # The knots within this length of the end move with it.
 BESIDE = 2.0  # Those that lie this near the trunk keep level with it.
 LEVEL = 0.005  # A knot that is level to within this is left alone.
-_REFINEMENTS = 3
+_REFINEMENTS = 2
 _PROBE = 0.01  # Of a handle.
-
-
-def distance_of(channel: Channel, centre: Floats) -> float:
-    """Where the ball's path passes nearest a point."""
-    route = channel.bundle.route
-    distance = route.nearest(centre[None])
-    for _ in range(_REFINEMENTS if channel.profiles.runs else 0):
-        centres, forwards = centres_on(channel, distance)
-        distance = route.within(distance + dot(centre - centres, forwards))
-    return float(distance[0])
 
 
 def pose_beside(channel: Channel, distance: float) -> Pose:

@@ -1,5 +1,6 @@
 """Where two ball paths part: paired row by row, and checked."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from math import ceil, degrees, radians
@@ -9,10 +10,10 @@ import numpy as np
 from ..channel.channel import Channel
 from ..channel.runs import Run
 from ..channel.seat import MAX_LEDGE
-from ..numeric.tolerances import SAME_PLACE
+from ..numeric.tolerances import SAME_PLACE, WELD
 from ..numeric.vectors import Complexes, Floats, angle_between, dot, norm, transformed, unit
 from ..problems import RefusedError
-from .way import Way, centres_on
+from .way import Way, centres_on, distance_of
 
 # Lengths are in ball diameters.
 STEP = 0.2  # From row to row.
@@ -25,7 +26,8 @@ TIGHTEST_BEND = 1.5
 WIDEST_ANGLE = radians(35)
 STEEPEST_PLATE = 0.1  # Its rise from one path to the other, over their distance apart.
 SAME_SIZE = 0.02
-_PAIRINGS = 4  # Newton steps.
+UNMOVED = WELD / 10
+_PAIRINGS = 2  # Newton steps.
 
 
 class Junction:
@@ -39,6 +41,7 @@ class Junction:
     ) -> None:
         """`matrix` takes the branch's space to the trunk's, and `toe` is along the trunk."""
         self.matrix, self.is_split = matrix, is_split
+        self.first = self  # Of those that differ only in their distances along the trunk.
         self._channels, self._direction = (trunk, branch), 1 if is_split else -1
         self._toes = toe, 0.0 if is_split else branch.bundle.route.length
         self._ball = trunk.bundle.spec.ball_diameter
@@ -78,12 +81,36 @@ class Junction:
         """Whether both rails have side walls, and the junction therefore a lid or a roof."""
         return self.trunk.has_walls and self.branch.has_walls
 
+    def on(self, trunk: Channel) -> "Junction | None":
+        """The same junction on a trunk that has been edited, if that has left its stretch alone."""
+        if trunk is self.trunk.channel:
+            return self
+        first, moved = self.first, copy(self.first)
+        toe = distance_of(trunk, first.trunk.centres[0])
+        try:
+            run = _run_at(trunk, toe, self._direction)
+            moved.trunk, moved.toe_lead = (
+                replace(way, channel=trunk, run=run, distances=way.distances + toe - first._toes[0])
+                for way in (first.trunk, first.toe_lead)
+            )
+            _check_room(trunk=moved.trunk)
+            _check_room(trunk=moved.toe_lead)
+        except RefusedError:
+            return None
+        # A lead that was short of room may have more now.
+        leads = np.ptp(first.toe_lead.distances), first.along[-1] - first.along[first.nose]
+        is_same = min(leads) > LEAD * self._ball - SAME_PLACE and all(
+            len(now.points) == len(was.points) and np.abs(now.points - was.points).max() < UNMOVED
+            for now, was in ((moved.trunk, first.trunk), (moved.toe_lead, first.toe_lead))
+        )
+        return moved if is_same else None
+
     def place(self, way: Way, offsets: Complexes) -> Floats:
         """As `way.place`, but in the trunk's space."""
         points = way.place(offsets)
         return points if way is self.trunk else transformed(points, self.matrix)
 
-    def _ways(self, along: Floats) -> tuple[Way, Way]:
+    def _ways(self, along: Floats, pairings: int = _PAIRINGS) -> tuple[Way, Way]:
         """Pairs each row of the trunk with its mirror image on the branch.
 
         There the chord between the two makes equal angles with both: chord · (t₁ + t₂) = 0.
@@ -92,15 +119,16 @@ class Junction:
         distances = self._toes[0] + self._direction * along
         paired = self._toes[1] + self._direction * along / self.scale
         centres, forwards = centres_on(trunk, distances)
-        for _ in range(_PAIRINGS):
-            others, headings = self._on_branch(paired)
+        others, headings = self._on_branch(paired)
+        for _ in range(pairings):
             mean = forwards + headings
             errors = dot(others - centres, mean) / np.maximum(dot(headings, mean), 1)
             paired[1:] -= errors[1:] / self.scale
-        back = transformed(centres, np.linalg.inv(self.matrix))
+            others, headings = self._on_branch(paired)
+        back = transformed(np.array([others, centres]), np.linalg.inv(self.matrix))
         return (
-            Way(trunk, self._runs[0], distances, self._on_branch(paired)[0]),
-            Way(branch, self._runs[1], paired, back),
+            Way(trunk, self._runs[0], distances, centres, others),
+            Way(branch, self._runs[1], paired, *back),
         )
 
     def _on_branch(self, distances: Floats) -> tuple[Floats, Floats]:
@@ -108,7 +136,7 @@ class Junction:
         return transformed(centres, self.matrix), unit(forwards @ self.matrix[:3, :3].T)
 
     def _check_toe(self) -> None:
-        trunk, branch = self._ways(np.zeros(1))
+        trunk, branch = self._ways(np.zeros(1), pairings=0)
         axes = branch.frames.axes[0, 1:] @ self.matrix[:3, :3].T / self.scale
         turned = norm(axes - trunk.frames.axes[0, 1:])
         if norm(trunk.to_other[0]) <= MAX_LEDGE and turned[0] > 1.9:
@@ -124,7 +152,8 @@ class Junction:
         channel, away = self.trunk.channel, -self._direction
         lead = self._lead(_room(channel, self.trunk.run, toe, away))
         distances = toe + away * lead[::-1]
-        return replace(self.trunk, distances=distances, others=centres_on(channel, distances)[0])
+        centres, _ = centres_on(channel, distances)
+        return replace(self.trunk, distances=distances, centres=centres, others=centres)
 
     def _lead(self, room: float) -> Floats:
         """The rows of a lead, from 0."""

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..cache import Cache
 from ..mesh.arrays import EMPTY, Mesh
 from ..problems import Level, Problem
 from .diverter import Diverter
@@ -71,9 +72,9 @@ def accepted(meetings: Iterable[Meeting]) -> tuple[list[Meeting], list[Problem]]
     return built, errors
 
 
-def fixed_metal(meeting: Meeting) -> Mesh:
+def fixed_metal(meeting: Meeting, cache: Cache) -> Mesh:
     """A trunk has the plate, and a split's branch the pivot."""
     assert meeting.junction
     if meeting.is_trunk:
-        return plate(meeting.junction)
+        return cache.get(plate, meeting.junction.first)
     return meeting.diverter.post() if meeting.diverter else EMPTY

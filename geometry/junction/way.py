@@ -9,7 +9,10 @@ from ..channel.channel import Channel
 from ..channel.runs import Run
 from ..layout.bundle import Gap
 from ..numeric.frames import Frames
-from ..numeric.vectors import Complexes, Floats, as_pairs
+from ..numeric.tolerances import SAME_PLACE
+from ..numeric.vectors import Complexes, Floats, as_pairs, dot
+
+_MOST_REFINEMENTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +22,7 @@ class Way:
     channel: Channel
     run: Run
     distances: Floats  # (n,)
+    centres: Floats  # (n, 3): the ball's
     others: Floats  # (n, 3): the ball's centre on the other rail
     side: int = 1  # The inner one: 1 for the right, and -1 for the left.
     inset: float = 0.0  # Its inner wires resume this much later, inside the other rail's.
@@ -32,11 +36,6 @@ class Way:
         """(points + 1, n): the channel's profile, then the ball's centre."""
         outline = self.run.at(self.distances)
         return np.broadcast_to(outline, (len(outline), len(self.distances)))
-
-    @cached_property
-    def centres(self) -> Floats:
-        """(n, 3): the ball's."""
-        return centres_on(self.channel, self.distances)[0]
 
     @cached_property
     def to_other(self) -> Floats:
@@ -89,6 +88,12 @@ class Way:
             gaps.append(Gap(wire, *sorted((float(self.distances[0]), float(clear)))))
         return tuple(gaps)
 
+    @cached_property
+    def points(self) -> Floats:
+        """(points, n, 3): the channel's and the wires', which are all that the junction needs."""
+        offsets = np.vstack([self.outline, self.channel.bundle.offsets(self.distances) @ (1, 1j)])
+        return self.frames.place(as_pairs(offsets))
+
     def place(self, offsets: Complexes) -> Floats:
         """(..., n, 3) from (..., n) offsets from the ball's centre, with X toward the other."""
         right, up = self.frames.right * self.side, self.frames.up
@@ -109,3 +114,16 @@ def centres_on(channel: Channel, distances: Floats) -> tuple[Floats, Floats]:
     beyond = 0 * distances if route.closed else distances - route.within(distances)
     centres = frames.place(as_pairs(seats)) + frames.forward * beyond[:, None]
     return centres, frames.forward
+
+
+def distance_of(channel: Channel, centre: Floats) -> float:
+    """Where the ball's path passes nearest a point."""
+    route = channel.bundle.route
+    distance = route.nearest(centre[None])
+    for _ in range(_MOST_REFINEMENTS if channel.profiles.runs else 0):
+        centres, forwards = centres_on(channel, distance)
+        ahead = dot(centre - centres, forwards)
+        distance = route.within(distance + ahead)
+        if abs(ahead[0]) < SAME_PLACE:
+            break
+    return float(distance[0])

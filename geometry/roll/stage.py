@@ -38,7 +38,8 @@ class Stage:
         self.contacts = Contacts(self.path)
         self._motion, self._lift = Motion(self.contacts), Lift(self.contacts)
         self._split, self._merge = (
-            meeting and Knock(meeting, leg.conditions) for meeting in (leg.split, leg.merge)
+            Knock(meeting, leg.conditions) if meeting else None
+            for meeting in (leg.split, leg.merge)
         )
         self._on_plate, self._under_lid = np.zeros((2, len(self.path.distances)), bool)
         for knock in filter(None, (self._split, self._merge)):

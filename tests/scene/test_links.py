@@ -146,6 +146,15 @@ def test_a_drag_that_comes_back_leaves_the_branch_as_it_was():
     np.testing.assert_allclose(ball_path(branch), before, atol=0.05)
 
 
+def test_an_edit_elsewhere_on_the_trunk_leaves_the_branch_unbuilt():
+    trunk, branch = junction(BENT._replace(merge=True))
+    model = state_of(branch).model
+    trunk.data.splines[0].bezier_points[0].co.y -= 40 * UNIT
+    assert_open(trunk, branch)
+    assert state_of(branch).model is model
+    assert branch.wire_rail.links[0].distance == pytest.approx(640, abs=1)
+
+
 def test_distance_slides_the_junction_along_the_trunk():
     trunk, branch = junction(Case(slope=0))
     branch.wire_rail.links[0].distance = 120
@@ -162,7 +171,7 @@ def test_one_update_carries_the_trunks_pins_into_both_rails():
     trunk.data.splines[0].points[0].co.y -= 150 * UNIT
     update()
     [own], [other] = (state_of(rail).model.meetings for rail in (trunk, branch))
-    assert own.junction is other.junction
+    assert own.junction.first is other.junction
     models = [state_of(rail).model for rail in (trunk, branch)]
     assert not messages(trunk) + messages(branch)
     assert [state_of(rail).model for rail in (trunk, branch)] == models
