@@ -69,7 +69,8 @@ class WIRE_RAIL_OT_branch(ObjectModeOperator):
         model, matrix = wire_model(rail), mesh_to_world(rail)
         trunk = model.channels[0]
         if not self.properties.is_property_set("distance"):
-            self.distance = middle_toe(trunk, merge=self.merge)
+            taken = (each.stretch for each in on_route(model.meetings, 0))
+            self.distance = middle_toe(trunk, taken, merge=self.merge)
         if not isfinite(self.distance):
             raise RefusedError("Distance is not a finite number.")
         side = 1 if (self.side == "RIGHT") != matrix.is_negative else -1  # As the artist sees it.

@@ -1,5 +1,6 @@
 """Branch: the route of a new rail that leaves another, or runs into it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from math import radians, tan
 
@@ -59,12 +60,14 @@ def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spli
     return banked_to(Spline("BEZIER", points, np.zeros(len(points)), False, behind, ahead), ups)
 
 
-def middle_toe(trunk: Channel, *, merge: bool) -> float:
-    """The distance that puts a junction in the middle of the route."""
-    span = BEND * trunk.bundle.spec.ball_diameter / 2 + _apart(trunk) / tan(ANGLE)
-    length, least = trunk.bundle.route.length, LEAST_LEAD * trunk.bundle.spec.ball_diameter
-    before = max((length - span) / 2, least + 1)
-    return float(round(length - before if merge else before))
+def middle_toe(trunk: Channel, taken: Iterable[tuple[float, float]], *, merge: bool) -> float:
+    """Puts a junction in the middle of the longest stretch that is not `taken`."""
+    ball = trunk.bundle.spec.ball_diameter
+    free = np.concatenate([(0,), *sorted(taken), (trunk.bundle.route.length,)]).reshape(-1, 2)
+    start, end = free[np.diff(free).argmax()]
+    span = BEND * ball / 2 + _apart(trunk) / tan(ANGLE)
+    before = max((end - start - span) / 2, LEAST_LEAD * ball + 1)
+    return float(round(end - before if merge else start + before))
 
 
 def _apart(trunk: Channel) -> float:

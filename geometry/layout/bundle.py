@@ -103,8 +103,9 @@ class Bundle:
         if extent.closed:
             return [Extent(extent.strand, gap.end, gap.start + lap)]
         start, end = (at + lap * (gap.end <= extent.start) for at in gap[1:])
-        before = extent._replace(end=min(extent.end, start))
-        return [before, extent._replace(start=max(extent.start, end))]
+        if end <= extent.start or extent.end <= start:
+            return [extent]
+        return [extent._replace(end=start), extent._replace(start=end)]
 
     @property
     def abreast(self) -> list[tuple[tuple[float, float, bool], list[Strand]]]:

@@ -82,6 +82,15 @@ def test_the_default_rail_has_room_for_the_default_branch(rail, merge):
     assert_open(rail, bpy.context.active_object)
 
 
+def test_each_branch_finds_a_free_stretch():
+    rails = [straight(2000)]
+    for merge in (False, True, False):
+        select(rails[0])
+        ops.branch(merge=merge, side="LEFT" if merge else "RIGHT")
+        rails.append(bpy.context.active_object)
+    assert_open(*rails)
+
+
 @pytest.mark.parametrize(
     ("distance", "message"),
     [(5, "between 20 and 6"), (890, "no room"), (400, 'overlap the junction with "Branch"')],
