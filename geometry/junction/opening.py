@@ -65,20 +65,14 @@ class _Half:
         self._inner_facet = facets[1]
 
     def _with_lid(self, points: Complexes, way: Way, progress: Floats) -> Complexes:
-        """Closes the opening between two side walls, unless they are higher than a lid."""
-        heights = way.ball_diameter * np.interp(progress, (0, 1), LID)
-        if not way.has_walls or self._joined.count(False) != 1:
+        """Closes the opening between two side walls."""
+        if all(self._joined) or not way.has_walls:
             return points
         gap = self._joined.index(False)
-        rims = points[gap - 1 : gap + 1]
-        if (
-            rims[0, 0].real > 0
-            or rims[1, 0].real < 0
-            or rims.imag.max() > LID[1] * way.ball_diameter - 1
-        ):
-            return points
         self._joined[gap : gap + 1] = [True] * 3
-        return np.insert(points, gap, rims.real + 1j * heights, axis=0)
+        rims, heights = points[gap - 1 : gap + 1], np.interp(progress, (0, 1), LID)
+        corners = rims.real + 1j * np.maximum(heights * way.ball_diameter, rims.imag + 1)
+        return np.insert(points, gap, corners, axis=0)
 
     def widen(self, nose: int, halfway: float, *, under_roof: bool) -> None:
         """Draws the inner half out to a knife edge at the nose."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..channel.channel import Channel
 from ..channel.runs import Run
-from ..layout.bundle import Gap
+from ..layout.bundle import WireGap
 from ..numeric.frames import Frames
 from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Complexes, Floats, as_pairs, dot
@@ -53,10 +53,12 @@ class Way:
 
     @property
     def has_walls(self) -> bool:
-        """Whether the channel reaches above the ball's centre on both sides."""
-        profile = self.outline[:-1, 0] - self.outline[-1, 0]
-        high = profile.real[profile.imag > 0]
-        return bool((high < 0).any() and (high > 0).any())
+        """Whether the channel is closed, or open only between two walls above the ball's centre."""
+        profile, openings = self.outline[:-1, 0] - self.outline[-1, 0], self.run.section.rims
+        tops = [profile[[right.top, left.top]] for right, left in openings]
+        return len(tops) < 2 and all(
+            right.real > 0 > left.real and min(right.imag, left.imag) > 0 for right, left in tops
+        )
 
     @property
     def stretch(self) -> tuple[float, float]:
@@ -73,7 +75,7 @@ class Way:
         return self.inward(self.channel.bundle.offsets(self.distances) @ (1, 1j))
 
     @cached_property
-    def gaps(self) -> tuple[Gap, ...]:
+    def gaps(self) -> tuple[WireGap, ...]:
         """Each inner wire stops at the toe, and resumes on its own side, clear of both balls."""
         wires, sizes = self.wires, self.channel.profiles.sizes
         across, _, above = self.to_other.T
@@ -85,7 +87,7 @@ class Way:
             last = min(np.flatnonzero(lacking[wire] > 0)[-1], len(self.distances) - 2)
             clear = np.interp(0, -lacking[wire, last : last + 2], self.distances[last : last + 2])
             clear += np.copysign(self.inset, self.distances[1] - self.distances[0])
-            gaps.append(Gap(wire, *sorted((float(self.distances[0]), float(clear)))))
+            gaps.append(WireGap(wire, *sorted((float(self.distances[0]), float(clear)))))
         return tuple(gaps)
 
     @cached_property

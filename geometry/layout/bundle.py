@@ -20,7 +20,7 @@ Trims = tuple[tuple[float, float], ...]
 """For each wire, the extents cut from the route's start and from its end."""
 
 
-class Gap(NamedTuple):
+class WireGap(NamedTuple):
     """A stretch in which a wire is left out, although the channel has it."""
 
     wire: int
@@ -46,7 +46,7 @@ class Bundle:
         spec: RailSpec,
         trims: Trims = (),
         cache: Cache | None = None,
-        gaps: tuple[Gap, ...] = (),
+        gaps: tuple[WireGap, ...] = (),
     ) -> None:
         self.route, self.spec, self.cache, self.gaps = route, spec, cache or Cache(), gaps
         self.wire_count = len(spec.layouts[0].wires)
@@ -95,7 +95,7 @@ class Bundle:
             extents = [part for each in extents for part in self._without(each, gap)]
         return tuple(each for each in extents if each.end - each.start > SAME_PLACE)
 
-    def _without(self, extent: Extent, gap: Gap) -> list[Extent]:
+    def _without(self, extent: Extent, gap: WireGap) -> list[Extent]:
         """What a gap leaves of an extent. On a closed route, it may meet it in the next lap."""
         lap = self.route.length if self.route.closed else 0.0
         if extent.strand.wire != gap.wire:

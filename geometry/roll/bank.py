@@ -14,8 +14,8 @@ from ..spec import RailSpec
 from .legs import Leg
 from .path import BallPath, seated_runs
 from .ride import SAFE_LIFT
+from .runway import Runway
 from .spec import GRAVITY, Conditions
-from .stage import Stage
 
 # A knot tilts the straight beside its bend too, so less or more than the ideal may hold better.
 _SHARES = (1.0, 0.85, 1.15, 0.7, 1.3, 0.55, 0.4)
@@ -26,7 +26,7 @@ _LEVEL = 1e-3  # Radians.
 def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: float) -> Floats:
     """A tilt for each knot. A spline with no length keeps its own."""
     try:
-        level = _stage(replace(spline, tilts=np.zeros(len(spline.tilts))), spec, conditions)
+        level = _runway(replace(spline, tilts=np.zeros(len(spline.tilts))), spec, conditions)
     except NoLengthError:
         return spline.tilts
     # The ball would skid more on the level rail than on the banked one, so its speed comes from a
@@ -34,25 +34,25 @@ def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: flo
     lossless = conditions.entry_speed**2 + 2 * level.path.work / level.contacts.floor_inertia
     rough = _ideal_tilts(spline, level.path, lossless).clip(-max_bank, max_bank)
     squares = (
-        _stage(replace(spline, tilts=rough), spec, conditions).ball(conditions.entry_speed).squares
+        _runway(replace(spline, tilts=rough), spec, conditions).ball(conditions.entry_speed).squares
     )
     ideal = _ideal_tilts(spline, level.path, squares)
     tried = []
     for share in _SHARES:
         tilts = (share * ideal).clip(-max_bank, max_bank)
-        stage = _stage(replace(spline, tilts=tilts), spec, conditions)
-        lift = stage.ball(conditions.entry_speed).heights.max(initial=0)
+        runway = _runway(replace(spline, tilts=tilts), spec, conditions)
+        lift = runway.ball(conditions.entry_speed).heights.max(initial=0)
         if lift < SAFE_LIFT / 2:
             return tilts
         tried.append((lift, tilts))
     return min(tried, key=lambda trial: trial[0])[1]
 
 
-def _stage(spline: Spline, spec: RailSpec, conditions: Conditions) -> Stage:
+def _runway(spline: Spline, spec: RailSpec, conditions: Conditions) -> Runway:
     channel = Channel(Bundle(Route(spline), spec))
     if not seated_runs(channel):
         raise RefusedError("No wires can hold the ball, so there is nothing to bank for.")
-    return Stage(Leg(channel, conditions))
+    return Runway(Leg(channel, conditions))
 
 
 def _ideal_tilts(spline: Spline, path: BallPath, squares: Floats) -> Floats:

@@ -19,7 +19,8 @@ PLAY = 0.06  # Ball diameters that the ball strays before it meets the wall besi
 LEAST_KNOCK, KNOCK_OF_EDGES = radians(1.5), radians(7)
 # Speeds across the rail at which the ball is lost, in units of √(g × diameter).
 OVER_WIRE = 0.3
-OUT_OF_WALLS = 2.0  # Of the rebound. It is still rattling when the lid ends.
+# These two are of its rebound, with which it still rattles past the lid. Guards do not overhang.
+OUT_OF_WALLS, OVER_GUARDS = 2.0, 0.7
 LEAST_REBOUND = 0.3
 
 
@@ -31,7 +32,8 @@ class Knock:
         assert meeting.junction
         junction, way = meeting.junction, meeting.way
         self.is_walled, self.stretch = junction.is_walled, way.stretch
-        rows = slice(junction.nose + 1)
+        has_guards = junction.trunk.run.guard_tops or junction.branch.run.guard_tops
+        self._held, rows = OVER_GUARDS if has_guards else OUT_OF_WALLS, slice(junction.nose + 1)
         if junction.is_split:  # The blade meets the ball halfway round the branch's first bend.
             self.angle = 0.0 if meeting.is_trunk else junction.angle / 2
             room = PLAY * way.ball_diameter
@@ -59,7 +61,7 @@ class Knock:
         angle = max(self.angle, LEAST_KNOCK + KNOCK_OF_EDGES * elasticity)
         across = sqrt((speed * sin(angle)) ** 2 + self._drift) / self._pace
         if self.is_walled:
-            return (across * max(elasticity, LEAST_REBOUND) / OUT_OF_WALLS) ** 2
+            return (across * max(elasticity, LEAST_REBOUND) / self._held) ** 2
         return (across / OVER_WIRE) ** 2
 
 

@@ -12,8 +12,8 @@ from ..problems import Problem
 from .legs import Leg
 from .limits import speed_limits
 from .path import durations, seated_runs
+from .runway import Ball, Runway, still_speed_squared
 from .spec import BAD, GOOD, GRAVITY, LIKELY, Luck
-from .stage import Ball, Stage, still_speed_squared
 
 # Lifts, as shares of an escape. Between the two, the ball may fall back in, or land further on.
 SAFE_LIFT, LOST_LIFT = 0.5, 8.0
@@ -95,8 +95,8 @@ class Rider:
     """Sends balls along legs, each of which starts where the last one ends."""
 
     def __init__(self, legs: Sequence[Leg]) -> None:
-        self._stages = stages = [Stage(leg) for leg in legs]
-        paths = [stage.path for stage in stages]
+        self._runways = runways = [Runway(leg) for leg in legs]
+        paths = [runway.path for runway in runways]
         self._entry_speed = legs[0].conditions.entry_speed
         self._diameter = paths[0].diameter
         self._still = still_speed_squared(self._diameter)
@@ -111,9 +111,9 @@ class Rider:
     def ball(self, entry_speed: float, luck: Luck = LIKELY) -> Ball:
         """One ball's speeds and lifts."""
         speed, balls = entry_speed * luck.entry_speed, []
-        for stage in self._stages:
-            balls.append(ball := stage.ball(speed, luck))
-            if len(ball.heights) < len(stage.path.lengths):
+        for runway in self._runways:
+            balls.append(ball := runway.ball(speed, luck))
+            if len(ball.heights) < len(runway.path.lengths):
                 break
             speed = sqrt(ball.squares[-1])
         squares = _chained([ball.squares for ball in balls])
@@ -126,7 +126,7 @@ class Rider:
         ending = self._ending(ball, most_lift=1)
         passed = max(int(self._distances.searchsorted(ending.distance)), 1)
         distances = np.append(self._distances[:passed], ending.distance)
-        places = _chained([np.hstack([stage.points, stage.levers]) for stage in self._stages])
+        places = _chained([np.hstack([runway.points, runway.levers]) for runway in self._runways])
         travelled, squares, *place = (
             np.interp(distances, self._distances, values)
             for values in (running_total(self._lengths), np.maximum(ball.squares, 0), *places.T)
@@ -136,8 +136,8 @@ class Rider:
             speeds[-1] = 0
         times = running_total(durations(np.diff(travelled), speeds))
         legs = tuple(
-            Ridden(stage.leg, float(stage.path.distances[-1] + shift), float(shift))
-            for stage, shift in zip(self._stages, self._shifts, strict=True)
+            Ridden(runway.leg, float(runway.path.distances[-1] + shift), float(shift))
+            for runway, shift in zip(self._runways, self._shifts, strict=True)
         )
         record = distances, np.array(place[:3]).T, np.array(place[3:]).T, speeds, times, legs
         if stop:
@@ -172,15 +172,15 @@ class Rider:
 
     def _jams(self) -> Iterator[Ending]:
         """The first place on each leg, if any, where the ball may be wedged."""
-        for stage, shift in zip(self._stages, self._shifts, strict=True):
-            yield from (Ending("STOPS", float(at + shift)) for at in stage.tight_places[:1])
+        for runway, shift in zip(self._runways, self._shifts, strict=True):
+            yield from (Ending("STOPS", float(at + shift)) for at in runway.tight_places[:1])
 
     def _risk(self, entry_speed: float) -> float:
         """The greatest lift with bad luck, as a share of the safe one. A stall is infinite."""
         heights = self.ball(entry_speed, BAD).heights
         if len(heights) < len(self._lengths):
             return inf
-        if heights.max() >= SAFE_LIFT or all(stage.is_caged for stage in self._stages):
+        if heights.max() >= SAFE_LIFT or all(runway.is_caged for runway in self._runways):
             return heights.max() / SAFE_LIFT
         # The likely ball is the faster, so it may lift more.
         return np.append(heights, self.ball(entry_speed).heights).max() / SAFE_LIFT
@@ -189,8 +189,8 @@ class Rider:
         if any(self._jams()):
             return None
         # No ball gets over the highest point with less energy than it takes to climb there.
-        work = np.concatenate([np.diff(stage.path.work) for stage in self._stages]).cumsum()
-        climb = -2 * work.min() / self._stages[0].contacts.floor_inertia[0]
+        work = np.concatenate([np.diff(runway.path.work) for runway in self._runways]).cumsum()
+        climb = -2 * work.min() / self._runways[0].contacts.floor_inertia[0]
         least, scale = sqrt(max(self._still + climb, 0)), sqrt(GRAVITY * self._diameter)
         return speed_limits(self._risk, least, scale, self._entry_speed)
 

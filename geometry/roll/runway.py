@@ -30,7 +30,7 @@ def still_speed_squared(diameter: float) -> float:
     return 2 * GRAVITY * STILL * diameter
 
 
-class Stage:
+class Runway:
     """The path, the contacts and the junctions of one leg."""
 
     def __init__(self, leg: Leg) -> None:
