@@ -38,6 +38,11 @@ class DragOperator(RailOperator):
     def restore(self, rail: Object) -> None:
         raise NotImplementedError
 
+    def apply(self, context: Context, rail: Object) -> None:
+        """Brings the rail from the last step of the drag to this one."""
+        self.restore(rail)
+        self.run_on(context, rail)
+
     def clicked(self, _rail: Object) -> None:
         """The button was released and the mouse never moved."""
 
@@ -75,8 +80,7 @@ class DragOperator(RailOperator):
             if self._travel.any():
                 step = (1.0 if event.shift else self.snap_step) if event.ctrl else 0.0
                 context.area.header_text_set(self.follow(context, rail, self._travel, step))
-                self.restore(rail)
-                self.run_on(context, rail)
+                self.apply(context, rail)
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:

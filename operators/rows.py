@@ -74,6 +74,12 @@ class WIRE_RAIL_OT_slide_copy(SlideOperator):
         self._row = row.count, row.fill
         self.grip(context, rail, _distance_of(row, self.copy - 1, first_bundle(rail).route))
 
+    def apply(self, context: Context, rail: Object) -> None:
+        if len(rail.wire_rail.fixtures) == self._fixture_count:
+            self.run_on(context, rail)
+        else:  # The row is split already.
+            rail.wire_rail.active_fixture.distance = self.value
+
     def restore(self, rail: Object) -> None:
         settings = rail.wire_rail
         while len(settings.fixtures) > self._fixture_count:
