@@ -11,6 +11,7 @@ from wire_rail.benchmarks.rails import table_of
 from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import empty_scene
+from wire_rail.cli import own_output
 from wire_rail.geometry.spec import REAL_PINBALL
 from wire_rail.scene.rails import select_only
 from wire_rail.tests.exchange import tables
@@ -74,7 +75,8 @@ JOBS = {
 def main():
     header("Operator", f"{FEW} rails", f"{10 * FEW} rails", "Ratio")
     for name, job in JOBS.items():
-        few, many = min(cost(job, FEW) for _ in range(REPEATS)), cost(job, 10 * FEW)
+        with own_output():
+            few, many = min(cost(job, FEW) for _ in range(REPEATS)), cost(job, 10 * FEW)
         row(name, ms(few), ms(many), f"{many / few:.1f}")
     print("\nProcessor time. Target: no ratio above 12.")
 
