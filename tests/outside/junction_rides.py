@@ -25,6 +25,7 @@ from wire_rail.tests.outside.rapier import Run, roll, rolling_spin
 from wire_rail.tests.scene.looking import UNIT, new_file, update
 
 SPEEDS = (0.4, 0.6, 0.8, 1.0, 1.3, 1.6, 2.0, 2.3, 2.6, 3.0)
+RANDOM_JUNCTIONS = 200
 ALL_CASES = [
     Case(*each)
     for each in product((2, 4, 6), (0, 1500, 600, 300), ("LEFT", "RIGHT"), (False, True))
@@ -163,7 +164,7 @@ def all_rides(which, folder):
         new_file()
         junction(case)
         yield from in_rapier(case, folder)
-    for seed in range(120 if which == "random" else 0):
+    for seed in range(RANDOM_JUNCTIONS if which == "random" else 0):
         new_file()
         if case := random_junction(seed):
             yield from (r._replace(label=f"{seed} {r.label}") for r in in_rapier(case, folder))

@@ -436,3 +436,48 @@ def test_a_circuit_of_rails_is_ridden_once():
     assert_joined(*halves)
     assert_joined(*halves[::-1])
     assert roll_of(halves[0], 2).stop_distance == pytest.approx(2 * np.pi * 400, rel=0.03)
+
+
+@pytest.mark.parametrize("which", [0, 1], ids=["trunk", "branch"])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda rail: rail.data.splines.clear(),
+        lambda rail: setattr(rail.data.splines[0], "use_cyclic_u", True),
+        lambda rail: setattr(rail, "scale", (1, 0, 1)),
+        lambda rail: setattr(rail.wire_rail, "rails", 1),
+        lambda rail: setattr(rail.wire_rail, "ball_diameter", 10),
+        lambda rail: setattr(rail.wire_rail, "wire_diameter", float("nan")),
+        lambda rail: setattr(rail.wire_rail, "kind", "RAMP"),
+        lambda rail: setattr(rail.wire_rail, "kind", "TRACK"),
+    ],
+    ids=["empty", "closed", "flat", "one wire", "small ball", "nan", "ramp", "track"],
+)
+def test_a_spoilt_partner_leaves_the_other_built(which, spoil):
+    rails = junction(BENT)
+    other = rails[1 - which]
+    other.wire_rail.roll.enabled = True
+    spoil(rails[which])
+    update()
+    assert "failed inside" not in messages(other) + messages(rails[which])
+    assert looking.tubes(other).data.polygons
+    assert looking.collider(other).data.polygons
+
+
+def test_an_override_of_a_library_keeps_its_junction_and_its_switch(tmp_path):
+    collection = bpy.data.collections.new("Both")
+    bpy.context.scene.collection.children.link(collection)
+    for rail in junction():
+        rail.users_collection[0].objects.unlink(rail)
+        collection.objects.link(rail)
+    update()
+    path = looking.save(tmp_path / "junction.blend")
+    looking.new_file()
+    bpy.ops.wm.link(directory=f"{path}/Collection", filename="Both")
+    bpy.data.collections["Both"].override_hierarchy_create(
+        bpy.context.scene, bpy.context.view_layer, do_fully_editable=True
+    )
+    rails = {rail.name: rail for rail in all_rails() if rail.override_library}
+    rails["Branch"].wire_rail.diverted = True
+    assert_open(*rails.values())
+    assert gaps(ball_path(rails["Branch"]), rails["Branch"].wire_rail.diverter_object).min() > 0
