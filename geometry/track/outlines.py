@@ -15,8 +15,8 @@ STRAIGHT = 1e-4  # Radians.
 SAME_POINT = 1e-4  # Of the curve's size.
 FLAT = 0.01  # Of the curve's size.
 
-Tessellator = Callable[[Sequence[Complexes]], Ints]
-"""Gives (n, 3) triangles that fill loops, which may lie in each other, on their points in turn."""
+Triangulator = Callable[[Complexes, Ints], Ints]
+"""Fills the hull of points with (n, 3) counter-clockwise triangles, which keep the (n, 2) edges."""
 
 
 class ProfileError(ValueError):
@@ -31,7 +31,7 @@ def check_point_count(count: int) -> None:
 
 
 def outline_of(
-    splines: Sequence[Spline], resolutions: Sequence[int], flipped: bool, fill: Tessellator
+    splines: Sequence[Spline], resolutions: Sequence[int], flipped: bool, fill: Triangulator
 ) -> Outline:
     """Closed splines bound a solid, or holes in it. Open ones are sheets, which face up."""
     sampled = [_sampled(*each) for each in zip(splines, resolutions, strict=True)]
@@ -87,12 +87,25 @@ def _oriented(loops: list[Complexes]) -> list[Complexes]:
     owners, oriented = np.arange(len(loops)).repeat([len(loop) for loop in loops]), []
     for number, loop in enumerate(loops):
         # Each other loop winds once round a point that it holds. A hole lies in an odd number.
-        windings = np.angle((ends - loop[0]) * (starts - loop[0]).conj()) / (2 * np.pi)
-        depth = np.abs(np.bincount(owners, windings * (owners != number))).round().sum()
+        windings = _windings(starts, ends, loop[0]) * (owners != number)
+        depth = np.abs(np.bincount(owners, windings)).round().sum()
         is_clockwise = (loop.conj() * np.roll(loop, -1)).imag.sum() < 0
         turned = loop[::-1] if is_clockwise != bool(depth % 2) else loop
         oriented.append(np.roll(turned, -turned.imag.argmin()))
     return oriented
+
+
+def _windings(starts: Complexes, ends: Complexes, points: Complexes) -> Floats:
+    """How many turns each segment makes round a point."""
+    return np.angle((ends - points) * (starts - points).conj()) / (2 * np.pi)
+
+
+def _caps(points: Complexes, edges: Ints, fill: Triangulator) -> Ints:
+    """The triangles round which the loops wind."""
+    triangles, (starts, ends) = fill(points, edges), points[edges.T]
+    middles = points[triangles].mean(axis=1, keepdims=True)
+    caps: Ints = triangles[_windings(starts, ends, middles).sum(axis=1) > 0.5]
+    return caps
 
 
 def _parts(starts: Complexes, ends: Complexes) -> Bools:
@@ -103,16 +116,15 @@ def _parts(starts: Complexes, ends: Complexes) -> Bools:
     return parts
 
 
-def _outline(loops: list[Complexes], sheets: list[Complexes], fill: Tessellator) -> Outline:
+def _outline(loops: list[Complexes], sheets: list[Complexes], fill: Triangulator) -> Outline:
     points, edges = np.concatenate(loops + sheets), []
     crisp: list[bool] = []
     for number, line in enumerate(loops + sheets):
         closed, numbers = number < len(loops), len(crisp) + np.arange(len(line))
         edges += np.column_stack([numbers, np.roll(numbers, -1)])[: None if closed else -1].tolist()
         crisp += (_turns(line, closed) > CRISP_TURN).tolist()
-    caps = fill(loops) if loops else np.empty((0, 3), int)
-    a, b, c = points[caps.T]
-    caps = np.where((((b - a).conj() * (c - a)).imag < 0)[:, None], caps[:, ::-1], caps)
+    solid = sum(map(len, loops))  # The loops' points come first, and so do their edges.
+    caps = _caps(points[:solid], np.array(edges[:solid]), fill) if loops else np.empty((0, 3), int)
     return Outline(
         tuple(points.tolist()),
         tuple(map(tuple, edges)),

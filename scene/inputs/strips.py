@@ -1,11 +1,11 @@
 """A track's strips, with the curves that they take as profiles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from bpy.types import Depsgraph, Object, PropertyGroup
-from mathutils.geometry import tessellate_polygon
+from mathutils.geometry import delaunay_2d_cdt
 
 from ...geometry.cache import shared_while_in_use
 from ...geometry.numeric.vectors import Complexes, Ints, as_pairs
@@ -87,11 +87,13 @@ def _read_outline(curve: Object, rail: Object, depsgraph: Depsgraph, flipped: bo
 
 @shared_while_in_use
 def _outline(splines: tuple[Spline, ...], resolutions: tuple[int, ...], flipped: bool) -> Outline:
-    return outline_of(splines, resolutions, flipped, _fill)
+    return outline_of(splines, resolutions, flipped, triangulated)
 
 
-def _fill(loops: Sequence[Complexes]) -> Ints:
-    """Blender merges points that are near in absolute terms, so the loops are given a set size."""
-    size = np.abs(np.concatenate(loops) - loops[0][0]).max()
-    scaled = [as_pairs((loop - loops[0][0]) * (100 / size)).tolist() for loop in loops]
-    return np.array(tessellate_polygon(scaled), int).reshape(-1, 3)
+def triangulated(points: Complexes, edges: Ints) -> Ints:
+    """A `Triangulator`. Unlike a plain fill, it puts no triangle on three points in line."""
+    # Blender merges points that are near in absolute terms, so they are given a set size.
+    scaled = as_pairs((points - points[0]) / np.abs(points - points[0]).max())
+    _, _, faces, sources, _, _ = delaunay_2d_cdt(scaled.tolist(), edges.tolist(), [], 0, 1e-7)
+    kept = [[sources[n][0] for n in face] for face in faces if all(sources[n] for n in face)]
+    return np.array(kept, int).reshape(-1, 3)
