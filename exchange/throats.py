@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ..geometry.ramp.model import RampModel
-from ..geometry.ramp.throat import Mouth
+from ..geometry.ramp.throat import Handover
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .assets import Asset, placed
@@ -17,7 +17,7 @@ from .joints import Joint, mouth_edges
 
 def with_throats(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]:
     """Where two ramps meet, only one gets a throat. A frozen ramp can have none."""
-    mouths: dict[int, list[Mouth]] = defaultdict(list)
+    mouths: dict[int, list[Handover]] = defaultdict(list)
     for joint in joints:
         for own, other in (joint, joint[::-1]):
             ramp = assets[own.asset]
@@ -25,7 +25,7 @@ def with_throats(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset
                 into_ramp = np.linalg.inv(_to_file(ramp))
                 edges = edges @ into_ramp[:3, :3].T + into_ramp[:3, 3]
                 mouths[own.asset] += [
-                    Mouth(path.number - 1, index == 0, edges)
+                    Handover(path.number - 1, index == 0, edges)
                     for name, path, index in ramp.markers()
                     if name == own.marker
                 ]
@@ -42,7 +42,7 @@ def _to_file(ramp: Asset) -> Matrix:
     return ramp.matrix @ Matrix.Scale(ramp.rail.wire_rail.unit_length, 4)
 
 
-def _eased(ramp: Asset, mouths: Sequence[Mouth]) -> Asset:
+def _eased(ramp: Asset, mouths: Sequence[Handover]) -> Asset:
     model, channel = _ramp_model(ramp), ramp.channel
     assert model is not None and channel is not None  # noqa: PT018
     mesh = model.collider_into(mouths)

@@ -28,7 +28,7 @@ from .links import link_of, renew_link
 from .materials import Material
 from .saving import backup_for, replacing, write_copy
 from .table import Cabinet, opened_table
-from .update import Entry, Origin, Primitive, Update
+from .update import Entry, Primitive, RampOrigin, Update
 
 _FROM_OBJ = (1, 1, -1)  # VPX's own axes, from those of an .obj for it.
 _MARGIN = 0.5  # Table units by which a rail may pass the playfield's edge or the glass.
@@ -137,13 +137,13 @@ def _read(stage: Stage, asset: Asset, source: Path, options: Options) -> ReadRai
     return ReadRail(entry, np.vstack(reach), list(remarks_on(asset, options.row)))
 
 
-def _origin(asset: Asset, source: Path) -> Origin:
+def _origin(asset: Asset, source: Path) -> RampOrigin:
     link = link_of(asset.rail)
     if link and link.ramp_name:
         ends = link.ramp_start[:], link.ramp_end[:]
-        return Origin(link.ramp_name, ends, Path(link.imported_from) == source)
+        return RampOrigin(link.ramp_name, ends, Path(link.imported_from) == source)
     # Release 1.0 kept no link, but gave the rail its ramp's name and first point.
-    return Origin(asset.name, [asset.matrix.translation.xy[:]])
+    return RampOrigin(asset.name, [asset.matrix.translation.xy[:]])
 
 
 def _primitives(node: Node, asset: Asset, options: Options) -> Iterator[Primitive]:

@@ -18,14 +18,14 @@ from .links import TABLE_PATH
 from .marks import rail_key
 from .materials import Material
 from .rails import Imported, hide_invisible, import_table, make_ramp
-from .reference import Body
+from .reference import ItemMesh
 from .shape import ramp_shape
 from .survey import Survey, survey
 from .table import Ramp, RampKind, opened_table, read_ramps
 
 
 @dataclass
-class Report:
+class ImportReport:
     """The rails that an import made, and what to tell the artist."""
 
     rails: list[Object]  # Those of the wire ramps.
@@ -37,7 +37,9 @@ class Report:
         return " ".join(self.sentences)
 
 
-def import_vpx(context: Context, path: Path, unit_size: float, *, whole_table: bool) -> Report:
+def import_vpx(
+    context: Context, path: Path, unit_size: float, *, whole_table: bool
+) -> ImportReport:
     """The whole file is read before anything is made, so a bad one leaves the scene as it was."""
     ramps = [ramp for ramp in read_ramps(path) if ramp.kind != RampKind.FLAT and ramp_shape(ramp)]
     found = _survey(context, path, ramps) if whole_table else None
@@ -45,7 +47,9 @@ def import_vpx(context: Context, path: Path, unit_size: float, *, whole_table: b
     for rail, ramp in zip(imported.rails, ramps, strict=True):
         _link(rail, ramp, path)
 
-    report = Report(imported.rails, [(replace(imported, flat=[]) if found else imported).summary])
+    report = ImportReport(
+        imported.rails, [(replace(imported, flat=[]) if found else imported).summary]
+    )
     if ramps and not any(ramp.visible for ramp in ramps):
         report.sentences.append(
             "Every wire ramp is invisible in the table, so its rail is hidden. Alt+H shows them."
@@ -118,7 +122,7 @@ def _make_table(context: Context, path: Path, found: Survey, unit_size: float) -
     return sentences + [f"Left out: {', '.join(left_out)}."] * bool(left_out)
 
 
-def _add(collection: Collection, body: Body, found: Survey, unit_length: float) -> Object:
+def _add(collection: Collection, body: ItemMesh, found: Survey, unit_length: float) -> Object:
     mesh = bpy.data.meshes.new(body.name)
     topology = Topology.from_faces(len(body.positions), body.triangles)
     if body.smooth:

@@ -30,7 +30,7 @@ Triangles = tuple[Floats, Ints]  # (n, 3) positions, and (m, 3) of their numbers
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class ItemMesh:
     """One item as a mesh. An invisible one is there because the ball hits it."""
 
     name: str
@@ -41,7 +41,7 @@ class Body:
     smooth: bool = False
 
 
-def bodies_of(table: Table, item_type: ItemType, item: Records) -> list[Body]:
+def bodies_of(table: Table, item_type: ItemType, item: Records) -> list[ItemMesh]:
     """There are none for an item with no area, nor for one that is neither seen nor hit."""
     try:
         bodies = [_without_folded_faces(each) for each in BUILDERS[item_type](table, item)]
@@ -52,14 +52,14 @@ def bodies_of(table: Table, item_type: ItemType, item: Records) -> list[Body]:
     return [body for body in bodies if len(body.triangles)]
 
 
-def playfield(table: Table) -> Body:
+def playfield(table: Table) -> ItemMesh:
     """The rectangle at Z = 0."""
-    return Body("Playfield", *_sheet(table, 0, 0), table.game_data.text(b"PLMA"))
+    return ItemMesh("Playfield", *_sheet(table, 0, 0), table.game_data.text(b"PLMA"))
 
 
-def glass(table: Table) -> Body:
+def glass(table: Table) -> ItemMesh:
     """The ball's ceiling."""
-    return Body("Glass", *_sheet(table, *table.cabinet.glass_heights), visible=False)
+    return ItemMesh("Glass", *_sheet(table, *table.cabinet.glass_heights), visible=False)
 
 
 def _sheet(table: Table, at_top: float, at_bottom: float) -> Triangles:
@@ -70,7 +70,7 @@ def _sheet(table: Table, at_top: float, at_bottom: float) -> Triangles:
     return _strip(right, left)
 
 
-def _wall(_table: Table, item: Records) -> Iterator[Body]:
+def _wall(_table: Table, item: Records) -> Iterator[ItemMesh]:
     has_top, has_sides, collides = (item.flag(t, default=True) for t in (b"VSBL", b"SVBL", b"CLDW"))
     outline = _loop(control_points(item))
     if len(outline) < 3:
@@ -92,10 +92,10 @@ def _wall(_table: Table, item: Records) -> Iterator[Body]:
         parts.append(_strip(np.vstack([top, top[0]]), np.vstack([bottom, bottom[0]])))
     if parts:
         material = item.text(b"TOMA" if has_top else b"SIMA")
-        yield Body(item_name(item), *_joined(parts), material, has_top or has_sides)
+        yield ItemMesh(item_name(item), *_joined(parts), material, has_top or has_sides)
 
 
-def _rubber(_table: Table, item: Records) -> Iterator[Body]:
+def _rubber(_table: Table, item: Records) -> Iterator[ItemMesh]:
     visible, thickness = item.flag(b"RVIS", default=True), item.integer(b"WDTP", 8)
     line = _loop(control_points(item))
     if len(line) < 3 or thickness <= 0 or not (visible or item.flag(b"CLDR", default=True)):
@@ -111,10 +111,12 @@ def _rubber(_table: Table, item: Records) -> Iterator[Body]:
     height = drawn_at if visible else item.real(b"HTHI", drawn_at)
     turned = ((tube.positions - middle) * _TO_BLENDER) @ turn.T * _TO_BLENDER
     positions, material = turned + middle + (0, 0, height), item.text(b"MATR")
-    yield Body(item_name(item), positions, tube.topology.triangles, material, visible, smooth=True)
+    yield ItemMesh(
+        item_name(item), positions, tube.topology.triangles, material, visible, smooth=True
+    )
 
 
-def _flat_ramp(table: Table, item: Records) -> Iterator[Body]:
+def _flat_ramp(table: Table, item: Records) -> Iterator[ItemMesh]:
     ramp = table.ramp(item)
     route = _sampled(_cubics(ramp))
     route = route[norm(np.diff(route[:, :2], axis=0, prepend=np.inf)) > 0]
@@ -139,12 +141,12 @@ def _flat_ramp(table: Table, item: Records) -> Iterator[Body]:
         ]
 
     parts = [_strip(left, right), *walls((0, 0), drawn if ramp.visible else hit)]
-    yield Body(ramp.name, *_joined(parts), ramp.material, ramp.visible)
+    yield ItemMesh(ramp.name, *_joined(parts), ramp.material, ramp.visible)
     if ramp.visible and ramp.collidable and (unseen := walls(drawn, hit)):
-        yield Body(f"{ramp.name} Walls", *_joined(unseen), visible=False)
+        yield ItemMesh(f"{ramp.name} Walls", *_joined(unseen), visible=False)
 
 
-def _primitive(_table: Table, item: Records) -> Iterator[Body]:
+def _primitive(_table: Table, item: Records) -> Iterator[ItemMesh]:
     visible = item.flag(b"TVIS", default=True)
     collides = item.flag(b"CLDR", default=True) and not item.flag(b"ISTO", default=False)
     if not (visible or collides):
@@ -157,10 +159,10 @@ def _primitive(_table: Table, item: Records) -> Iterator[Body]:
     turn = _turn(values[6:]) @ _turn(values[:3])
     positions = ((positions * size + values[3:6]) @ turn.T + place) * _TO_BLENDER
     name, material = item_name(item), item.text(b"MATR")
-    yield Body(name, positions, triangles[:, ::-1], material, visible, smooth=has_mesh)
+    yield ItemMesh(name, positions, triangles[:, ::-1], material, visible, smooth=has_mesh)
 
 
-BUILDERS: dict[ItemType, Callable[[Table, Records], Iterator[Body]]] = {
+BUILDERS: dict[ItemType, Callable[[Table, Records], Iterator[ItemMesh]]] = {
     ItemType.WALL: _wall,
     ItemType.RUBBER: _rubber,
     ItemType.RAMP: _flat_ramp,
@@ -224,7 +226,7 @@ def _joined(parts: Sequence[Triangles]) -> Triangles:
     return np.vstack([positions for positions, _ in parts]), np.vstack(triangles)
 
 
-def _without_folded_faces(body: Body) -> Body:
+def _without_folded_faces(body: ItemMesh) -> ItemMesh:
     """Blender hangs on a face that has a vertex twice."""
     is_sound = (body.triangles != np.roll(body.triangles, 1, axis=1)).all(axis=1)
     return replace(body, triangles=body.triangles[is_sound])

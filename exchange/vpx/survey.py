@@ -10,7 +10,7 @@ from .marks import mark_of
 from .materials import Material
 from .pictures import picture_file
 from .records import Records, TableError
-from .reference import BUILDERS, Body, bodies_of, glass, playfield
+from .reference import BUILDERS, ItemMesh, bodies_of, glass, playfield
 from .table import Cabinet, ItemType, Ramp, RampKind, Table
 
 MOST_VERTICES = 4 * MAX_VERTICES  # In a whole table. Twice as many triangles are allowed.
@@ -37,11 +37,11 @@ class Survey:
 
     cabinet: Cabinet
     materials: dict[str, Material]
-    playfield: Body
-    glass: Body
+    playfield: ItemMesh
+    glass: ItemMesh
     picture_name: str
     picture: bytes = b""
-    bodies: list[Body] = field(default_factory=list)
+    bodies: list[ItemMesh] = field(default_factory=list)
     flat_ramps: list[FlatRamp] = field(default_factory=list)
     kept_as_meshes: list[str] = field(default_factory=list)  # The other flat ramps.
     left_out: Counter[str] = field(default_factory=Counter)  # By kind of item, in the plural.
@@ -76,7 +76,7 @@ def survey(table: Table, shown_rails: Container[str]) -> Survey:
     return found
 
 
-def _beside_ramp(found: Survey, ramp: Ramp, bodies: list[Body]) -> list[Body]:
+def _beside_ramp(found: Survey, ramp: Ramp, bodies: list[ItemMesh]) -> list[ItemMesh]:
     """Adds a flat ramp. Of its bodies, those stay that the ball hits and the rail will not show."""
     flat = flat_ramp(ramp)
     if flat is None:

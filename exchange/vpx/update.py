@@ -40,7 +40,7 @@ class Primitive:
     physics: PhysicsValues | None = None
 
 
-class Origin(NamedTuple):
+class RampOrigin(NamedTuple):
     """The ramp that a rail came from. Other tables use its name, so its ends count too."""
 
     name: str
@@ -57,7 +57,7 @@ class Entry:
     primitives: Sequence[Primitive]
     visible: bool
     has_collider: bool
-    origin: Origin
+    origin: RampOrigin
     is_flat: bool = False  # A ramp of ours replaces only a flat one, and a rail only wires.
 
 
@@ -236,7 +236,7 @@ def _names_in(table: Table) -> Iterator[str]:
             yield first_text(table.container.read(path), start, b"NAME", "utf-16-le")
 
 
-def _shares_an_end(ramp: Ramp, origin: Origin) -> bool:
+def _shares_an_end(ramp: Ramp, origin: RampOrigin) -> bool:
     ends = [point.position[:2] for point in (*ramp.points[:1], *ramp.points[-1:])]
     return any(math.dist(end, other) < SAME_PLACE for end in ends for other in origin.ends)
 

@@ -17,12 +17,12 @@ from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Complexes, Floats, norm
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from ..track.lofts import SHORTEST_EDGE, Profile, closed_up, loft
+from ..track.lofts import SHORTEST_EDGE, LoftProfile, closed_up, loft
 from ..track.tiling import tiles_along
 from .mitres import mitred
-from .sections import Section, ball_section, seen_section
+from .sections import ChuteSection, ball_section, seen_section
 from .spec import RampSpec, Width
-from .throat import Mouth, Throat
+from .throat import Handover, Throat
 from .widths import Widths
 
 MAX_ROW_TURN = np.radians(5)
@@ -72,7 +72,7 @@ class Chute:
             ]
         return Part(stitch(grids, closed=self.route.closed), tuple(merged(problems)))
 
-    def collider_into(self, mouths: Sequence[Mouth]) -> Mesh:
+    def collider_into(self, mouths: Sequence[Handover]) -> Mesh:
         """The collider, with a throat into each of the `mouths` that its ends meet."""
         throats = [Throat(self.route, self.spec, self._reach, mouth) for mouth in mouths]
         throats = [throat for throat in throats if throat.has_room]
@@ -95,13 +95,18 @@ class Chute:
         return positions
 
     def _lofted(
-        self, section: Section, rows: Floats, places: Floats, counts: tuple[int, ...], closed: bool
+        self,
+        section: ChuteSection,
+        rows: Floats,
+        places: Floats,
+        counts: tuple[int, ...],
+        closed: bool,
     ) -> Mesh:
         """U is linear in the width, so the UVs at two widths give those at all the rows' places."""
         size = self.spec.texture_size
         along = tiles_along(np.diff(places), size, closed)
         narrow, wide = (
-            loft(Profile.of(section.outline, points, size), rows, counts, closed, along)
+            loft(LoftProfile.of(section.outline, points, size), rows, counts, closed, along)
             for points in section.at(Width.width * np.array([1, 2])).T
         )
         one, other = cast(Floats, narrow.uvs), cast(Floats, wide.uvs)
@@ -113,7 +118,7 @@ class Chute:
         grids, problems = self._swept(ball_section(self.spec), rows)
         return without_crossings(self.route, grids, problems, self._reach)
 
-    def _swept(self, section: Section, rows: Floats) -> tuple[list[Grid], list[Problem]]:
+    def _swept(self, section: ChuteSection, rows: Floats) -> tuple[list[Grid], list[Problem]]:
         """Plumb walls are swept flat, and then raised straight up from the floor's edges."""
         points = section.at(self.widths.values)
         swept: Complexes = points.real + 0j if self.spec.plumb_walls else points

@@ -8,7 +8,7 @@ from ..model import Model
 from ..problems import by_route
 from .chute import Chute
 from .spec import RampSpec
-from .throat import Mouth
+from .throat import Handover
 
 
 class RampModel(Model[RampSpec]):
@@ -28,7 +28,7 @@ class RampModel(Model[RampSpec]):
     def collider(self) -> Part:
         return _joined(chute.collider for chute in self.chutes)
 
-    def collider_into(self, mouths: Sequence[Mouth]) -> Mesh:
+    def collider_into(self, mouths: Sequence[Handover]) -> Mesh:
         """The collider, with a throat into each of the `mouths` that its ends meet."""
         return join([
             chute.collider_into([mouth for mouth in mouths if mouth.route == index])

@@ -10,7 +10,7 @@ from ..track.lofts import Outline
 from .spec import LOWEST_WALL, RampSpec, Width
 
 
-class Section(NamedTuple):
+class ChuteSection(NamedTuple):
     """An outline at the default width. Its two halves move apart as the width grows."""
 
     outline: Outline
@@ -21,7 +21,7 @@ class Section(NamedTuple):
         return points + np.sign(points.real) * (widths - Width.width) / 2
 
 
-def ball_section(spec: RampSpec) -> Section:
+def ball_section(spec: RampSpec) -> ChuteSection:
     """Down the left wall, across the floor and up the right: as a channel runs, round the ball."""
     edge = Width.width / 2
     left, right = (wall.ball_height for wall in (spec.left_wall, spec.right_wall))
@@ -32,10 +32,10 @@ def ball_section(spec: RampSpec) -> Section:
         *[complex(edge, right)] * (right >= LOWEST_WALL),
     ]
     edges = tuple(pairwise(range(len(points))))
-    return Section(Outline(tuple(points), edges, (), (True,) * len(points)))
+    return ChuteSection(Outline(tuple(points), edges, (), (True,) * len(points)))
 
 
-def seen_section(spec: RampSpec) -> Section:
+def seen_section(spec: RampSpec) -> ChuteSection:
     """The thickness lies under the floor and outside the walls, and so takes none of the width."""
     right = _side(spec.right_wall.height, spec.thickness)
     left = [-point.conjugate() for point in _side(spec.left_wall.height, spec.thickness)]
@@ -47,7 +47,7 @@ def seen_section(spec: RampSpec) -> Section:
     quads += [(a, b, c, d) for a, b, c, d in (side for side in sides if len(side) == 4)]
     caps = tuple(each for a, b, c, d in quads for each in ((a, b, c), (a, c, d)))
     edges = tuple(pairwise([count - 1, *range(count)]))
-    return Section(Outline(points, edges, caps, (True,) * count))
+    return ChuteSection(Outline(points, edges, caps, (True,) * count))
 
 
 def _side(height: float, thickness: float) -> list[complex]:

@@ -33,7 +33,7 @@ NARROWEST_FACET = 0.2
 _HAIR = 1e-4  # Of an edge, by which a ray may miss its end.
 
 
-class Mouth(NamedTuple):
+class Handover(NamedTuple):
     """The open end of another collider, at one end of one of a ramp's routes."""
 
     route: int
@@ -44,7 +44,7 @@ class Mouth(NamedTuple):
 class Throat:
     """It stops short of a tight bend, and of the middle of the route."""
 
-    def __init__(self, route: Route, spec: RampSpec, reach: float, mouth: Mouth) -> None:
+    def __init__(self, route: Route, spec: RampSpec, reach: float, mouth: Handover) -> None:
         self._route, self._spec, self._mouth = route, spec, mouth
         self._play = PLAY + spec.tolerance
         first, last = route.tighter_than(reach) or (route.length, 0.0)

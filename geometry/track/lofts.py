@@ -59,7 +59,7 @@ class Outline:
         return points, np.array(edges, int).reshape(points.shape), diagonals
 
 
-class Profile(NamedTuple):
+class LoftProfile(NamedTuple):
     """An outline at one size, as the matrices that sweep it."""
 
     outline: Outline
@@ -68,7 +68,7 @@ class Profile(NamedTuple):
     cap_uvs: Floats  # (2, corners * 2): of a start and of an end
 
     @classmethod
-    def of(cls, outline: Outline, points: Complexes, texture_size: float) -> "Profile":
+    def of(cls, outline: Outline, points: Complexes, texture_size: float) -> "LoftProfile":
         """With the outline's points moved to `points`."""
         tiles, (is_far, at_end) = points / texture_size, outline.quad_corners
         unwrapping = np.zeros((3, *is_far.shape, 2))
@@ -149,7 +149,7 @@ class _Tiled(NamedTuple):
     """A loft's UVs."""
 
     skin: _Skin
-    profile: Profile
+    profile: LoftProfile
     along: Floats  # V at each row, and on a closed line once more at its end.
 
     def write(self, out: Floats, _scale: float) -> None:
@@ -163,20 +163,20 @@ class _Tiled(NamedTuple):
 
 
 def loft(
-    profile: Profile, rows: Source, counts: tuple[int, ...], closed: bool, along: Floats
+    profile: LoftProfile, rows: Source, counts: tuple[int, ...], closed: bool, along: Floats
 ) -> Mesh:
     """Lines of `counts` rows that are already placed, (rows, points, 3), with V `along` them."""
     skin = _skin(profile.outline, counts, closed)
     return Mesh(rows, skin, _Tiled(skin, profile, along))
 
 
-def swept(profile: Profile, axes: Floats, along: Floats, closed: bool) -> Mesh:
+def swept(profile: LoftProfile, axes: Floats, along: Floats, closed: bool) -> Mesh:
     """One line, from the sweep's `axes` (9, rows)."""
     count = axes.shape[1]
     return loft(profile, Swept(axes, count, profile.placing), (count,), closed, along)
 
 
-def boxes(profile: Profile, rows: Source, along: Floats) -> Mesh:
+def boxes(profile: LoftProfile, rows: Source, along: Floats) -> Mesh:
     """Lines of two rows each, with V `along` them, (boxes, 2)."""
     if not len(along):
         return EMPTY

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..cache import read_only
 from ..numeric.vectors import Complexes, Floats
-from .lofts import Profile
+from .lofts import LoftProfile
 from .prisms import BOX
 from .spec import Strip, TrackSpec
 
@@ -57,9 +57,9 @@ class Slab:
         return read_only(np.array([(left, bottom), (right, bottom), (right, top), (left, top)]))
 
     @cached_property
-    def profile(self) -> Profile:
+    def profile(self) -> LoftProfile:
         """Its box, or the artist's profile in that, ready to sweep."""
-        return Profile.of(self.strip.outline or BOX, self.profile_points, self.texture_size)
+        return LoftProfile.of(self.strip.outline or BOX, self.profile_points, self.texture_size)
 
     @cached_property
     def profile_points(self) -> Complexes:

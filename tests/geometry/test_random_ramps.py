@@ -10,7 +10,7 @@ import pytest
 
 from wire_rail.geometry.ramp.model import RampModel
 from wire_rail.geometry.ramp.spec import RampSpec, Wall, Width
-from wire_rail.geometry.ramp.throat import Mouth
+from wire_rail.geometry.ramp.throat import Handover
 from wire_rail.tests.geometry.random_rails import random_spline
 
 CASES = int(os.environ.get("RANDOM_CASES", "25"))
@@ -58,7 +58,7 @@ def test_a_random_ramp_is_sound(seed):
         )
     for route in (route for route in model.routes if not route.closed):
         ends = route.frames([0, route.length]).place(VEE.reshape(-1, 1, 2)).swapaxes(0, 1)
-        mouths = [Mouth(0, not n, points.reshape(-1, 2, 3)) for n, points in enumerate(ends)]
+        mouths = [Handover(0, not n, points.reshape(-1, 2, 3)) for n, points in enumerate(ends)]
         assert_usable(model.collider_into(mouths))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...numeric.vectors import Bools, Complexes, Floats
 from ...route.route import SHARP_RADIUS, Route
 from ..stations import MAX_TURNS
-from .clipping import Line, Polygon, edges_of
+from .clipping import HalfPlane, Polygon, edges_of
 from .parts import RoutePart
 from .section import Range, Street
 from .traces import Trace, plan, stations_within
@@ -88,7 +88,7 @@ class Band(NamedTuple):
         return self._replace(start=self.start - ahead, end=self.end + ahead)
 
 
-class Outline:
+class ArmBands:
     """An arm's bands, with a fan round the outside of any corner at which its road ends."""
 
     def __init__(self, arm: Arm, met: tuple[Arm, ...]) -> None:
@@ -106,9 +106,9 @@ class Outline:
         corners = ribs[..., :1] + ribs[..., 1:] * arm.street.extent
         self.centres = corners.mean(axis=(1, 2))  # Of a circle round each band.
         self.radii = np.abs(corners - self.centres[:, None, None]).max(axis=(1, 2))
-        self._edges: dict[tuple[int, Range, float], list[Line]] = {}
+        self._edges: dict[tuple[int, Range, float], list[HalfPlane]] = {}
 
-    def edges(self, band: int, offsets: Range, longer: float = 0.0) -> list[Line]:
+    def edges(self, band: int, offsets: Range, longer: float = 0.0) -> list[HalfPlane]:
         """Those round part of a band, which is made so much `longer` at both ends."""
         key = band, offsets, longer
         if key not in self._edges:

@@ -11,14 +11,14 @@ from typing import NamedTuple
 Polygon = list[complex]
 
 
-class Line(NamedTuple):
+class HalfPlane(NamedTuple):
     """The edge of a half plane."""
 
     point: complex
     turn: complex  # Turns the edge to run along +X, so that the half plane lies above it.
 
     @classmethod
-    def along(cls, point: complex, direction: complex) -> "Line":
+    def along(cls, point: complex, direction: complex) -> "HalfPlane":
         """With the half plane on its left."""
         return cls(point, direction.conjugate() / abs(direction))
 
@@ -35,14 +35,14 @@ def thickness(polygon: Polygon) -> float:
     return doubled_area and doubled_area / sum(abs(b - a) for a, b in sides(polygon))
 
 
-def edges_of(polygon: Polygon, tolerance: float) -> list[Line]:
+def edges_of(polygon: Polygon, tolerance: float) -> list[HalfPlane]:
     """The half planes that a polygon lies in. One too thin to have an inside has none."""
     if not polygon or thickness(polygon) < tolerance:
         return []
-    return [Line.along(a, b - a) for a, b in sides(polygon) if abs(b - a) > tolerance]
+    return [HalfPlane.along(a, b - a) for a, b in sides(polygon) if abs(b - a) > tolerance]
 
 
-def split(polygon: Polygon, line: Line, tolerance: float) -> tuple[Polygon, Polygon]:
+def split(polygon: Polygon, line: HalfPlane, tolerance: float) -> tuple[Polygon, Polygon]:
     """The part in the half plane, and the part outside it. One may be empty."""
     point, turn = line
     depths = [((corner - point) * turn).imag for corner in polygon]
@@ -65,7 +65,7 @@ def split(polygon: Polygon, line: Line, tolerance: float) -> tuple[Polygon, Poly
     return inside, outside
 
 
-def overlaps(polygon: Polygon, cutter: list[Line], tolerance: float) -> bool:
+def overlaps(polygon: Polygon, cutter: list[HalfPlane], tolerance: float) -> bool:
     """Whether any of the polygon lies inside all of the cutter's edges."""
     for line in cutter:
         polygon, _ = split(polygon, line, tolerance)
@@ -74,7 +74,9 @@ def overlaps(polygon: Polygon, cutter: list[Line], tolerance: float) -> bool:
     return bool(cutter)
 
 
-def without(polygon: Polygon, cutters: Iterable[list[Line]], tolerance: float) -> list[Polygon]:
+def without(
+    polygon: Polygon, cutters: Iterable[list[HalfPlane]], tolerance: float
+) -> list[Polygon]:
     """Convex parts that together are the polygon, less each of the cutters."""
     parts = [polygon]
     for cutter in filter(None, cutters):
@@ -84,7 +86,7 @@ def without(polygon: Polygon, cutters: Iterable[list[Line]], tolerance: float) -
     return parts
 
 
-def _less(polygon: Polygon, cutter: list[Line], tolerance: float) -> list[Polygon]:
+def _less(polygon: Polygon, cutter: list[HalfPlane], tolerance: float) -> list[Polygon]:
     parts, rest = [], polygon
     for line in cutter:
         rest, outside = split(rest, line, tolerance)
@@ -101,7 +103,7 @@ def sliced(polygon: Polygon, axis: complex, size: float, tolerance: float) -> li
     low, span = min(along), max(along) - min(along)
     count, slices = ceil(span / size - 0.01), []
     for number in range(1, count):
-        cut = Line.along(axis * (low + span * number / count), -1j * axis)
+        cut = HalfPlane.along(axis * (low + span * number / count), -1j * axis)
         polygon, outside = split(polygon, cut, tolerance)
         slices.append(outside)
     return [*slices, polygon]

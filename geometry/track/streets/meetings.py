@@ -17,14 +17,14 @@ SHORTEST_SWEEP = 0.2  # Of the half width: less than this between two mouths is 
 LEAST_FOLD = np.radians(30)  # The legs of a gentler bend overlap for less than the margin.
 
 
-class Meeting(NamedTuple):
+class Overlap(NamedTuple):
     """A stretch of each of two traces."""
 
     here: tuple[float, float]
     there: tuple[float, float]
 
 
-def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
+def meetings(one: Trace, other: Trace) -> tuple[Overlap, ...]:
     """Where the two overlap, and are level at their closest. They may be the same trace."""
 
     def is_later_pass(these: Ints, those: Ints) -> Bools:
@@ -40,7 +40,7 @@ def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
     order = overlaps.argsort()
     level = LEVEL * max(one.half_width, other.half_width)
     return tuple(
-        Meeting(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
+        Overlap(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
         for pairs in np.split(order, np.diff(overlaps[order]).nonzero()[0] + 1)
         if rises[pairs[gaps[pairs] < gaps[pairs].min() + level]].min() < level
     )

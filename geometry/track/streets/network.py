@@ -14,7 +14,7 @@ from ...route.route import Route
 from ..footprints import near_chains
 from ..roads import Road, may_loop
 from ..underpass import LOOP
-from .arms import Arm, Outline
+from .arms import Arm, ArmBands
 from .meetings import meetings, paved_stretches
 from .parts import RoutePart
 from .paving import Paving, most_vertices
@@ -72,12 +72,12 @@ class Network:
             before[arms[second]].append(arms[first])
             after[arms[first]].append(arms[second])
         met = {arm: (*before[arm], arm, *after[arm]) for arm in arms}
-        outlines = {arm: get(Outline, arm, met[arm]) for arm in arms}
+        bands = {arm: get(ArmBands, arm, met[arm]) for arm in arms}
         pavings = {}
         for arm in arms:
             # Two arms must agree on the ground, so each counts the arms that the other meets.
             around = tuple(dict.fromkeys(each for other in met[arm] for each in met[other]))
-            pavings[arm] = get(Paving, arm, tuple(outlines[each] for each in met[arm]), around)
+            pavings[arm] = get(Paving, arm, tuple(bands[each] for each in met[arm]), around)
         return pavings
 
     def solids(self, slots: frozenset[int], texture_size: float) -> list[Mesh]:

@@ -9,9 +9,9 @@ from ...numeric.frames import Frames
 from ...numeric.vectors import Complexes, Floats, Ints, cross, unit
 from ..slabs import Slab
 from ..spaced import Boxes
-from .arms import Arm, Band, Outline, located
-from .clipping import Line, Polygon, overlaps, sliced, thickness, without
-from .surface import Surface
+from .arms import Arm, ArmBands, Band, located
+from .clipping import HalfPlane, Polygon, overlaps, sliced, thickness, without
+from .surface import Terrain
 from .traces import near_in_plan, plan
 
 TILE = 0.5  # Of the half width: the largest tile on ground that is not flat.
@@ -36,12 +36,12 @@ def most_vertices(arm: Arm) -> float:
 class Paving:
     """What is left of one arm among the others that it meets."""
 
-    def __init__(self, arm: Arm, outlines: tuple[Outline, ...], around: tuple[Arm, ...]) -> None:
+    def __init__(self, arm: Arm, outlines: tuple[ArmBands, ...], around: tuple[Arm, ...]) -> None:
         """`outlines` has its own among those that it overlaps, where the earlier go first.
 
         The arms `around` it shape the ground.
         """
-        self.arm, self._surface = arm, Surface(arm, around)
+        self.arm, self._surface = arm, Terrain(arm, around)
         self._bands = [(each, band) for each in outlines for band in range(len(each.bands))]
         self._own = [n for n, (outline, _) in enumerate(self._bands) if outline.arm is arm]
         self._centres = np.concatenate([each.centres for each in outlines])
@@ -94,11 +94,11 @@ class Paving:
         starts = circle[is_near].searchsorted(np.arange(1, len(centres)))
         return [sorted(each.tolist()) for each in np.split(band[is_near], starts)]
 
-    def _all_of(self, number: int) -> list[Line]:
+    def _all_of(self, number: int) -> list[HalfPlane]:
         outline, band = self._bands[number]
         return outline.edges(band, outline.arm.street.extent)
 
-    def _cutters(self, column: int, others: list[int], number: int) -> Iterator[list[Line]]:
+    def _cutters(self, column: int, others: list[int], number: int) -> Iterator[list[HalfPlane]]:
         """What those bands take from a column in the band `number`."""
         own = self.arm.street
         is_divider = own.is_divider(own.columns[column].slab)

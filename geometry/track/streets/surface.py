@@ -14,7 +14,7 @@ FLAT = 1e-3
 _LEAST_UP = 0.5  # A plane that is steeper than this is taken to be less so.
 
 
-class Surface:
+class Terrain:
     """A weighted mean of the planes of every step nearby, which eases into each mouth's plane.
 
     It depends on the place alone, so arms that overlap agree.
