@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from ..cache import Cache
 from ..channel.creases import run_grids
 from ..channel.grids import Grid, stitch
 from ..channel.runs import Outlines
@@ -17,10 +18,10 @@ from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Complexes, Floats, norm
 from ..problems import Level, Problem, merged
 from ..route.route import Route
-from ..track.lofts import SHORTEST_EDGE, LoftProfile, closed_up, loft
+from ..track.lofts import SHORTEST_EDGE, closed_up, loft
 from ..track.tiling import tiles_along
 from .mitres import mitred
-from .sections import ChuteSection, ball_section, seen_section
+from .sections import ChuteSection, ball_section, seen_profiles, seen_section
 from .spec import RampSpec, Width
 from .throat import Handover, Throat
 from .widths import Widths
@@ -33,14 +34,14 @@ STEEPEST_PLUMB = np.cos(np.radians(85))  # The least Z of up, on which plumb wal
 class Chute:
     """One route's floor and walls. The eye and the ball get the same rows."""
 
-    def __init__(self, route: Route, spec: RampSpec) -> None:
+    def __init__(self, route: Route, spec: RampSpec, cache: Cache) -> None:
         self.route, self.spec, self.widths = route, spec, Widths(route, spec.widths)
+        self._profiles = cache.get(seen_profiles, spec)
 
     @cached_property
     def render(self) -> Part:
         """A solid, which breaks off at a bend that it cannot get round."""
-        section = seen_section(self.spec)
-        grids, found = self._swept(section, self._rows)
+        grids, found = self._swept(seen_section(self.spec), self._rows)
         cause = "The bend is too tight for so wide a ramp, which breaks off there."
         breaks = [
             replace(p, level=Level.WARNING, cause=cause) for p in found if p.level == Level.ERROR
@@ -56,7 +57,7 @@ class Chute:
         still = norm(np.diff(rows, axis=0, prepend=np.inf, append=np.inf)) <= SHORTEST_EDGE
         crisp = still[1:] | still[:-1]
         crisp[distances.searchsorted(self._kinks - SAME_STATION).clip(max=len(rows) - 1)] = True
-        mesh = self._lofted(section, rows, distances, counts, closed)
+        mesh = self._lofted(rows, distances, counts, closed)
         return Part(closed_up(mesh, crisp), problems)
 
     @cached_property
@@ -94,21 +95,10 @@ class Chute:
         positions[-1, stands] += 3 * SHORTEST_EDGE * self.route.frames(grid.distances[-1]).forward
         return positions
 
-    def _lofted(
-        self,
-        section: ChuteSection,
-        rows: Floats,
-        places: Floats,
-        counts: tuple[int, ...],
-        closed: bool,
-    ) -> Mesh:
+    def _lofted(self, rows: Floats, places: Floats, counts: tuple[int, ...], closed: bool) -> Mesh:
         """U is linear in the width, so the UVs at two widths give those at all the rows' places."""
-        size = self.spec.texture_size
-        along = tiles_along(np.diff(places), size, closed)
-        narrow, wide = (
-            loft(LoftProfile.of(section.outline, points, size), rows, counts, closed, along)
-            for points in section.at(Width.width * np.array([1, 2])).T
-        )
+        along = tiles_along(np.diff(places), self.spec.texture_size, closed)
+        narrow, wide = (loft(each, rows, counts, closed, along) for each in self._profiles)
         one, other = cast(Floats, narrow.uvs), cast(Floats, wide.uvs)
         shares = (self.widths.at(places) / Width.width - 1).astype(np.float32).repeat(rows.shape[1])
         corner_shares = shares.take(narrow.topology.corner_verts)[:, None]

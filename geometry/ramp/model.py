@@ -17,7 +17,7 @@ class RampModel(Model[RampSpec]):
     @cached_property
     def chutes(self) -> tuple[Chute, ...]:
         """One for each route."""
-        return tuple(self.cache.get(Chute, route, self.spec) for route in self.routes)
+        return tuple(self.cache.get(Chute, route, self.spec, self.cache) for route in self.routes)
 
     @cached_property
     def render(self) -> Part:

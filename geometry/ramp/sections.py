@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric.vectors import Complexes, Floats
-from ..track.lofts import Outline
+from ..track.lofts import LoftProfile, Outline
 from .spec import LOWEST_WALL, RampSpec, Width
 
 
@@ -48,6 +48,13 @@ def seen_section(spec: RampSpec) -> ChuteSection:
     caps = tuple(each for a, b, c, d in quads for each in ((a, b, c), (a, c, d)))
     edges = tuple(pairwise([count - 1, *range(count)]))
     return ChuteSection(Outline(points, edges, caps, (True,) * count))
+
+
+def seen_profiles(spec: RampSpec) -> tuple[LoftProfile, ...]:
+    """The solid at the default width, and at twice that."""
+    section = seen_section(spec)
+    both = section.at(Width.width * np.array([1, 2])).T
+    return tuple(LoftProfile.of(section.outline, points, spec.texture_size) for points in both)
 
 
 def _side(height: float, thickness: float) -> list[complex]:

@@ -122,6 +122,7 @@ class _Squaring:
     def of(self, lanes: list[Slab]) -> Iterator[tuple[Slab, Squared]]:
         """All the lanes are squared at once, since the time goes by the number of steps."""
         corners = np.stack([self._rows.corners(lane).T for lane in lanes], axis=2)
+        corners = np.ascontiguousarray(corners)  # So that the table below is a view of it.
         count = corners.shape[-1]
         # Each stretch's bottom and top edges, (2, stretches), and where they start in the table.
         edges = np.array([np.arange(4)[LEFT], np.arange(4)[RIGHT]])[self._sides].T
