@@ -29,7 +29,6 @@ WELD = 5  # Tolerances. It closes the gap that a dropped sliver leaves.
 CRISP = np.radians(15)  # Faces that meet at less are shaded smooth.
 _MOST_EDGES = 2000  # In one search, which bounds its memory.
 _GROUND_SHARE = 0.005  # Arms may disagree a little on the ground, so it counts for less in a weld.
-_BOTTOM_SHARE = np.pi  # No two strips' round numbers cancel out.
 
 
 class _Loops(NamedTuple):
@@ -76,8 +75,8 @@ def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: flo
         each[kept] for each in (ragged_range(counts)[0], *corners)
     )
     # Corners are one where their places, tops and bottoms all agree.
-    keys = (points - points[0]) * (1, 1, _GROUND_SHARE)
-    keys[:, 2] += heights.imag + _BOTTOM_SHARE * heights.real
+    keys = np.column_stack([(points - points[0]) * (1, 1, _GROUND_SHARE), heights.real])
+    keys[:, 2] += heights.imag
     weld = WELD * max(each.arm.tolerance for each in pavings)
     loops, is_split = _conforming(keys, tiles, places, weld)
     if not len(loops.tiles):
@@ -96,7 +95,7 @@ def _textured(paving: Paving, texture_size: float) -> Tiles:
 
 def _conforming(keys: Floats, tiles: Ints, places: Complexes, weld: float) -> tuple[_Loops, Bools]:
     """Loops in which tiles that touch share whole edges, and the tiles that gained corners."""
-    pairs = np.array(near_pairs(keys, keys, weld))
+    pairs = np.array(near_pairs(keys[:, :3], keys[:, :3], weld))
     points = lowest_twins(len(keys), pairs[:, norm(keys[pairs[0]] - keys[pairs[1]]) < weld])
     loops = _tidied(_Loops(tiles, points, places))
     is_split = np.zeros(tiles[-1] + 1, bool)
@@ -124,7 +123,8 @@ def _on_edges(
 ) -> tuple[Ints, Ints, Floats]:
     """Each edge and point that lies on it, other than at its ends, and the share of the way."""
     chords = ends - starts
-    edge, point = near_pairs(starts + chords / 2, points, float(norm(chords).max()) / 2)
+    middles = starts + chords / 2
+    edge, point = near_pairs(middles[:, :3], points[:, :3], float(norm(chords).max()) / 2)
     offsets, chords = points[point] - starts[edge], chords[edge]
     shares = dot(offsets, chords) / dot(chords, chords)
     is_on = (np.abs(shares - 0.5) < 0.5 - 1e-9) & (norm(offsets - shares[:, None] * chords) < weld)

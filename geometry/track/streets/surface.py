@@ -40,7 +40,8 @@ class Terrain:
         if self.is_flat:
             planes = _planes(places, self._centres[:1], self._ups[:1])
         else:
-            planes = self._eased(places, self._blended(places))
+            distinct, copies = np.unique(places.round(7), return_inverse=True)  # Tiles share them.
+            planes = self._eased(distinct, self._blended(distinct))[copies]
         return np.column_stack([as_pairs(places), planes[:, 0]]), unit(planes[:, 1:])
 
     def _blended(self, places: Complexes) -> Floats:

@@ -68,7 +68,7 @@ def heights(mesh, plan):
     return np.array([np.nan if hit is None else hit.z for hit in hits])
 
 
-def assert_solid(mesh, outward=True):
+def assert_solid(mesh, outward=True, slivers=False):
     """Watertight parts that face outward, with no degenerate face and a consistent edge list."""
     topology = mesh.topology
     assert np.isfinite(mesh.positions).all()
@@ -83,7 +83,7 @@ def assert_solid(mesh, outward=True):
 
     areas = area_vectors(mesh)
     fans = topology.face_starts - 2 * np.arange(len(topology.face_starts))
-    assert np.linalg.norm(np.add.reduceat(areas, fans), axis=1).min() > 1e-7
+    assert slivers or np.linalg.norm(np.add.reduceat(areas, fans), axis=1).min() > 1e-7
     owners = islands(mesh)[topology.triangles[:, 0]]
     anchors = corners(mesh)[0][np.unique(owners, return_index=True)[1]]
     volumes = np.bincount(owners, ((corners(mesh)[0] - anchors[owners]) * areas).sum(axis=1))

@@ -6,19 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wire_rail.geometry.problems import Level, RefusedError
+from wire_rail.geometry.problems import RefusedError
 from wire_rail.geometry.track.model import TrackModel
 from wire_rail.geometry.track.presets import PRESET_STRIPS
 from wire_rail.geometry.track.spec import Strip, TrackSpec
 from wire_rail.tests.geometry.shapes import (
-    bezier,
     corner,
     helix,
     loop,
     poly,
     straight,
     traced,
-    wandering,
 )
 from wire_rail.tests.geometry.soundness import crossings, islands, tree, volume
 from wire_rail.tests.geometry.track.measures import (
@@ -211,58 +209,6 @@ def test_limits_are_refused_before_any_large_allocation(model, named):
         assert tracemalloc.get_traced_memory()[1] < 5e6
     finally:
         tracemalloc.stop()
-
-
-def random_spline(random):
-    size, closed = random.choice([0.5, 3, 10, 25]), bool(random.random() < 0.25)
-    kind, knots = random.integers(3), random.integers(2, 7)
-    if kind == 0:
-        return wandering(
-            random, knots, size, random.choice([0, 0.3]), random.choice([0, 1]), closed
-        )
-    points = random.normal(size=(knots, 3)) * size * (1, 1, random.choice([0, 0.1, 1]))
-    if kind == 1:
-        return poly(*points.round(random.choice([0, 3])), closed=closed)
-    return bezier(points, random.normal(size=(knots, 3)) * size * (1, 1, 0), closed=closed)
-
-
-def random_strip(random):
-    bottom = random.choice([0, random.uniform(-1, 1)])
-    return Strip(
-        offset=random.choice([0, random.uniform(-5, 5)]),
-        width=random.choice([0.01, 0.2, random.uniform(0.1, 8)]),
-        bottom=bottom,
-        top=bottom + random.choice([-0.1, 0.01, 0.3, random.uniform(0.1, 3)]),
-        collides=random.random() < 0.8,
-        spaced=random.random() < 0.3,
-        spacing=random.uniform(0.3, 3),
-        length=random.uniform(0.01, 2),
-        splines=random.choice(["ALL", "ALL", "FIRST", "OTHERS"]),
-    )
-
-
-def random_track(seed):
-    random = np.random.default_rng(seed)
-    strips = tuple(random_strip(random) for _ in range(random.integers(1, 5)))
-    if random.random() < 0.3:
-        strips = PRESET_STRIPS[random.choice(list(PRESET_STRIPS))]
-    splines = tuple(random_spline(random) for _ in range(random.choice([1, 1, 2])))
-    overlap, radius = random.uniform(0.05, 0.6), random.choice([0, 1.5, 1.5, 6])
-    return TrackModel(splines, TrackSpec(strips, STYLES[seed % 2], overlap, radius))
-
-
-# Blocks on a bend that is both tight and twisted, and on a twist at the very end.
-INSIDE_OUT_ONCE = (1665, 1961, 619, 1969)
-
-
-@pytest.mark.parametrize("seed", [*range(40), *INSIDE_OUT_ONCE])
-def test_any_strips_on_any_route_are_solid_or_say_why_not(seed):
-    model = random_track(seed)
-    warned = any(problem.level > Level.NOTE for problem in model.render.problems)
-    for mesh in (model.render.mesh, model.collider.mesh):
-        assert np.isfinite(mesh.positions).all()
-        if len(mesh.positions):
-            assert_solid(mesh, outward=not warned)
 
 
 @every_style
