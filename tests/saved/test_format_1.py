@@ -102,7 +102,7 @@ def test_a_rail_with_a_negative_scale_keeps_its_shape(scene, tmp_path, how):
     assert furthest_apart(surface(rail), expected) < 0.5
 
 
-@pytest.mark.parametrize("file", [FILE, MIRRORED], ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted(FILE.parent.glob("*.blend")), ids=lambda file: file.stem)
 def test_the_file_names_no_folder_of_the_machine_that_saved_it(file):
     contents = gzip.decompress(file.read_bytes())
     assert contents.startswith(b"BLENDER-v402")
