@@ -10,8 +10,8 @@ import numpy as np
 from ..cache import shared_while_in_use
 from ..mesh.arrays import EMPTY, Mesh, Topology
 from ..mesh.weld import welded
-from ..numeric.tolerances import TINY, WELD
-from ..numeric.vectors import Bools, Floats, Ints, cross, dot, lowest_twins, norm
+from ..numeric.tolerances import WELD
+from ..numeric.vectors import Bools, Floats, Ints, cross, lowest_twins, norm, onto_chords
 
 SLIVER = 1e-3  # A triangle lower than this has no direction to face.
 
@@ -115,8 +115,8 @@ def _splits(first: int, edges: Ints, loose: Ints, positions: Floats) -> list[_Sp
         return []
     starts = positions[edges[:, :1]]
     chords, offsets = positions[edges[:, 1:]] - starts, positions[loose] - starts
-    shares = dot(offsets, chords) / (dot(chords, chords) + TINY)
-    on_edge = (norm(offsets - shares[..., None] * chords) < WELD) & (shares > 0) & (shares < 1)
+    shares, gaps = onto_chords(offsets, chords)
+    on_edge = (gaps < WELD) & (shares > 0) & (shares < 1)
     return [
         (first + 2 * facet, tuple(loose[found][shares[facet, found].argsort()].tolist()))
         for facet, found in enumerate(on_edge)

@@ -16,8 +16,16 @@ from ..fixtures.approaches import course_of
 from ..fixtures.body import Body
 from ..fixtures.spec import FixtureLine
 from ..layout.bundle import Bundle
-from ..numeric.tolerances import TINY
-from ..numeric.vectors import Floats, Ints, as_pairs, dot, norm, ragged_range, running_total, runs
+from ..numeric.vectors import (
+    Floats,
+    Ints,
+    as_pairs,
+    norm,
+    onto_chords,
+    ragged_range,
+    running_total,
+    runs,
+)
 from ..rail import RailModel
 from ..route.route import Route
 from .contours import SPACING, contours
@@ -85,12 +93,9 @@ class Spheres:
         """
         neighbours = np.clip(which + np.array([[-1], [1]]), 0, len(self.lines) - 1)
         neighbours = np.where(self.lines[neighbours] == self.lines[which], neighbours, which)
-        chords, offsets = (
-            self.centres[neighbours] - self.centres[which],
-            points - self.centres[which],
-        )
-        shares = np.clip(dot(offsets, chords) / (dot(chords, chords) + TINY), 0, 0.5)
-        return norm(offsets - shares[..., None] * chords).min(axis=0)
+        centres = self.centres[which]
+        _, gaps = onto_chords(points - centres, self.centres[neighbours] - centres, most=0.5)
+        return gaps.min(axis=0)
 
     @staticmethod
     def members(groups: Ints) -> Ints:

@@ -52,6 +52,12 @@ def transformed(points: Floats, matrix: Floats) -> Floats:
     return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
+def onto_chords(offsets: Floats, chords: Floats, most: float = 1.0) -> tuple[Floats, Floats]:
+    """For points at `offsets` from the chords' starts: the nearest share of each, and the gap."""
+    shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, most)
+    return shares, norm(offsets - shares[..., None] * chords)
+
+
 def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
     """`rows @ matrix` in parts that BLAS leaves on one thread; its others stall a busy machine."""
     out = out.reshape(len(rows), matrix.shape[1])

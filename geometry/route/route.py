@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..cache import read_only
 from ..numeric.frames import Frames
 from ..numeric.sampling import merge_stations
-from ..numeric.tolerances import SAME_STATION, TINY
+from ..numeric.tolerances import SAME_STATION
 from ..numeric.upright import LEVEL_UP, make_level, make_upright, rotate_about_forward, turning
 from ..numeric.vectors import (
     Complexes,
@@ -17,8 +17,8 @@ from ..numeric.vectors import (
     between,
     columns,
     cross,
-    dot,
     norm,
+    onto_chords,
     running_total,
     unit,
 )
@@ -154,8 +154,8 @@ class Route:
         """For each point, the distance at which the route passes nearest, judged by its chords."""
         nodes = self._nodes.points
         chords, offsets = nodes[1:] - nodes[:-1], points[:, None] - nodes[:-1]
-        shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, 1)
-        steps = norm(offsets - shares[..., None] * chords).argmin(axis=1)
+        shares, gaps = onto_chords(offsets, chords)
+        steps = gaps.argmin(axis=1)
         return between(self.node_distances, steps + shares[np.arange(len(points)), steps])
 
     def stretch_beside(self, points: Floats) -> tuple[float, float]:

@@ -35,7 +35,7 @@ def read_route(rail: Object, depsgraph: Depsgraph) -> tuple[Spline, ...]:
 def read_deformed(curve: Object, depsgraph: Depsgraph, scale: Floats) -> tuple[Spline, ...]:
     """The splines after hooks, shape keys and animation, of which Edit Mode has none."""
     if curve.data.is_editmode or not is_deformed(curve):
-        return read_splines(curve.data.original, scale)
+        return read_splines(curve.original.data, scale)
     evaluated = curve.evaluated_get(depsgraph)
     try:
         return read_splines(evaluated.to_curve(depsgraph, apply_modifiers=True), scale)

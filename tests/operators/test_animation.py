@@ -6,7 +6,7 @@ import pytest
 from mathutils import Vector
 from mathutils.kdtree import KDTree
 
-from wire_rail.properties.animation import _curves_of
+from wire_rail.properties.animation import curves_of
 from wire_rail.tests.scene.looking import UNIT, select, tubes, update, world_points
 
 ops = bpy.ops.wire_rail
@@ -218,7 +218,7 @@ def test_reverse_keeps_a_strip_that_is_driven_by_another(scene, kind):
 @pytest.mark.parametrize("extra", ["LIMITS", "NOISE", "FNGENERATOR", "CYCLES", "samples"])
 def test_a_curve_that_is_more_than_its_keys_is_reversed_and_copied(scene, rail, rings, extra):
     key(rings[0], "offset", (10, 0), (40, 0), index=0)
-    [curve] = _curves_of(rail.animation_data)
+    [curve] = curves_of(rail.animation_data)
     if extra == "samples":
         curve.convert_to_samples(1, 10)
     elif extra == "LIMITS":
