@@ -55,6 +55,5 @@ def test_links_and_pins_still_hold(objects):
     trunk.wire_rail.bend_radius = 100  # Its right angle is cut by 50 × (2 - π / 2) less.
     update()
     assert (ring.distance, rung.distance) == pytest.approx((1521.46, 40), abs=0.1)
-    start = box(tubes(trunk))[0, 1]
     objects["Ramp"].location.y -= 50 * UNIT
-    assert box(tubes(trunk))[0, 1] == pytest.approx(start - 50, abs=0.1)
+    assert box(tubes(trunk))[0, 1] == pytest.approx(-50, abs=0.01)
