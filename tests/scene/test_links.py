@@ -481,3 +481,15 @@ def test_an_override_of_a_library_keeps_its_junction_and_its_switch(tmp_path):
     rails["Branch"].wire_rail.diverted = True
     assert_open(*rails.values())
     assert gaps(ball_path(rails["Branch"]), rails["Branch"].wire_rail.diverter_object).min() > 0
+
+
+def test_keyframes_swing_the_blade_and_carry_the_junction():
+    trunk, branch = junction()
+    for frame, height in ((1, 0), (10, 15 * UNIT)):
+        branch.wire_rail.diverted, trunk.location.z = frame > 1, height
+        branch.keyframe_insert("wire_rail.diverted", frame=frame)
+        trunk.keyframe_insert("location", frame=frame)
+    for frame, free in ((1, trunk), (10, branch), (1, trunk)):
+        bpy.context.scene.frame_set(frame)
+        assert_open(trunk, branch)
+        assert gaps(ball_path(free), branch.wire_rail.diverter_object).min() > 0
