@@ -17,8 +17,8 @@ from mathutils.kdtree import KDTree
 from ..geometry.channel.seat import MAX_LEDGE
 from ..geometry.junction.junction import LONGEST
 from ..geometry.numeric.neighbours import near_pairs
-from ..geometry.numeric.tolerances import TINY, WELD
-from ..geometry.numeric.vectors import Floats, Ints, dot, in_use, lowest_twins, norm
+from ..geometry.numeric.tolerances import WELD
+from ..geometry.numeric.vectors import Floats, Ints, in_use, lowest_twins, norm, onto_chords
 from .assets import Asset, Collider
 
 MEETING = 0.1  # Ball diameters. Two ends meet if their seats are this close, and face each other.
@@ -65,9 +65,8 @@ def _sides_at(toe: End, assets: Sequence[Asset]) -> Iterator[End]:
     """The other rails whose paths pass through a branch's end."""
     for number, asset in enumerate(assets):
         for path in asset.paths if number != toe.asset and (asset.channel or asset.host) else ():
-            chords, offsets = np.diff(path.points, axis=0), toe.seat - path.points[:-1]
-            shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, 1)
-            if norm(offsets - shares[:, None] * chords).min() < MEETING * asset.ball_diameter:
+            _, apart = onto_chords(toe.seat - path.points[:-1], np.diff(path.points, axis=0))
+            if apart.min() < MEETING * asset.ball_diameter:
                 yield End(number, "", toe.seat, -toe.outward)
 
 
@@ -229,9 +228,7 @@ def _on_edges(
 ) -> Iterator[tuple[Edge, list[int]]]:
     """Each edge that some of `vertices` lie on, with those in order. The nearest edge counts."""
     starts, stops = positions[np.array(edges).T, None]
-    chords, offsets = stops - starts, positions[vertices] - starts
-    shares = dot(offsets, chords) / (dot(chords, chords) + TINY)
-    apart = norm(offsets - shares.clip(0, 1)[..., None] * chords)
+    shares, apart = onto_chords(positions[vertices] - starts, stops - starts)
     is_on = (apart == apart.min(axis=0)) & (apart < tolerance) & (shares > 0) & (shares < 1)
     for edge, found, along in zip(edges, is_on, shares, strict=True):
         if found.any():

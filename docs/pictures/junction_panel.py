@@ -21,7 +21,7 @@ def play(user):
     trunk = bpy.context.object
     set_length(trunk, 1000)
     yield from user.open_sidebar()
-    yield from user.look(np.multiply((-60, 720, 0), UNIT), 1350 * UNIT, 40, 90)
+    yield from user.look(np.multiply((340, 540, -60), UNIT), 1300 * UNIT, 40, 90)
     yield from user.push(r"wire_rail\.branch\(", across=0.25)
     select(trunk)
     yield from user.wait()
