@@ -23,7 +23,7 @@ from ..scene.rails import is_carrier, is_local, selected_rails
 from ..scene.space import check_not_flattened
 from .editing import ObjectModeOperator, routed_model
 
-ON_SIDE, NEAR_END = 2.0, 4.0  # Ball diameters.
+NEAR_END = 4.0  # Ball diameters. So near an end, Nearest never takes the side.
 
 _ENDS = (
     ("NEAREST", "Nearest", "Whichever end is nearer the other rail"),
@@ -113,9 +113,12 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
         make_all_current([rail])
         if to == "SIDE":
             self.warn_of_problems([rail])
+        elif end.is_start == (to == "START"):
+            cause = f"Both rails {to.lower()} here, so Test Roll does not ride across."
+            self.report({"WARNING"}, f"{cause} Reverse one, or set Move and To.")
 
     def _best(self, rail: Object, model: Carrier, others: list[Object]) -> _Choice:
-        """The nearest end, unless the moving end lies on a side, well away from any end."""
+        """The nearest end, unless a side is less than half as far."""
         if not _ends(model, self.end):
             raise RefusedError(f'"{rail.name}" is a closed route, so it has no end to connect.')
         choices = [each for other in others for each in self._choices(rail, model, other)]
@@ -126,8 +129,7 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
             if side is None:
                 raise RefusedError("A side takes two wire rails of this file, that hold the ball.")
             return side
-        is_on_side = side and side.gap < ON_SIDE and not (end and end.gap < NEAR_END)
-        if side and is_on_side and self.to == "NEAREST":
+        if side and self.to == "NEAREST" and (not end or end.gap > max(NEAR_END, 2 * side.gap)):
             return side
         if end is None:
             raise RefusedError(

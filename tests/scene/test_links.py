@@ -351,6 +351,13 @@ def test_connect_lands_an_end_on_a_side(to):
     assert other.wire_rail.diverter_object
 
 
+def test_connect_takes_a_side_that_is_clearly_nearer_than_an_end():
+    _, other = y_of_rails(np.radians(18))
+    other.location = np.array([200, 300, 0]) * UNIT
+    ops.connect(end="START")
+    assert ball_path(other)[0] == pytest.approx((0, 600, SEAT), abs=0.05)
+
+
 def test_too_wide_a_junction_is_an_error_on_both_rails_and_stops_the_ball():
     trunk, other = y_of_rails(np.radians(80))
     ops.connect()
