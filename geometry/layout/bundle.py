@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import groupby
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
@@ -124,6 +124,10 @@ class Bundle:
         """Distances inside the route where a span or a wire starts or ends, or an offset turns."""
         length = self.route.length
         ends = {at % length for each in self.extents for at in (each.start, each.end)}
+        # Beside a gap another rail's ball rides these wires, so their chords must not sag into it.
+        step = self.spec.ball_diameter / 2
+        for _, start, end in self.gaps:
+            ends.update(step * np.arange(ceil(start / step + 0.25), end / step - 0.25))
         breakpoints = np.array([at for at in (*ends, *self.boundaries) if 0 < at < length])
         moving = [strand.distances for strand in self.strands if len(strand.distances) > 1]
         if not moving:

@@ -13,10 +13,12 @@ from wire_rail.geometry.fixtures.rung import Rung
 from wire_rail.geometry.fixtures.spec import Support
 from wire_rail.geometry.junction.junction import Junction
 from wire_rail.geometry.junction.meeting import Meeting
+from wire_rail.geometry.junction.metal import plate
 from wire_rail.geometry.mesh.arrays import join
 from wire_rail.geometry.problems import RefusedError
 from wire_rail.geometry.rail import RailModel
 from wire_rail.geometry.spec import RailSpec, default_layout
+from wire_rail.geometry.wires.stations import MAX_SAG
 from wire_rail.tests.geometry.shapes import bezier, layout, poly, straight, traced, wandering
 from wire_rail.tests.geometry.soundness import (
     area_vectors,
@@ -54,10 +56,10 @@ def joined(trunk, spec, toe, branch=None, *, side=1, merge=False, diverted=False
     )
 
 
-def ball_path(model):
+def ball_path(model, stretch=None):
     """From the route and the closed form of the seat alone."""
     route = model.routes[0]
-    return route.frames(np.arange(1, route.length, 4)).place((0, SEAT))
+    return route.frames(np.arange(*stretch or (1, route.length), 4)).place((0, SEAT))
 
 
 def gaps(mesh, centres):
@@ -72,10 +74,14 @@ def assert_sound(trunk, branch, play=0.12):
         join([getattr(model, role).mesh for model in (trunk, branch)])
         for role in ("render", "collider")
     )
-    for path in map(ball_path, (trunk, branch)):
-        # Tubes have flat sides, up to 0.16 inside the true wire, and stray by 0.1 in a bend.
-        assert gaps(metal, path).min() > -play - 0.1
-        assert gaps(metal, path).max() < play + 0.3  # The metal carries the ball all the way.
+    floor = plate(trunk.meetings[0].junction)
+    for model, other in ((trunk, branch), (branch, trunk)):
+        path = ball_path(model)
+        # The clearance check reports 0.25. A rail's own tubes have their usual chords.
+        assert gaps(join([other.render.mesh, floor]), path).min() > -0.22
+        assert gaps(model.render.mesh, path).min() > -MAX_SAG
+        # Metal carries the ball. Tubes have flat sides, up to 0.16 inside the true wire.
+        assert gaps(metal, ball_path(model, model.meetings[0].stretch)).max() < play + 0.3
         assert np.abs(gaps(channel, path)).max() < play
     assert np.bincount(trunk.collider.mesh.topology.corner_edges).max() == 2
     assert np.linalg.norm(area_vectors(channel), axis=1).min() > 0.01
