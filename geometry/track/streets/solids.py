@@ -105,11 +105,16 @@ def _conforming(keys: Floats, tiles: Ints, places: Complexes, weld: float) -> tu
     # A corner that lies on an unshared edge becomes a corner of that edge's tile too.
     following, (free,) = loops.following, (loops.twins() < 0).nonzero()
     loose, found = np.unique(loops.points[free]), []
+    # Each search reaches as far as its longest edge, so like lengths go together.
+    free = free[norm(keys[loops.points[free]] - keys[loops.points[following[free]]]).argsort()]
     for edges in np.array_split(free, len(free) // _MOST_EDGES + 1):
         starts, ends = keys[loops.points[edges]], keys[loops.points[following[edges]]]
         edge, point, shares = _on_edges(starts, ends, keys[loose], weld)
         found.append((edges[edge], loose[point], shares))
     edge, point, shares = map(np.concatenate, zip(*found, strict=True))
+    # A point may lie on both sides of a sliver, and a loop must not pass it twice.
+    _, once = np.unique(loops.tiles[edge] * len(keys) + point, return_index=True)
+    edge, point, shares = edge[once], point[once], shares[once]
     places = loops.places[edge] + shares * (loops.places[following[edge]] - loops.places[edge])
     added = _Loops(loops.tiles[edge], point, places)
     is_split[added.tiles] = True

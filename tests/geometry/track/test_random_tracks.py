@@ -89,6 +89,7 @@ def shaped_track(seed):
 
 # Blocks on a bend that is both tight and twisted, and on a twist at the very end.
 INSIDE_OUT_ONCE = (1665, 1961, 619, 1969)
+THROUGH_A_SLIVER = 1468  # A loop far smaller than its street is wide.
 
 
 @pytest.mark.parametrize("seed", sorted({*range(CASES), *INSIDE_OUT_ONCE}))
@@ -96,7 +97,7 @@ def test_any_strips_on_any_route_are_solid_or_say_why_not(seed):
     assert_solid_or_warned(random_track(seed))
 
 
-@pytest.mark.parametrize("seed", range(CASES))
+@pytest.mark.parametrize("seed", sorted({*range(CASES), THROUGH_A_SLIVER}))
 def test_so_are_profiles_round_rounded_corners(seed):
     assert_solid_or_warned(shaped_track(seed))
 
