@@ -208,9 +208,18 @@ def closed_up(mesh: Mesh, crisp: Bools) -> Mesh:
     moved = np.ones(rows.shape[:2], bool)
     moved[1:] = norm(rows[1:] - rows[:-1]) > SHORTEST_EDGE
     moved[skin.firsts] = True
+    one, other = (np.broadcast_to(crisp, moved.shape)[:, ends] for ends in skin.sides.T)
+    if moved.all() and not skin.closed:
+        return replace(mesh, topology=_sharpened(skin, (one & other).tobytes()))
     numbers = np.arange(moved.size, dtype=np.int32).reshape(moved.shape)
     targets = np.maximum.accumulate(numbers * moved)
     if skin.closed:
         targets = np.where(targets == targets[-1], targets[0], targets)
-    one, other = (np.broadcast_to(crisp, moved.shape)[:, ends] for ends in skin.sides.T)
     return welded(mesh, targets.ravel(), (one & other).ravel())
+
+
+@shared_while_in_use
+def _sharpened(skin: _Skin, crisp: bytes) -> _Skin:
+    sharp_edges = cast(Bools, skin.sharp_edges).copy()
+    sharp_edges[: len(crisp)] |= np.frombuffer(crisp, bool)
+    return replace(skin, sharp_edges=sharp_edges)
