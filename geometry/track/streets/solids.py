@@ -16,9 +16,9 @@ from ...numeric.vectors import (
     Ints,
     as_pairs,
     cross,
-    dot,
     lowest_twins,
     norm,
+    onto_chords,
     ragged_range,
     unit,
 )
@@ -130,9 +130,8 @@ def _on_edges(
     chords = ends - starts
     middles = starts + chords / 2
     edge, point = near_pairs(middles[:, :3], points[:, :3], float(norm(chords).max()) / 2)
-    offsets, chords = points[point] - starts[edge], chords[edge]
-    shares = dot(offsets, chords) / dot(chords, chords)
-    is_on = (np.abs(shares - 0.5) < 0.5 - 1e-9) & (norm(offsets - shares[:, None] * chords) < weld)
+    shares, gaps = onto_chords(points[point] - starts[edge], chords[edge])
+    is_on = (np.abs(shares - 0.5) < 0.5 - 1e-9) & (gaps < weld)
     return edge[is_on], point[is_on], shares[is_on]
 
 
