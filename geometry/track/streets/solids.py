@@ -112,15 +112,15 @@ def _conforming(keys: Floats, tiles: Ints, places: Complexes, weld: float) -> tu
         edge, point, shares = _on_edges(starts, ends, keys[loose], weld)
         found.append((edges[edge], loose[point], shares))
     edge, point, shares = map(np.concatenate, zip(*found, strict=True))
-    # A point may lie on both sides of a sliver, and a loop must not pass it twice.
-    _, once = np.unique(loops.tiles[edge] * len(keys) + point, return_index=True)
-    edge, point, shares = edge[once], point[once], shares[once]
     places = loops.places[edge] + shares * (loops.places[following[edge]] - loops.places[edge])
     added = _Loops(loops.tiles[edge], point, places)
     is_split[added.tiles] = True
     order = np.append(np.arange(len(following)), edge + shares).argsort()
     merged = _Loops(*map(np.append, loops, added))
-    return _tidied(merged.only(order)), is_split
+    loops = _tidied(merged.only(order))
+    # A point may lie on both sides of a sliver, and a loop must not pass it twice.
+    _, once = np.unique(loops.tiles * len(keys) + loops.points, return_index=True)
+    return _tidied(loops.only(np.sort(once))), is_split
 
 
 def _on_edges(
