@@ -1,10 +1,12 @@
 """The buttons of the fixture list."""
 
-from bpy.props import EnumProperty
-from bpy.types import Context, Object, OperatorProperties, PropertyGroup
+from bpy.props import BoolProperty, EnumProperty
+from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
 
 from ..geometry.edit.places import roomy_place, shift_of_duplicate
 from ..geometry.fixtures.ring import Arc
+from ..geometry.fixtures.spec import PairShape
+from ..geometry.problems import Level
 from ..geometry.rail import RailModel
 from ..properties.animation import finish_copy, move_settings, remove_item
 from ..properties.assigning import assign
@@ -14,28 +16,40 @@ from ..properties.moves import flipped, negated, shifted
 from ..properties.updates import tag_owner
 from ..scene.build import make_current
 from ..scene.inputs.specs import read
+from ..scene.links import links_to, live_links
 from .base import RailOperator
 
 
 class WIRE_RAIL_OT_fixture_add(RailOperator):
-    """Add a support at a free place along the route, or a fitting at its end"""
+    """Add a support at a free place along the route, or a fitting at a free end"""
 
     bl_idname = "wire_rail.fixture_add"
     bl_label = "Add Fixture"
     rail_kind = "WIRE"
 
     kind: EnumProperty(name="Kind", description="The kind of fixture", items=KIND_ITEMS)
+    find_end: BoolProperty(
+        name="Find End",
+        description="Give a fitting an end and wires where it can be built, and not the usual ones",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, _context: Context, properties: OperatorProperties) -> str:
         chosen = properties.is_property_set("kind")
         return FIXTURE_KINDS[properties.kind].description if chosen else cls.__doc__ or ""
 
+    def invoke(self, context: Context, _event: Event) -> set[str]:
+        self.find_end = True  # A script counts on the defaults.
+        return self.execute(context)
+
     def run_on(self, _context: Context, rail: Object) -> None:
         distance = 0.0  # Where there is no route yet, the fixture waits for one.
         if (model := _model_if_routed(rail)) is not None:
             distance = roomy_place(model)
         add_fixture(rail.wire_rail, self.kind, distance)
+        if self.find_end and model is not None and not rail.wire_rail.active_fixture.is_support:
+            _move_to_free_end(rail)
 
 
 def add_fixture(settings: PropertyGroup, kind: str, distance: float) -> None:
@@ -43,6 +57,28 @@ def add_fixture(settings: PropertyGroup, kind: str, distance: float) -> None:
     added = settings.fixtures.add()
     added.kind, added.distance = kind, distance
     settings.active_fixture_index = len(settings.fixtures) - 1
+
+
+def _move_to_free_end(rail: Object) -> None:
+    """Gives the chosen fitting the first end and wires where it builds, or else the first tried."""
+    settings = rail.wire_rail
+    fitting, index = settings.active_fixture, settings.active_fixture_index
+    has_pair = issubclass(FIXTURE_KINDS[fitting.kind].shape, PairShape)
+    ends = sorted(_unlinked_ends(rail), key=lambda end: end != fitting.end) or [fitting.end]
+    first_wires = range(1, max(settings.rails, 2), 2) if has_pair else [1]
+    places = [(end, wire) for end in ends for wire in first_wires]
+    for end, wire in [*places, places[0]]:
+        fitting.end = end
+        if has_pair:
+            fitting.shape_settings.rail_a, fitting.shape_settings.rail_b = wire, wire + 1
+        problems = make_current(rail).render.problems
+        if not any(each.fixture == index and each.level > Level.NOTE for each in problems):
+            return
+
+
+def _unlinked_ends(rail: Object) -> set[str]:
+    leading = {"START" if link.is_start else "END" for link in live_links(rail)}
+    return {"START", "END"} - leading - {link.to for _, link in links_to(rail)}
 
 
 def _model_if_routed(rail: Object) -> RailModel | None:

@@ -127,3 +127,39 @@ def test_a_foot_goes_round_the_point_that_it_is_put_on(scene, reach_ground):
     # The U-turn is 30 wide, so the mesh comes no nearer than its inside, and there all round.
     gaps = np.linalg.norm(looking.world_points(looking.tubes(rail)) - target, axis=1) / looking.UNIT
     assert gaps.min() == pytest.approx(12.1, abs=1.5)
+
+
+def add_fitting(rail, kind):
+    """As the button does."""
+    ops.fixture_add(kind=kind, find_end=True)
+    return rail.wire_rail.active_fixture
+
+
+def test_each_new_hairpin_takes_wires_that_are_free(rail):
+    for _ in range(4):
+        add_fitting(rail, "HAIRPIN")
+    places = [(f.end, f.hairpin.rail_a, f.hairpin.rail_b) for f in rail.wire_rail.fixtures]
+    assert places == [("END", 1, 2), ("END", 3, 4), ("START", 1, 2), ("START", 3, 4)]
+    assert rail.wire_rail.problems() == []
+    fifth = add_fitting(rail, "HAIRPIN")
+    assert (fifth.end, fifth.hairpin.rail_a) == ("END", 1)
+    assert "Hairpin 5 is left out" in rail.wire_rail.problems()[0].message
+
+
+def test_a_script_gets_the_usual_end_and_wires(rail):
+    for _ in range(2):
+        ops.fixture_add(kind="HAIRPIN")
+    assert [(f.end, f.hairpin.rail_a) for f in rail.wire_rail.fixtures] == [("END", 1)] * 2
+
+
+def test_a_new_flap_goes_to_the_end_that_is_near_the_ground():
+    ops.add_starting_point(kind="SPIRAL")
+    spiral = bpy.context.object
+    assert add_fitting(spiral, "FLAP").end == "END"
+    assert spiral.wire_rail.problems() == []
+
+
+def test_a_new_fitting_keeps_off_a_linked_end(rail):
+    ops.branch(distance=400, merge=True)
+    branch = bpy.context.object
+    assert add_fitting(branch, "ELBOW").end == "START"
