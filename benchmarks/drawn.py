@@ -15,6 +15,7 @@ from mathutils import Matrix, Vector
 
 from wire_rail.benchmarks.drag import REACHES, peer_vertices, sound_vertices
 from wire_rail.benchmarks.peer import sweep_rail
+from wire_rail.benchmarks.rails import dressed_rail, pinched_rail, plain_rail
 from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.tables import header, ms, row
 from wire_rail.benchmarks.timing import ROUNDS, STEPS, handlers_off, make_rail, move_middle_knot
@@ -22,6 +23,11 @@ from wire_rail.benchmarks.window import in_window
 from wire_rail.geometry.spec import REAL_PINBALL
 
 TARGETS = {5: "", 20: "3×", 150: "3×"}  # Bends, and our speed over the peer's.
+VARIANTS = {  # Bends, the rail, and the most that it should take over a bare one.
+    "Dressed, 3 bends": (3, dressed_rail, 2.5),
+    "Dressed, 20 bends": (20, dressed_rail, 2.5),
+    "Two distant pinches, 150 bends": (150, pinched_rail, 1.4),
+}
 PIXELS = 8
 
 
@@ -44,6 +50,15 @@ def play(user):
             speed, by_processor = (f"{each:.2f}×" for each in theirs / ours)
             vertices = f"{sound_vertices(rail):,} / {peer_vertices(peer):,}"
             row(bends, ms(ours[0]), ms(theirs[0]), speed, target, by_processor, vertices)
+
+        header("Rail", "Bare", "Drawn", "Ratio", "Target")
+        for name, (bends, build, target) in VARIANTS.items():
+            bpy.data.batch_remove(bpy.data.objects)
+            rails = [plain_rail(bends), build(bends)]
+            context.view_layer.update()
+            bare, varied = drawn_times(rails, min(REACHES.values()), draw)[:, 0]
+            sound_vertices(rails[1])
+            row(name, ms(bare), ms(varied), f"{varied / bare:.2f}", target)
     yield
 
 

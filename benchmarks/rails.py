@@ -16,6 +16,18 @@ def plain_rail(bends):
     return rail
 
 
+def pinched_rail(bends):
+    """With a bend near each end shrunk to a radius of 15, which folds the inner wires."""
+    rail = plain_rail(bends)
+    knots = rail.data.splines[0].bezier_points
+    for first, last in (knots[21:23], knots[-22:-20]):
+        middle = (first.co + last.co) / 2
+        for knot in (first, last):
+            for name in ("handle_left", "co", "handle_right"):
+                setattr(knot, name, middle.lerp(getattr(knot, name), 0.1))
+    return rail
+
+
 def add_layout(rail, distance, widening, *, from_end=False):
     layout = rail.wire_rail.add_layout(default_layout())
     layout.distance, layout.from_end = distance, from_end

@@ -18,7 +18,7 @@ from .sources import is_source
 from .targets import TABLE_SUFFIX, VPX_UNIT, Options
 from .vpx.export import ReadRail, deliver, read_rails
 from .vpx.importing import import_vpx
-from .writing import Written, write_files
+from .writing import WrittenFile, write_files
 
 
 def export_file(
@@ -119,7 +119,7 @@ def _printable(line: str) -> str:
 
 def _export_all(
     homes: dict[Object, Scene], folder: Path, options: Options, anyway: bool
-) -> Iterator[tuple[Object, Written | None]]:
+) -> Iterator[tuple[Object, WrittenFile | None]]:
     """Each rail with its file, or None if it was refused."""
     context = bpy.context
     for scene, sources in _by_scene(homes).items():
@@ -152,7 +152,7 @@ def _faults(rail: Object) -> list[Problem]:
     return [problem for problem in problems if problem.level > Level.NOTE]
 
 
-def _outcome(file: Written | None) -> str:
+def _outcome(file: WrittenFile | None) -> str:
     if file is None:
         return "not written"
     colliding = file.triangles["collider"] + file.triangles["impact"]

@@ -18,12 +18,12 @@ from .names import export_names
 from .sources import all_sources, given_name, is_source, read_objects
 from .stage import staging
 from .targets import Options, Target
-from .writing import Plan, Written, write_files
+from .writing import Plan, WrittenFile, write_files
 
 
 def export_rails(
     context: Context, plan: Plan, options: Options, *, anyway: bool = False
-) -> list[Written]:
+) -> list[WrittenFile]:
     """Writes the plan's files. A rail with an error refuses the whole export, unless `anyway`."""
     plan = _with_dependants(plan, context.scene, options.row)
     rails = [rail for names in plan.values() for rail in names]

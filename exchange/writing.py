@@ -34,7 +34,7 @@ _NEEDED_ADDONS = {".glb": ("io_scene_gltf2", "glTF 2.0"), ".fbx": ("io_scene_fbx
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenFile:
     """A mesh file that is in place, with those that go beside it."""
 
     path: Path
@@ -44,7 +44,7 @@ class Written:
     remarks: Sequence[tuple[str, Problem]]  # Each with the name of its rail or file.
 
 
-def write_files(context: Context, plan: Plan, options: Options) -> Iterator[Written]:
+def write_files(context: Context, plan: Plan, options: Options) -> Iterator[WrittenFile]:
     """Yields each file of the plan in turn, once it is written. The rails must be current."""
     target = options.row
     _check_exporter(context, target)
@@ -69,7 +69,7 @@ def write_files(context: Context, plan: Plan, options: Options) -> Iterator[Writ
                 if is_playable and number == len(staged):
                     kept += write_playable(files, home, workshop)
             remarks += [(path.name, problem) for problem in kept]
-            yield Written(path, leads[path], assets, _triangle_counts(parts), remarks)
+            yield WrittenFile(path, leads[path], assets, _triangle_counts(parts), remarks)
 
 
 def _read(

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -38,3 +39,15 @@ def test_a_layer_imports_only_earlier_ones(layer):
 def test_geometry_needs_only_numpy():
     needed = {module.partition(".")[0] for _, module, _ in imports("geometry")}
     assert needed - sys.stdlib_module_names == {"numpy", "wire_rail"}
+
+
+def test_no_two_public_classes_share_a_name():
+    """So that a word means one thing wherever it is met."""
+    sources = (path for layer in LAYERS for path in (ROOT / layer).rglob("*.py"))
+    names = Counter(
+        node.name
+        for path in sources
+        for node in ast.parse(path.read_text(encoding="utf-8")).body
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -20,7 +20,7 @@ from .projection import nearer_projection, to_pixels
 
 
 @dataclass(frozen=True)
-class Shape:
+class Drawable:
     shader: gpu.types.GPUShader
     batch: gpu.types.GPUBatch
     colour: Colour | None  # None where the batch has one for each vertex.
@@ -40,14 +40,14 @@ def _floats(values: Floats) -> Floats:
     return np.ascontiguousarray(values, np.float32)  # The GPU silently draws nothing from float64.
 
 
-def surface(positions: Floats, triangles: Ints, colour: Colour) -> Shape:
+def surface(positions: Floats, triangles: Ints, colour: Colour) -> Drawable:
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
     indices = np.ascontiguousarray(triangles, np.int32)
     batch = batch_for_shader(shader, "TRIS", {"pos": _floats(positions)}, indices=indices)
-    return Shape(shader, batch, colour)
+    return Drawable(shader, batch, colour)
 
 
-def filled(outline: Floats, colour: Colour) -> Shape:
+def filled(outline: Floats, colour: Colour) -> Drawable:
     """A convex polygon, in front of the scene."""
     fan = np.arange(1, len(outline) - 1)
     return replace(
@@ -61,7 +61,9 @@ def circle(sides: int) -> Floats:
     return np.stack([np.sin(angles), np.cos(angles)], axis=1)
 
 
-def lines(segments: Floats, colour: Colour | Floats, width: float, in_front: bool = True) -> Shape:
+def lines(
+    segments: Floats, colour: Colour | Floats, width: float, in_front: bool = True
+) -> Drawable:
     """`segments` is (n, 2, 3), and `colour` is one colour or an (n, 2, 4) array."""
     content = {"pos": _floats(segments).reshape(-1, 3)}
     if isinstance(colour, tuple):
@@ -69,7 +71,7 @@ def lines(segments: Floats, colour: Colour | Floats, width: float, in_front: boo
     else:
         shader, uniform = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR"), None
         content["color"] = _floats(colour).reshape(-1, 4)
-    return Shape(shader, batch_for_shader(shader, "LINES", content), uniform, width, in_front)
+    return Drawable(shader, batch_for_shader(shader, "LINES", content), uniform, width, in_front)
 
 
 def segments_of(polyline: Floats) -> Floats:
@@ -78,7 +80,7 @@ def segments_of(polyline: Floats) -> Floats:
     return pairs.reshape(-1, 2, polyline.shape[-1])
 
 
-def draw_shape(context: Context, shape: Shape, colour: Colour | None) -> None:
+def draw_shape(context: Context, shape: Drawable, colour: Colour | None) -> None:
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if shape.in_front else "LESS_EQUAL")
     shape.shader.bind()
@@ -92,7 +94,7 @@ def draw_shape(context: Context, shape: Shape, colour: Colour | None) -> None:
     gpu.state.blend_set("NONE")
 
 
-def draw_shapes(context: Context, rail: Object, shapes: Iterable[Shape]) -> None:
+def draw_shapes(context: Context, rail: Object, shapes: Iterable[Drawable]) -> None:
     with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
         gpu.matrix.load_projection_matrix(nearer_projection(context))
         gpu.matrix.multiply_matrix(rail_to_world(rail))

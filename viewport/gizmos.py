@@ -10,7 +10,7 @@ from ..geometry.numeric.vectors import Floats, norm
 from ..scene.bundles import shown_bundle
 from ..scene.rails import is_local
 from .colours import OUTLINE, PLAIN
-from .drawing import Shape, circle, draw_shape, filled
+from .drawing import Drawable, circle, draw_shape, filled
 from .handles import Handle, guided_rail, handle_points, handles_of
 from .projection import to_pixels
 
@@ -20,7 +20,7 @@ REACH = 11.0
 _RIM = 1.5
 
 
-def _polygon(corners: int, radius: float) -> Shape:
+def _polygon(corners: int, radius: float) -> Drawable:
     return filled(np.pad(radius * circle(corners), ((0, 0), (0, 1))), PLAIN)
 
 

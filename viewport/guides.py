@@ -16,7 +16,7 @@ from ..scene.bundles import shown_bundle
 from ..scene.clearance import check_soon
 from ..scene.state import state_of
 from .colours import CHOSEN, FAINT, PLAIN, PROBLEMS, wire_colour
-from .drawing import Label, Shape, lines, segments_of
+from .drawing import Drawable, Label, lines, segments_of
 from .handles import chosen_distance, edits_section, guided_rail, handle_points, layout_handles
 from .overlay import Overlay, Picture, Shown
 
@@ -26,21 +26,21 @@ _CHEVRON_GAP = 12  # In sizes.
 _MOST_CHEVRONS = 200
 
 
-def _direction(route: Route, size: float) -> Shape:
+def _direction(route: Route, size: float) -> Drawable:
     count = int(np.clip(route.length / (size * _CHEVRON_GAP), 1, _MOST_CHEVRONS))
     frames = route.frames((np.arange(count) + 0.5) * route.length / count)
     axes = np.stack([frames.right, frames.forward], axis=1)
     return lines(segments_of(frames.origin[:, None] + size * _CHEVRON @ axes), PLAIN, 2.0)
 
 
-def _stretch(route: Route, problem: Problem, size: float) -> Shape:
+def _stretch(route: Route, problem: Problem, size: float) -> Drawable:
     assert problem.stretch is not None
     start, end = problem.stretch
     stations = route.stations(start - size / 2, end + size / 2)  # So that a single place shows.
     return lines(segments_of(route.frames(stations).origin), PROBLEMS[problem.level], 10.0)
 
 
-def _wires(bundle: Bundle) -> Iterator[Shape]:
+def _wires(bundle: Bundle) -> Iterator[Drawable]:
     route, breakpoints = bundle.route, np.sort(bundle.breakpoints)
     if route.closed:  # A wire may run on into the next lap.
         breakpoints = np.append(breakpoints, breakpoints + route.length)
@@ -51,7 +51,7 @@ def _wires(bundle: Bundle) -> Iterator[Shape]:
             yield lines(segments_of(points), wire_colour(strand.wire), 2.0)
 
 
-def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
+def _layouts(rail: Object, bundle: Bundle) -> tuple[Drawable, list[Label]]:
     """A stalk up to each layout's handle, and its name."""
     handles = list(layout_handles(rail.wire_rail, bundle))
     tops = handle_points(bundle, handles)
@@ -63,7 +63,7 @@ def _layouts(rail: Object, bundle: Bundle) -> tuple[Shape, list[Label]]:
     return lines(np.stack([feet, tops], axis=1), FAINT, 1.0), labels
 
 
-def _chosen_fixture(model: RailModel, index: int) -> list[Shape]:
+def _chosen_fixture(model: RailModel, index: int) -> list[Drawable]:
     centre_lines = model.fixture_lines(index)
     if not centre_lines:
         return []

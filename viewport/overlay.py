@@ -8,11 +8,11 @@ from bpy.types import Context, Object, SpaceView3D
 
 from ..scene.rails import active_rail
 from ..scene.state import known_states
-from .drawing import Label, Shape, draw_labels, draw_shapes
+from .drawing import Drawable, Label, draw_labels, draw_shapes
 
 
 class Picture(NamedTuple):
-    shapes: list[Shape]
+    shapes: list[Drawable]
     labels: list[Label]
 
 

@@ -14,7 +14,7 @@ from ..scene.clearance import check_soon
 from ..scene.roll import shown_trial
 from ..scene.space import rail_to_world
 from .colours import OUTLINE, PLAIN, PROBLEMS, Colour
-from .drawing import Label, Shape, circle, filled, lines, segments_of
+from .drawing import Drawable, Label, circle, filled, lines, segments_of
 from .overlay import Overlay, Picture, Shown, overlaid_rail
 
 # From standing still to the fastest. It brightens all the way, so it reads without colour too.
@@ -70,7 +70,7 @@ def played_centres(rail: Object, scene: Scene, trial: Trial) -> list[Floats]:
     return [centre_at(*each, seconds) for each in zip(trial.rides, flights, strict=True)]
 
 
-def _balls(context: Context, rail: Object, trial: Trial) -> list[Shape]:
+def _balls(context: Context, rail: Object, trial: Trial) -> list[Drawable]:
     """Discs that face the view."""
     to_view = context.region_data.view_matrix @ rail_to_world(rail)
     axes = np.array(to_view.to_3x3().normalized())[:2]

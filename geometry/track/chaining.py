@@ -15,7 +15,7 @@ Point = tuple[float, ...]
 _PASSED = 1e-3  # A knot must stay this far behind an end that moves.
 
 
-class Link(NamedTuple):
+class Member(NamedTuple):
     """One spline of a chain."""
 
     spline: Spline
@@ -47,11 +47,11 @@ class _Knots(NamedTuple):
         return _Knots(vectors, self.values[:, kept])
 
 
-def chained(links: Sequence[Link], closed: bool) -> Spline:
+def chained(members: Sequence[Member], closed: bool) -> Spline:
     """One spline through them all: a poly spline if they all are, and else a Bézier."""
-    is_poly = all(link.spline.kind == "POLY" for link in links)
+    is_poly = all(member.spline.kind == "POLY" for member in members)
     parts = []
-    for spline, backwards, (start, end) in links:
+    for spline, backwards, (start, end) in members:
         knots = _knots(spline, is_poly).reversed().ending_at(start).reversed().ending_at(end)
         parts.append(knots.reversed() if backwards else knots)
     # At each joint the later knot stays, and takes the earlier one's left handle.
@@ -62,7 +62,7 @@ def chained(links: Sequence[Link], closed: bool) -> Spline:
         np.concatenate([array[:, :stop] for array, stop in zip(arrays, stops, strict=True)], axis=1)
         for arrays in zip(*parts, strict=True)
     )
-    first = links[0].spline
+    first = members[0].spline
     joined = Spline("POLY" if is_poly else "BEZIER", vectors[0], tilts, closed)
     joined = replace(joined, tilt_interpolation=first.tilt_interpolation)
     return replace(with_knot_vectors(joined, vectors), bend_radii=radii if radii.any() else None)

@@ -14,7 +14,7 @@ from ..numeric.vectors import Floats, Ints, lowest_twins, norm
 from ..problems import Problem
 from ..route.route import NoLengthError, Route
 from ..route.spline import Spline
-from .chaining import Link, Point, chained
+from .chaining import Member, Point, chained
 from .slabs import slabs_of
 from .spec import TrackSpec
 from .streets.section import Street, street_of
@@ -73,10 +73,10 @@ def roads_of(
     ends = _Ends(routes, streets, sections, cache)
     roads = []
     for members, closed in ends.chains():
-        links = tuple(Link(splines[n], backwards, ends.moves_of(n)) for n, backwards in members)
+        chain = tuple(Member(splines[n], backwards, ends.moves_of(n)) for n, backwards in members)
         (first, from_end), (last, to_start) = members[0], members[-1]
-        is_as_drawn = len(links) == 1 and not closed and links[0].ends == (None, None)
-        if route := routes[first] if is_as_drawn else cache.get(_route_through, links, closed):
+        is_as_drawn = len(chain) == 1 and not closed and chain[0].ends == (None, None)
+        if route := routes[first] if is_as_drawn else cache.get(_route_through, chain, closed):
             meets = 2 * first + from_end in ends.meeting, 2 * last + 1 - to_start in ends.meeting
             roads.append(Road(route, members, streets[first], meets))
     return tuple(roads)
@@ -87,9 +87,9 @@ def may_loop(route: Route) -> bool:
     return bool(np.ptp(route.turned(route.node_distances)[0].real) > LOOP)
 
 
-def _route_through(links: tuple[Link, ...], closed: bool) -> Route | None:
+def _route_through(chain: tuple[Member, ...], closed: bool) -> Route | None:
     try:
-        return Route(chained(links, closed))
+        return Route(chained(chain, closed))
     except NoLengthError:
         return None
 
