@@ -2,7 +2,7 @@
 
 from math import ceil, isfinite
 
-from bpy.props import EnumProperty, FloatProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Context, Event, OperatorProperties
 
 from ..geometry.edit.starting_points import STARTING_POINTS, Spiral, StartingPoint
@@ -58,6 +58,11 @@ class WIRE_RAIL_OT_add_starting_point(BallSizeOperator):
         precision=1,
         options={"SKIP_SAVE"},
     )
+    clockwise: BoolProperty(
+        name="Clockwise",
+        description="Turn a spiral to the right, and not to the left",
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, _context: Context, properties: OperatorProperties) -> str:
@@ -73,13 +78,14 @@ class WIRE_RAIL_OT_add_starting_point(BallSizeOperator):
 
     def draw(self, _context: Context) -> None:
         self.layout.use_property_split = True
-        for name in ("kind", *("radius", "turns", "drop") * (self.kind == "SPIRAL"), "ball_size"):
+        shape = ("radius", "turns", "drop", "clockwise") if self.kind == "SPIRAL" else ()
+        for name in ("kind", *shape, "ball_size"):
             self.layout.prop(self, name)
 
     def _spiral(self) -> StartingPoint:
         if not isfinite(self.radius + self.turns + self.drop):
             raise RefusedError("Radius, Turns and Drop must be numbers.")
-        spiral = Spiral(self.radius, self.turns)
+        spiral = Spiral(self.radius, self.turns, self.clockwise)
         if not self.properties.is_property_set("drop"):
             self.drop = spiral.usual_drop
         if self.drop < (least := ceil(spiral.least_drop)):

@@ -82,10 +82,11 @@ _SPIRAL_CROSSES = 0.5  # Turns. Beyond this, the lead-out heads back toward the 
 
 @dataclass(frozen=True)
 class Spiral:
-    """Turns to the left, between a straight lead-in and lead-out."""
+    """Turns about the vertical, between a straight lead-in and lead-out."""
 
     radius: float = 150.0
     turns: float = 2.0
+    clockwise: bool = False  # Seen from above.
 
     @property
     def usual_drop(self) -> float:
@@ -103,23 +104,24 @@ class Spiral:
     def starting_point(self, drop: float) -> StartingPoint:
         """It falls by `drop` from its start to its end."""
         lap = self._lap
+        outside, stand = (-1, _LEFT_STAND) if self.clockwise else (1, Stand())
         # Only the last turn can have legs: any other has the rail below it.
         first, spacing = round(0.302 * lap), round(lap / 4)
         legs = min(floor((self.turns * lap - first) / spacing) + 1, 3)
         stands = Support(
-            Stand(), distance=_LEAD_OUT + first, from_end=True, count=legs, spacing=spacing
+            stand, distance=_LEAD_OUT + first, from_end=True, count=legs, spacing=spacing
         )
-        arcs = PlanArc(_LEAD_IN), bend(self.radius, 360 * self.turns), PlanArc(_LEAD_OUT)
+        arcs = PlanArc(_LEAD_IN), bend(self.radius, outside * 360 * self.turns), PlanArc(_LEAD_OUT)
         return StartingPoint(
             "Spiral",
             "Turns down, in rings, with a guard wire on the outside",
             "FORCE_VORTEX",
             descent(_SPIRAL_TOP + drop - Spiral().usual_drop, drop / self._plan_length, *arcs),
             RailSpec(
-                layouts=(_layout(0, *_FOUR, (20.0, 52.0)),),
+                layouts=(_layout(0, *_FOUR, (outside * 20.0, 52.0)),),
                 fixtures=(
                     Support(Ring(), distance=20, fill=True, spacing=157),
-                    Support(Stand(), distance=100, from_end=True),
+                    Support(stand, distance=100, from_end=True),
                     *[stands] * (legs > 0),
                 ),
             ),

@@ -3,8 +3,10 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils.kdtree import KDTree
 
 from wire_rail.scene.bundles import shown_bundle
+from wire_rail.tests.scene.looking import UNIT, tubes, world_points
 
 
 def spiral(**options):
@@ -42,3 +44,18 @@ def test_it_has_its_radius_turns_and_drop(scene, radius, turns, drop):
 def test_it_is_sound_whatever_is_typed(scene, radius, turns, drop):
     problems = spiral(radius=radius, turns=turns, **drop).wire_rail.problems()
     assert [each.message for each in problems if each.level != "NOTE"] == []
+
+
+def test_clockwise_is_the_mirror_image(scene):
+    left = spiral()
+    image = world_points(tubes(left)) * (-1, 1, 1)
+    bpy.data.objects.remove(left)
+    right = spiral(clockwise=True)
+    assert right.wire_rail.problems() == []
+    tree = KDTree(len(image))
+    for index, point in enumerate(image):
+        tree.insert(point, index)
+    tree.balance()
+    # The vertices may lie elsewhere round a tube, or along it.
+    gap = max(tree.find(point)[2] for point in world_points(tubes(right)))
+    assert gap / UNIT < right.wire_rail.wire_diameter
