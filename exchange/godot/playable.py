@@ -1,7 +1,7 @@
 """playable.tscn and project.godot: the rails with a ball on each, a camera, a light and a floor."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import isclose, radians, tan
+from math import isclose, radians, sqrt, tan
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,7 @@ from .text import SceneText, Values, construct, pose, section
 BALL_FILE, MAIN_FILE, PROJECT_FILE = "ball.tscn", "playable.tscn", "project.godot"
 ROLLING_RADIUS = 0.42  # Ball diameters, from the ball's axis to the wires of the default floor.
 TRIED_SPEEDS = (1.0, 2.0, 0.5, 3.0, 0.2)  # Metres a second, for a pinball.
+RAMP_TOP_SPEED = 1.5  # Likewise, at the top of a ramp, before what its walls take.
 FIELD_OF_VIEW = 30.0  # Degrees.
 ASPECT = 16 / 9  # Of Godot's default window.
 _UP = np.array([0.0, 1, 0])
@@ -63,7 +64,7 @@ def main_scene(files: Mapping[str, Sequence[Asset]], diameter: float, blender_sc
     ball = scene.packed_scene(BALL_FILE)
     for asset, path in _starts(assets):
         node = f"Playable/{godot_node_name(asset.path_name(path, 'Ball'))}"
-        scene.node(node, ball, _launch(asset, path, _entry_speed(asset, blender_scene)))
+        scene.node(node, ball, _launch(asset, path, _entry_speed(asset, path, blender_scene)))
         if not isclose(asset.ball_diameter, diameter, rel_tol=1e-4):
             shape, mesh = sized_parts(scene, asset.ball_diameter)
             scene.node(f"{node}/Shape", values=shape)
@@ -80,16 +81,25 @@ def _starts(assets: Sequence[Asset]) -> Iterator[tuple[Asset, TravelPath]]:
     yield from free or paths[:1]
 
 
-def _entry_speed(asset: Asset, scene: Scene) -> float:
+def _entry_speed(asset: Asset, path: TravelPath, scene: Scene) -> float:
     """Test Roll's Entry Speed. While Test Roll is off, another if the ball needs one to arrive."""
     rail, roll = asset.rail, asset.rail.wire_rail.roll
     model = state_of(rail).model if is_rail(rail) else None
+    if rail.wire_rail.kind == "RAMP" and not roll.is_property_set("entry_speed"):
+        return _climbing_speed(path, pace_of(asset.ball_diameter) * RAMP_TOP_SPEED, scene)
     if roll.enabled or not isinstance(model, RailModel):
         return roll.entry_speed
     speeds = (roll.entry_speed, *(pace_of(asset.ball_diameter) * each for each in TRIED_SPEEDS))
     trials = (trial_of(model, roll_conditions(rail, scene, speed)) for speed in speeds)
     arriving = (trial.conditions.entry_speed for trial in trials if trial.decisive.arrives)
     return next(arriving, roll.entry_speed)
+
+
+def _climbing_speed(path: TravelPath, at_top: float, scene: Scene) -> float:
+    """The speed that leaves so much at the path's highest point: v² = at_top² + 2·g·h."""
+    x, y, z = pitched_gravity(scene.wire_rail.playfield_pitch)
+    climb = ((path.points[0] - path.points) @ (x, z, -y)).max()  # g·h
+    return sqrt(at_top**2 + 2 * climb)
 
 
 def _launch(asset: Asset, path: TravelPath, speed: float) -> Values:
