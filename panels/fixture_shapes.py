@@ -74,11 +74,20 @@ def _draw_trim(layout: UILayout, trim: PropertyGroup, wires: int) -> None:
     _draw_per_wire(layout, trim, "lengths", range(wires))
 
 
+def _draw_tab(layout: UILayout, tab: PropertyGroup, _wires: int) -> None:
+    _draw_properties(layout, tab, ["post_object"])
+    reach = layout.column()
+    reach.active = tab.post_object is None  # A post decides both.
+    _draw_properties(reach, tab, ["side", "length"])
+    _draw_properties(layout, tab, ["width", "thickness", "hole_diameter", "screw"])
+
+
 _DRAWERS: dict[str, Callable[[UILayout, PropertyGroup, int], None]] = {
     "RING": _draw_ring,
     "STAND": _draw_stand,
     "ELBOW": _draw_elbow,
     "TRIM": _draw_trim,
+    "TAB": _draw_tab,
 }
 
 
