@@ -17,7 +17,7 @@ from ..scene.space import rail_to_world
 from ..scene.state import state_of
 
 WIDTH, LENGTH = 1000, 2000
-SHOT, HANDOVER, KICK = 3.0, 1.5, 2.2  # Metres a second.
+HANDOVER, KICK = 1.5, 2.2  # Metres a second.
 _START, _END = 0.0, 1e9  # A route stops at its end.
 
 _RAMP = bezier(
@@ -61,7 +61,6 @@ def _add_ramp(context: Context) -> Object:
     ramp = create_rail(context, "Ramp", [_RAMP], preset="RAMP")
     settings = ramp.wire_rail
     settings.material = plain_material("Ramp", (0.02, 0.42, 0.3), roughness=0.2)
-    settings.roll.entry_speed = SHOT
     settings.widths[0].width = 100
     narrow = settings.widths.add()
     narrow.distance, narrow.width = 900, 60
@@ -92,9 +91,8 @@ def _add_spiral(context: Context, habitrail: Object) -> None:
     split = context.object
     split.name, split.wire_rail.diverted = "Split", True
     place, heading = _pose(split, _END)
-    bpy.ops.wire_rail.add_starting_point(kind="SPIRAL", radius=150, turns=1, drop=place.z - 20)
+    bpy.ops.wire_rail.add_starting_point(kind="SPIRAL", turns=1, drop=place.z - 20, clockwise=True)
     spiral = context.object
-    spiral.scale.x = -1  # It turns right, away from the habitrail.
     _put(spiral, _START, place, heading)
     _connect(context, spiral, split)
     _dress(context, spiral, "FLAP", end="END")

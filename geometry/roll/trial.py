@@ -82,7 +82,7 @@ def _problems(ride: Ride) -> Iterator[Problem]:
         yield Problem(Level.NOTE, "The ride ends here, where no wires hold the ball.", "", place)
     yield from hairpin_problems(ride)
     if ride.arrives and leg.rail:
-        yield Problem(Level.NOTE, "The ride ends.", "", place)
+        yield Problem(Level.NOTE, "The ball arrives here.", "", place)
 
 
 def _is_in(meeting: Meeting | None, distance: float) -> bool:
