@@ -5,18 +5,43 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from bpy.types import Context, Object
 from mathutils import Matrix
 
 from ..geometry.ramp.model import RampModel
 from ..geometry.ramp.throat import Handover
+from ..scene.links import partners
+from ..scene.meshes.children import own_child
+from ..scene.meshes.hand_work import is_worked_on
+from ..scene.meshes.writer import write_mesh
 from ..scene.rails import is_rail
 from ..scene.state import state_of
-from .assets import Asset, placed
-from .joints import Joint, mouth_edges
+from .assets import Asset, placed, read_asset
+from .joints import Joint, find_joints, mouth_edges
+from .targets import TARGETS
 
 
 def with_throats(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]:
-    """Where two ramps meet, only one gets a throat. A frozen ramp can have none."""
+    """Where two ramps meet, only one gets a throat. A frozen ramp has its own already."""
+    mouths = _handovers(assets, joints)
+    return [_eased(each, mouths[n]) if mouths[n] else each for n, each in enumerate(assets)]
+
+
+def write_throats(context: Context, rails: Sequence[Object]) -> None:
+    """Puts their throats into the colliders of ramps that are about to be frozen."""
+    ramps = [rail for rail in rails if rail.wire_rail.kind == "RAMP" and partners(rail)]
+    met = [*dict.fromkeys([*ramps, *(other for ramp in ramps for other in partners(ramp))])]
+    depsgraph = context.evaluated_depsgraph_get()
+    assets = [read_asset(context, depsgraph, each, each.name, TARGETS["GLTF"]) for each in met]
+    for number, mouths in _handovers(assets, find_joints(assets)).items():
+        ramp, model = met[number], _ramp_model(assets[number])
+        child = own_child(ramp, "collider")
+        if ramp in ramps and model and child and not is_worked_on(child):
+            write_mesh(child.data, model.collider_into(mouths), ramp.wire_rail.unit_length)
+
+
+def _handovers(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[int, list[Handover]]:
+    """For each live ramp, by its index, the mouths that it leads into."""
     mouths: dict[int, list[Handover]] = defaultdict(list)
     for joint in joints:
         for own, other in (joint, joint[::-1]):
@@ -30,7 +55,7 @@ def with_throats(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset
                     if name == own.marker
                 ]
                 break
-    return [_eased(each, mouths[n]) if mouths[n] else each for n, each in enumerate(assets)]
+    return mouths
 
 
 def _ramp_model(asset: Asset) -> RampModel | None:

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Object
 
+from ..exchange.throats import write_throats
 from ..scene.build import make_all_current
 from ..scene.clearance import check_clearance
 from ..scene.links import with_junction_partners
@@ -26,6 +27,7 @@ class WIRE_RAIL_OT_freeze(RailOperator):
         rails = [each for each in chosen if not self.objection(each)]
         make_all_current(rails)
         check_clearance(rails)
+        write_throats(context, rails)
         for each in rails:
             state = state_of(each)
             if state.render.mesh.vertex_count:

@@ -9,8 +9,7 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 from mathutils import Vector
 
 from ..geometry.layout.bundle import Bundle
-from ..geometry.numeric.tolerances import TINY
-from ..geometry.numeric.vectors import Floats, between, dot, norm
+from ..geometry.numeric.vectors import Floats, between, norm, onto_chords
 from ..geometry.route.route import Route
 from ..scene.space import rail_to_world
 from .projection import to_pixels
@@ -27,9 +26,8 @@ def sample_distances(route: Route) -> Floats:
 
 def nearest_on_chords(pixels: Floats, pointer: Floats) -> tuple[Floats, Floats]:
     """For each chord of a line on the screen: the share nearest the pointer, and the gap there."""
-    chords = pixels[1:] - pixels[:-1]
-    shares = (dot(pointer - pixels[:-1], chords) / (dot(chords, chords) + TINY)).clip(0, 1)
-    return shares, np.nan_to_num(norm(pixels[:-1] + chords * shares[:, None] - pointer), nan=np.inf)
+    shares, gaps = onto_chords(pointer - pixels[:-1], np.diff(pixels, axis=0))
+    return shares, np.nan_to_num(gaps, nan=np.inf)
 
 
 def distance_under(context: Context, rail: Object, bundle: Bundle, pointer: Floats) -> float | None:

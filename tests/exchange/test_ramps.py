@@ -139,6 +139,17 @@ def test_a_frozen_ramp_exports_as_it_did(tmp_path):
     assert_same_surface(*frozen.colliders.values(), *live.colliders.values())
 
 
+@pytest.mark.parametrize("with_rail", [False, True])
+def test_a_frozen_ramp_keeps_its_throat(tmp_path, with_rail):
+    ramp, rail = shot()
+    rail.wire_rail.fixtures.clear()
+    rail.update_tag()
+    exported = [tubes(ramp), tubes(rail) if with_rail else rail]
+    select(*[rail] * with_rail, ramp)
+    bpy.ops.wire_rail.freeze()
+    assert_seamless(tmp_path, *exported)
+
+
 def test_a_toy_in_the_ball_s_way_is_found_and_the_playfield_is_not():
     ramp, rail = shot()
     bpy.ops.mesh.primitive_plane_add(size=5000 * UNIT)
