@@ -34,6 +34,10 @@ def _axes(rail: Object) -> Floats:
 
 
 def _was_applied(rail: Object) -> bool:
-    """Applying leaves its mark on the tubes, which Blender keeps in place, or applies it to too."""
+    """Applying leaves its mark on the tubes: on their matrices or, if selected, on their mesh."""
     tubes = own_child(rail, "render")
-    return tubes is not None and (tubes.matrix_basis != Matrix() or is_worked_on(tubes))
+    if tubes is None:
+        return False
+    pinned_flips = [factor < 0 for factor in np.diag(tubes.matrix_parent_inverse)[:3]]
+    is_as_pinned = tubes.matrix_basis == Matrix() and pinned_flips == list(rail.wire_rail.flipped)
+    return not is_as_pinned or is_worked_on(tubes)

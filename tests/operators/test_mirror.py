@@ -79,6 +79,13 @@ def test_a_straight_rail_tells_applying_from_typing_the_scale_back(rail):
     rail.scale.x = -1
     bpy.ops.object.transform_apply()
     assert_is(rail, mirrored)
+    for apply, expected in ((False, mirrored), (True, plain)):  # Two mirrors cancel exactly.
+        rail.scale.x = -1
+        assert_is(rail, plain)
+        if apply:
+            bpy.ops.object.transform_apply()
+        rail.scale.x = 1
+        assert_is(rail, expected)
 
 
 def test_undo_and_redo_through_applying(banked):
