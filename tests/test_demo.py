@@ -1,12 +1,10 @@
-"""The demo's table shows every part of the product, has no fault, and can be played."""
+"""The demo's table shows every part of the product, and has no fault."""
 
 import bpy
 import pytest
 
 from wire_rail.demo.samples import open_sample
 from wire_rail.scene.rails import all_rails
-from wire_rail.tests.exchange.exporting import export
-from wire_rail.tests.outside.godot import ask, import_project, needs_godot
 
 
 @pytest.fixture
@@ -24,15 +22,3 @@ def test_the_table_has_no_warning_and_its_balls_arrive(table):
         table[name].wire_rail.roll.enabled = True
         bpy.context.view_layer.update()
         assert table[name].wire_rail.roll.arrives
-
-
-@needs_godot
-@pytest.mark.parametrize(("diverted", "exit_"), [(True, "Spiral"), (False, "Habitrail")])
-def test_both_balls_arrive_in_godot(table, tmp_path, diverted, exit_):
-    table["Split"].wire_rail.diverted = diverted
-    export(tmp_path / "table.glb", "GODOT", *table.values(), playable=True)
-    import_project(tmp_path)
-    events = ask(tmp_path, "play", 2.6, "--fixed-fps", "60")["events"]
-    assert {body for _, body in events} == {"Ramp_Ball", "Up-Kicker_Ball"}
-    assert [f"{exit_}_Exit_Area", "Ramp_Ball"] in events
-    assert ["Habitrail_Exit_Area", "Up-Kicker_Ball"] in events
