@@ -9,7 +9,7 @@ from bpy_extras.io_utils import axis_conversion
 from mathutils import Matrix
 
 from ..geometry.junction.diverter import Hinge
-from ..geometry.numeric.vectors import Floats, Ints, norm
+from ..geometry.numeric.vectors import Floats, Ints, norm, scale_of
 from ..geometry.rail import RailModel
 from ..geometry.travel import TravelPath, travel_paths
 from ..properties.physics import Physics
@@ -145,7 +145,7 @@ def read_asset(
         if len(triangles)
     )
     placing = np.array(guide_matrix @ from_units, float)
-    unit = abs(float(np.linalg.det(placing[:3, :3]))) ** (1 / 3)
+    unit = scale_of(placing)
     placed_paths = tuple(path.transformed(placing) for path in paths)
     blade = _read_blade(rail, depsgraph, to_file)
     asset = Asset(rail, name, tubes, matrix, unit, colliders, placed_paths, blade)

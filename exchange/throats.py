@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix
 
+from ..geometry.numeric.vectors import transformed
 from ..geometry.ramp.model import RampModel
 from ..geometry.ramp.throat import Handover
 from ..scene.links import partners
@@ -47,8 +48,7 @@ def _handovers(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[int, li
         for own, other in (joint, joint[::-1]):
             ramp = assets[own.asset]
             if _ramp_model(ramp) and len(edges := mouth_edges(assets[other.asset], other)):
-                into_ramp = np.linalg.inv(_to_file(ramp))
-                edges = edges @ into_ramp[:3, :3].T + into_ramp[:3, 3]
+                edges = transformed(edges, np.linalg.inv(_to_file(ramp)))
                 mouths[own.asset] += [
                     Handover(path.number - 1, index == 0, edges)
                     for name, path, index in ramp.markers()

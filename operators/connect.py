@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import bpy
-import numpy as np
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..geometry.edit.connect import Carrier, RouteEnd, connected, end_frame, open_ends, pose_of
 from ..geometry.edit.landing import pose_beside
 from ..geometry.junction.way import distance_of
-from ..geometry.numeric.vectors import norm, transformed
+from ..geometry.numeric.vectors import norm, scale_of, transformed
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..scene.build import make_all_current
@@ -140,7 +139,7 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
     def _choices(self, rail: Object, model: Carrier, other: Object) -> Iterator[_Choice]:
         target, ball = _carrier(other), model.spec.ball_diameter
         into_other = matrix_between(rail, other, bpy.context.evaluated_depsgraph_get())
-        ball *= abs(np.linalg.det(into_other)) ** (1 / 3)
+        ball *= scale_of(into_other)
         has_sides = isinstance(model, RailModel) and is_local(other)
         channels = target.channels if has_sides and isinstance(target, RailModel) else ()
         for end in _ends(model, self.end):

@@ -19,7 +19,7 @@ from ..geometry.clearance.obstacles import Obstacle
 from ..geometry.clearance.ramps import RampCheck
 from ..geometry.clearance.tracks import BoxChain, chains_of, track_problems
 from ..geometry.model import Model
-from ..geometry.numeric.vectors import Floats, unit
+from ..geometry.numeric.vectors import Floats, transformed, unit
 from ..geometry.problems import Level, Problem, RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.ramp.model import RampModel
@@ -141,7 +141,7 @@ def _against_scene(
             matrix,
             bounds,
             partial(surface_for, shown),
-            _ends_of(shown.source) @ matrix[:3, :3].T + matrix[:3, 3],
+            transformed(_ends_of(shown.source), matrix),
             frozenset(stands.get(shown.source, ())),
             is_drawn=not shown.source.hide_render,
         )

@@ -9,6 +9,7 @@ from bpy.types import Depsgraph, Object, PropertyGroup
 from ..geometry.edit.connect import Carrier, RouteEnd, open_ends
 from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Problem, RefusedError
+from .inputs.evaluation import as_animated
 from .inputs.specs import check_finite
 from .inputs.splines import read_route
 from .kinds import KINDS
@@ -115,7 +116,7 @@ def drop_dead_links() -> set[Object]:
 
 def bare_model(rail: Object, depsgraph: Depsgraph) -> Carrier:
     """The rail with no junctions. It stays the same object while the rail does not change."""
-    source, known = _source(rail, depsgraph), state_of(rail).linked
+    source, known = as_animated(rail, depsgraph), state_of(rail).linked
     check_scale(source)
     kind = KINDS[source.wire_rail.kind]
     splines, _ = follow_edit(rail, source, read_route(source, depsgraph), known.cache)
@@ -141,14 +142,10 @@ def checked_end(model: Carrier, end: RouteEnd) -> RouteEnd:
 
 def matrix_between(rail: Object, target: Object, depsgraph: Depsgraph) -> Floats:
     """(4, 4): from one rail's space to the other's."""
-    sources = [_source(each, depsgraph) for each in (target, rail)]
+    sources = [as_animated(each, depsgraph) for each in (target, rail)]
     for source in sources:
         check_not_flattened(source)
     return np.linalg.solve(*(np.array(rail_to_world(each), float) for each in sources))
-
-
-def _source(rail: Object, depsgraph: Depsgraph) -> Object:
-    return rail.evaluated_get(depsgraph) if rail.animation_data else rail
 
 
 def _is_reflected(rail: Object, target: Object) -> bool:

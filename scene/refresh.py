@@ -11,7 +11,7 @@ from ..geometry.mesh.arrays import EMPTY, Part
 from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import FORMAT_VERSION
 from .formats import upgrade
-from .inputs.evaluation import is_evaluated, is_plain
+from .inputs.evaluation import as_animated, is_evaluated, is_plain
 from .inputs.modifiers import modifier_problems
 from .inputs.specs import check_finite
 from .inputs.splines import read_route
@@ -77,7 +77,7 @@ def rebuild(
     if settings.format_version < FORMAT_VERSION:
         upgrade(rail)
     keep_mirrored(rail)
-    source = rail.evaluated_get(depsgraph) if rail.animation_data else rail
+    source = as_animated(rail, depsgraph)
     refusals = _attempt(partial(_read_inputs, rail, source, depsgraph, route_only)).problems
     if refusals and (state.model is not None or not state.parts):
         state.spec = state.model = None

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.props import BoolProperty, FloatProperty
 from bpy.types import Object, Scene
 
+from ..geometry.numeric.vectors import scale_of
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.roll.spec import Conditions, pitched_gravity
@@ -41,7 +42,7 @@ def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Condition
     """Gravity, size and physics values for a rail as it stands in this scene."""
     check_not_flattened(rail)
     axes = np.array(rail_to_world(rail).to_3x3(), float)
-    size = abs(float(np.linalg.det(axes))) ** (1 / 3)
+    size = scale_of(axes)
     x, y, z = (pitched_gravity(scene.wire_rail.playfield_pitch) @ axes / size).tolist()
     physics = effective_physics(rail)
     if not isfinite(entry_speed + x + y + z + physics.friction + physics.elasticity):

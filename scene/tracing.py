@@ -11,7 +11,7 @@ from bpy.types import Curve, Depsgraph, Object
 from mathutils import Matrix
 
 from ..geometry.edit.knots import knot_vectors, with_knot_vectors
-from ..geometry.numeric.vectors import Floats
+from ..geometry.numeric.vectors import Floats, transformed
 from ..geometry.problems import RefusedError
 from ..geometry.route.spline import Spline
 from .inputs.splines import read_splines, write_splines
@@ -60,7 +60,7 @@ def _of_drawing(pencil: Object, _depsgraph: Depsgraph) -> Iterator[Spline]:
         if not layer.hide and (frame := layer.current_frame()):
             matrix = _layer_matrix(pencil, layer)
             for spline in _of_attributes(frame.drawing.attributes, frame.drawing.curve_offsets):
-                vectors = knot_vectors(spline) @ matrix[:3, :3].T + matrix[:3, 3]
+                vectors = transformed(knot_vectors(spline), matrix)
                 yield with_knot_vectors(spline, vectors)
 
 

@@ -11,7 +11,16 @@ from ..channel.channel import Channel
 from ..channel.runs import Run
 from ..channel.seat import MAX_LEDGE
 from ..numeric.tolerances import SAME_PLACE, WELD
-from ..numeric.vectors import Complexes, Floats, angle_between, dot, norm, transformed, unit
+from ..numeric.vectors import (
+    Complexes,
+    Floats,
+    angle_between,
+    dot,
+    norm,
+    scale_of,
+    transformed,
+    unit,
+)
 from ..problems import RefusedError
 from .way import Way, centres_on, distance_of
 
@@ -45,7 +54,7 @@ class Junction:
         self._channels, self._direction = (trunk, branch), 1 if is_split else -1
         self._toes = toe, 0.0 if is_split else branch.bundle.route.length
         self._ball = trunk.bundle.spec.ball_diameter
-        self.scale = abs(float(np.linalg.det(matrix[:3, :3]))) ** (1 / 3)
+        self.scale = scale_of(matrix)
         if abs(self.scale * branch.bundle.spec.ball_diameter / self._ball - 1) > SAME_SIZE:
             raise RefusedError("The two rails are for different balls. Match their Ball Diameter.")
         self._runs = [

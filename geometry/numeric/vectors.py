@@ -52,6 +52,11 @@ def transformed(points: Floats, matrix: Floats) -> Floats:
     return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
+def scale_of(matrix: Floats) -> float:
+    """How a (3, 3) or (4, 4) matrix scales lengths: the cube root of how it scales volumes."""
+    return abs(float(np.linalg.det(matrix[:3, :3]))) ** (1 / 3)
+
+
 def onto_chords(offsets: Floats, chords: Floats, most: float = 1.0) -> tuple[Floats, Floats]:
     """For points at `offsets` from the chords' starts: the nearest share of each, and the gap."""
     shares = (dot(offsets, chords) / (dot(chords, chords) + TINY)).clip(0, most)
@@ -97,6 +102,11 @@ def running_total(steps: NDArray[Any]) -> NDArray[Any]:
 def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
     """`values[indices]` for fractional indices."""
     return np.interp(indices, np.arange(len(values), dtype=float), values)
+
+
+def weights_between(indices: Floats, count: int) -> Floats:
+    """(indices, count): `between` as a matrix. Index 0.25 of 3 gives (0.75, 0.25, 0)."""
+    return np.maximum(1 - np.abs(indices[:, None] - np.arange(count)), 0)
 
 
 def runs(flags: Bools) -> tuple[Ints, Ints]:

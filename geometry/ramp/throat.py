@@ -19,7 +19,7 @@ import numpy as np
 
 from ..channel.grids import Grid
 from ..numeric.tolerances import SAME_STATION, TINY, WELD
-from ..numeric.vectors import Bools, Complexes, Floats, between
+from ..numeric.vectors import Bools, Complexes, Floats, between, weights_between
 from ..route.route import Route
 from .spec import RampSpec
 
@@ -76,7 +76,9 @@ class Throat:
         narrow = wide + self._narrowing(_in_section(wide))[..., None] * (1, 0, 0)
         mouth = (self._mouth.edges - centres[last]) @ axes[last].T
 
-        blend = _blend(_columns(_in_section(narrow[last]), _in_section(mouth)), wide.shape[1])
+        blend = weights_between(
+            _columns(_in_section(narrow[last]), _in_section(mouth)), wide.shape[1]
+        )
         wide, narrow = blend @ wide, blend @ narrow
         targets, is_inward = _targets(narrow[last], mouth)
         moves = np.where(np.isnan(targets), wide[last], targets) - narrow[last]
@@ -115,11 +117,6 @@ def _rows_of(grid: Grid, rows: slice) -> Grid:
 
 def _in_section(points: Floats) -> Complexes:
     return points[..., 0] + 1j * points[..., 2]
-
-
-def _blend(places: Floats, count: int) -> Floats:
-    """(places, count): the weights that interpolate so many points at fractional indices."""
-    return np.maximum(1 - np.abs(places[:, None] - np.arange(count)), 0)
 
 
 def _meetings(starts: Complexes, chords: Complexes, edges: Complexes) -> tuple[Floats, Floats]:

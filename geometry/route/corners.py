@@ -15,6 +15,7 @@ from ..numeric.vectors import (
     norm,
     running_total,
     unit,
+    weights_between,
 )
 from .cubics import POWERS, Cubics, bezier_points
 from .nodes import SMALLEST_CORNER
@@ -181,7 +182,7 @@ def _arcs(chain: _Chain, at: Floats, bounds: Floats) -> Floats:
 
     tilts = np.column_stack([start[:, 3], chain.at(at, 1)[0][:, 3], end[:, 3]])
     shares = (np.arange(4)[:, None] + np.linspace(0, 1, 4)).ravel() / 2
-    weights = np.maximum(1 - np.abs(shares - np.arange(3)[:, None]), 0)
+    weights = weights_between(shares, 3).T
     return np.dstack([np.stack(places, axis=2).reshape(-1, 4, 3), (tilts @ weights).reshape(-1, 4)])
 
 

@@ -100,3 +100,8 @@ def _scene_like(original: Scene) -> Iterator[Scene]:
 def _actions_in(layer: ViewLayer) -> set[Action]:
     layer.update()  # Until then its depsgraph may list data that has been freed.
     return {each.original for each in layer.depsgraph.ids if isinstance(each, Action)}
+
+
+def as_animated(rail: Object, depsgraph: Depsgraph) -> Object:
+    """What a rail is read from: its evaluated copy if it is animated, or else itself."""
+    return rail.evaluated_get(depsgraph) if rail.animation_data else rail

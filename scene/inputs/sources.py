@@ -15,7 +15,7 @@ from ...geometry.fixtures.ground import Post
 from ...geometry.fixtures.object import NO_SOURCE
 from ...geometry.fixtures.spec import Unusable
 from ...geometry.mesh.arrays import Mesh, Topology
-from ...geometry.numeric.vectors import Floats, Ints, ragged_range, unit
+from ...geometry.numeric.vectors import Floats, Ints, ragged_range, transformed, unit
 from ..rails import child_of, owner_of
 from ..space import rail_to_world, world_matrix
 from .evaluation import is_plain
@@ -52,7 +52,7 @@ def read_post(rail: Object, depsgraph: Depsgraph, post: Object | None) -> Post |
 
     def top(evaluated: Object, mesh: bpy.types.Mesh) -> Post | Unusable:
         matrix = np.array(world_matrix(evaluated))
-        points = _positions(mesh) @ matrix[:3, :3].T + matrix[:3, 3]
+        points = transformed(_positions(mesh), matrix)
         if not np.isfinite(points).all():
             return Unusable("has a vertex that is not a number", "Mend it.")
         heights = points[:, 2]
