@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..numeric.sampling import merge_stations
+from ..numeric.stretches import united
 from ..numeric.tolerances import SAME_STATION, TINY, WELD
 from ..numeric.vectors import Bools, Floats, Ints, as_pairs, between, dot, norm, runs, unit
 from ..problems import Level, Problem
 from ..route.folds import Folds, find_folds
 from ..route.offset_paths import OffsetPaths
+from ..route.pinches import with_legs
 from ..route.route import Route
 from .grids import Grid
 from .runs import Outlines
@@ -114,14 +116,10 @@ class _Creases:
         self.ramps = self._ramps()
 
     def with_their_rows(self, rows: Floats) -> Floats:
-        """`rows`, and one wherever a fold or a ramp starts or ends, and at each guard."""
+        """`rows`, and one wherever a fold or a ramp starts or ends, and a buffer further out."""
         ramps = self.ramps[self.of_profile]
-        starts = np.sort(ramps[:, 0]) - BUFFER * self.reach
-        ends = np.sort(ramps[:, -1]) + BUFFER * self.reach
-        apart = starts[1:] > ends[:-1]
-        more = np.hstack(
-            [ramps.ravel(), starts[:1], starts[1:][apart], ends[:-1][apart], ends[-1:]]
-        )
+        buffers = united(ramps[:, (0, -1)] + np.multiply((-BUFFER, BUFFER), self.reach))
+        more = np.append(ramps, buffers)
         return merge_stations(rows, more[(more > rows[0]) & (more < rows[-1])])
 
     def lifts_at(self, rows: Floats) -> Floats:
@@ -177,11 +175,10 @@ class _Creases:
     def _break(self, start: float, end: float) -> Iterator[Problem]:
         """A break's error reaches as far as the two legs of its bend run through each other."""
         route = self.route
-        margins = np.arange(0, route.length / 2 if route.closed else route.length, self.reach / 2)
-        apart = norm(route.frames(start - margins).origin - route.frames(end + margins).origin)
-        margin = min(margins[apart > 2 * self.reach], default=route.length)
+        longest = route.length / 2 if route.closed else route.length
+        [(start, end)] = with_legs(route, np.array([(start, end)]), self.reach, longest)
         for lap in (-route.length, 0.0, route.length) if route.closed else (0.0,):
-            low, high = max(start - margin + lap, 0.0), min(end + margin + lap, route.length)
+            low, high = max(start + lap, 0.0), min(end + lap, route.length)
             if low < high:
                 yield broken_channel(route, low, high)
 

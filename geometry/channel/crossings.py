@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..numeric.stretches import covered, united
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, unit
-from ..route.route import Route
+from ..route.pinches import with_legs
+from ..route.route import LONGEST_FOLD, Route
 from .grids import Grid, stitching
 
 MAX_ROUNDS = 40
@@ -22,9 +24,10 @@ def untangled(
 
     Of each two faces that cross, the shortest edge shrinks to its middle, until none are left. So
     the crease takes in the vertices that are in its way, and the mesh gets no hole. `reach` is the
-    profile's, and no edge longer than that is given up. The `broken` stretches are past mending.
+    profile's, and no edge longer than that is given up. The `broken` stretches are past mending,
+    and so are the legs of a tight bend where they run through each other with no strain.
     """
-    if all(grid.strained is None for grid in grids):
+    if not grids:
         return grids, np.empty((0, 2))
     sizes = [grid.positions.size // 3 for grid in grids]
     distances = np.concatenate([grid.distances.repeat(grid.positions.shape[1]) for grid in grids])
@@ -32,17 +35,22 @@ def untangled(
         np.zeros(size, bool) if grid.strained is None else grid.strained.ravel()
         for grid, size in zip(grids, sizes, strict=True)
     ])  # fmt: skip
-    for start, end in broken:
-        suspect[(start <= distances) & (distances <= end)] = False
+    is_whole = ~_inside(distances, np.reshape(broken, (-1, 2)), route)
+    suspect &= is_whole
+    in_legs = _inside(distances, _legs(route, distances[0], distances[-1], reach), route)
+    searched = suspect | (in_legs & is_whole)
     # Faces further along are left alone: they cross only where the route runs into itself.
-    nearby = _within(distances, distances[suspect], reach, route)
+    nearby = _inside(distances, distances[suspect, None] + (-reach, reach), route) | searched
+    if not nearby.any():
+        return grids, np.empty((0, 2))
     for rounds_left in reversed(range(MAX_ROUNDS)):
         mesh, targets, slivers = stitching(grids, route.closed)
         unwelded = mesh.topology.triangles
         unwelded = unwelded[nearby[unwelded].any(axis=1) & ~slivers]
         positions, triangles = mesh.positions.astype(float), targets[unwelded]
-        pairs = _crossing_pairs(positions[triangles], suspect[unwelded].any(axis=1))
-        edges = _shortest_edges(positions, triangles[pairs], reach)
+        pairs = _crossing_pairs(positions[triangles], searched[unwelded].any(axis=1))
+        mendable = triangles[pairs[suspect[unwelded[pairs]].any(axis=(1, 2))]]
+        edges = _shortest_edges(positions, mendable, reach)
         if not (len(edges) and rounds_left):
             break
         positions[edges.T] = positions[edges].mean(axis=1)
@@ -51,17 +59,25 @@ def untangled(
             replace(grid, positions=points.reshape(grid.positions.shape), pinched=True)
             for grid, points in zip(grids, moved, strict=True)
         ]
-        suspect = np.isin(targets, triangles[pairs])
-        nearby |= suspect
+        searched, suspect = np.isin(targets, triangles[pairs]), np.isin(targets, mendable)
+        nearby |= searched
     along = distances[unwelded[pairs.ravel()]]
     return grids, np.column_stack([along.min(axis=1), along.max(axis=1)])
 
 
-def _within(distances: Floats, places: Floats, margin: float, route: Route) -> Bools:
-    """Which distances lie within `margin` of one of the sorted `places`."""
+def _legs(route: Route, first: float, last: float, reach: float) -> Floats:
+    """(n, 2): each bend tighter than `reach` between these distances, with its legs."""
+    steps = np.column_stack(route.steps_tighter_than(reach))
+    if not route.closed:
+        steps = steps[(steps[:, 1] >= first) & (steps[:, 0] <= last)]
+    return with_legs(route, united(steps), reach, LONGEST_FOLD * reach)
+
+
+def _inside(distances: Floats, stretches: Floats, route: Route) -> Bools:
+    """Which distances lie in one of the (n, 2) stretches, in any lap."""
     if route.closed:
-        places = np.concatenate([places - route.length, places, places + route.length])
-    return places.searchsorted(distances - margin) < places.searchsorted(distances + margin)
+        stretches = np.concatenate([stretches - route.length, stretches, stretches + route.length])
+    return covered(distances, stretches)
 
 
 def _crossing_pairs(corners: Floats, suspect: Bools) -> Ints:

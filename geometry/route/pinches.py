@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..numeric.stretches import united
 from ..numeric.tolerances import SAME_STATION
-from ..numeric.vectors import Floats
+from ..numeric.vectors import Floats, norm
 from .route import LONGEST_FOLD, Route
 
 _DECIMALS = 4  # What the rest of the route does to a pinch's numbers is rounding, and less.
@@ -36,6 +37,17 @@ def pinches(route: Route, starts: Floats, ends: Floats, reach: float) -> list[Pi
     nodes, margin = route.node_distances, LONGEST_FOLD * reach
     firsts = (nodes.searchsorted(starts - margin + SAME_STATION) - 1).clip(min=0)
     lasts = nodes.searchsorted(ends + margin).clip(max=len(nodes) - 1)
-    apart = firsts[1:] > lasts[:-1]
-    bounds = nodes[firsts[np.append(True, apart)]], nodes[lasts[np.append(apart, True)]]
-    return list(map(Pinch, *(each.tolist() for each in bounds)))
+    return list(map(Pinch._make, united(nodes[np.column_stack([firsts, lasts])]).tolist()))
+
+
+def with_legs(route: Route, bends: Floats, reach: float, longest: float) -> Floats:
+    """(n, 2) stretches, each widened for as far as its two legs lie within twice `reach`.
+
+    That is as far as paths within `reach` of them can meet. Neither side grows by over `longest`.
+    """
+    margins = np.append(np.arange(0, longest, reach / 2), longest)
+    ends = bends[:, None] + np.outer(margins, (-1, 1))  # (n, margins, 2)
+    places = route.frames(ends.ravel()).origin.reshape(*ends.shape, 3)
+    apart = norm(places[:, :, 1] - places[:, :, 0]) > 2 * reach
+    apart[:, -1] = True
+    return ends[np.arange(len(ends)), apart.argmax(axis=1)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..layout.bundle import Bundle
 from ..numeric.polylines import Polylines
+from ..numeric.stretches import covered
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Bools, Complexes, Floats, between, ragged_range
 from ..route.folds import find_folds
@@ -111,8 +112,6 @@ def repaired(line: Polylines, distances: Floats, cuts: Cuts, lap: float) -> Poly
 
 
 def _inside(distances: Floats, stretches: Floats, laps: tuple[float, ...]) -> Bools:
-    """Whether each distance, in any of the `laps`, is in one of the sorted `stretches`."""
-    places = np.add.outer(laps, distances)
-    latest = stretches[:, 0].searchsorted(places + SAME_STATION) - 1
-    inside: Bools = (latest >= 0) & (places < stretches[latest, 1] + SAME_STATION)
-    return inside.any(axis=0)
+    """Whether each distance, in any of the `laps`, is in one of the `stretches`."""
+    padded = stretches + np.array([-SAME_STATION, SAME_STATION])
+    return covered(np.add.outer(laps, distances), padded).any(axis=0)

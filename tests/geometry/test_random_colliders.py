@@ -136,6 +136,13 @@ def test_the_outsides_of_two_legs_that_turn_back_do_not_cross():
     assert_no_crossings(random_rail(2390))
 
 
+@pytest.mark.parametrize("seed", [7067, 9425])
+def test_the_legs_of_a_narrow_hairpin_get_an_error_where_they_cross(seed):
+    model = random_rail(seed)
+    assert list(crossed_stretches(model.channels[0]))
+    assert_no_crossings(model)
+
+
 def test_a_route_meets_itself_where_it_crosses_but_not_in_a_corner():
     crossing = shapes.poly((0, 0, 0), (0, 600, 0), (300, 300, 0), (-300, 300, 40))
     routes = RailModel((crossing, shapes.corner(170)), shapes.laid(default_layout())).routes
