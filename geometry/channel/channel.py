@@ -11,10 +11,12 @@ from ..layout.bundle import Bundle
 from ..numeric.tolerances import WELD
 from ..numeric.vectors import Floats, Ints, as_pairs
 from ..problems import Level, Problem, merged
+from ..route.pinches import Pinch
 from .creases import NEARLY_TIGHT
 from .diagnostics import seat_problems
 from .grids import Grid
 from .profiles import profiles_of
+from .runs import Run
 from .stations import FIT_SHARE, row_distances
 from .sweeping import pinches_of, swept
 
@@ -75,19 +77,27 @@ class Channel:
         return Seats(as_pairs(centres), pairs)
 
     @cached_property
+    def rows(self) -> Floats:
+        """The distances at which it has a row of vertices, besides those of creases."""
+        return row_distances(self.bundle.route, self.profiles, self.tolerance, self._pinches)
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        """Those that lie on the route."""
+        length, runs = self.bundle.route.length, self.profiles.runs
+        return [run for run in runs if min(run.distances[-1], length) - run.distances[0] > WELD / 2]
+
+    @cached_property
+    def _pinches(self) -> list[Pinch]:
+        return pinches_of(self.bundle.route, self._runs) if self._runs else []
+
+    @cached_property
     def _swept(self) -> tuple[tuple[Grid, ...], list[Problem]]:
         """The grids, and the problems of the bends."""
-        route = self.bundle.route
-        runs = [
-            run
-            for run in self.profiles.runs
-            if min(run.distances[-1], route.length) - run.distances[0] > WELD / 2
-        ]
+        bundle, runs = self.bundle, self._runs
         if not runs:
             return (), []
-        found = pinches_of(route, runs)
-        rows = row_distances(route, self.profiles, self.tolerance, found)
-        grids, problems = swept(route, runs, rows, found, self.bundle.cache)
+        grids, problems = swept(bundle.route, runs, self.rows, self._pinches, bundle.cache)
         if any(run.section.guard_tops for run in runs):  # They make the channel wider and taller.
             problems = [replace(each, fix=_WITH_GUARDS) for each in problems]
         return tuple(grids), merged(problems)

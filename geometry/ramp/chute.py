@@ -41,7 +41,7 @@ class Chute:
     @cached_property
     def render(self) -> Part:
         """A solid, which breaks off at a bend that it cannot get round."""
-        grids, found = self._swept(seen_section(self.spec), self._rows)
+        grids, found = self._swept(seen_section(self.spec), self.rows)
         cause = "The bend is too tight for so wide a ramp, which breaks off there."
         breaks = [
             replace(p, level=Level.WARNING, cause=cause) for p in found if p.level == Level.ERROR
@@ -63,7 +63,7 @@ class Chute:
     @cached_property
     def collider(self) -> Part:
         """The floor's upper face, and the walls' inner ones."""
-        grids, problems = self._ball_grids(self._rows)
+        grids, problems = self._ball_grids(self.rows)
         ball = self.spec.ball_diameter
         if self.spec.has_both_walls:
             cause = f"The ball, {ball:g} across, does not fit between the walls."
@@ -75,9 +75,9 @@ class Chute:
 
     def collider_into(self, mouths: Sequence[Handover]) -> Mesh:
         """The collider, with a throat into each of the `mouths` that its ends meet."""
-        throats = [Throat(self.route, self.spec, self._reach, mouth) for mouth in mouths]
+        throats = [Throat(self.route, self.spec, self.reach, mouth) for mouth in mouths]
         throats = [throat for throat in throats if throat.has_room]
-        rows = merge_stations(self._rows, np.hstack([[], *(each.rows for each in throats)]))
+        rows = merge_stations(self.rows, np.hstack([[], *(each.rows for each in throats)]))
         grids, _ = self._ball_grids(rows)
         for throat in throats:
             grids = throat.shaped(grids)
@@ -106,7 +106,7 @@ class Chute:
 
     def _ball_grids(self, rows: Floats) -> tuple[list[Grid], list[Problem]]:
         grids, problems = self._swept(ball_section(self.spec), rows)
-        return without_crossings(self.route, grids, problems, self._reach)
+        return without_crossings(self.route, grids, problems, self.reach)
 
     def _swept(self, section: ChuteSection, rows: Floats) -> tuple[list[Grid], list[Problem]]:
         """Plumb walls are swept flat, and then raised straight up from the floor's edges."""
@@ -134,13 +134,14 @@ class Chute:
 
     def _overturned(self) -> Iterator[Problem]:
         if self.spec.plumb_walls:
-            steep = self._rows[self.route.frames(self._rows).up[:, 2] < STEEPEST_PLUMB]
+            steep = self.rows[self.route.frames(self.rows).up[:, 2] < STEEPEST_PLUMB]
             if len(steep):
                 cause = "Plumb walls cannot stand on a floor that is upright or upside down."
                 yield Problem(Level.WARNING, cause, "Turn off Plumb Walls.", (steep[0], steep[-1]))
 
     @cached_property
-    def _reach(self) -> float:
+    def reach(self) -> float:
+        """The furthest that the collider lies from the route."""
         return float(np.abs(ball_section(self.spec).at(self.widths.values)).max())
 
     @cached_property
@@ -151,16 +152,16 @@ class Chute:
         return places[turns & (places > 0) & (places < self.route.length)]
 
     @cached_property
-    def _rows(self) -> Floats:
-        """The fewest that keep the outer wall and the floor within the tolerance."""
+    def rows(self) -> Floats:
+        """The fewest distances that keep the outer wall and the floor within the tolerance."""
         stations, lengths, bends, twists, _ = self.route.steps(self._kinks)
         tolerance, turns = self.spec.tolerance, np.abs(bends)
-        needs = chords_needed(turns, lengths + self._reach * turns, MAX_ROW_TURN, tolerance)
+        needs = chords_needed(turns, lengths + self.reach * turns, MAX_ROW_TURN, tolerance)
         # The diagonal of a face that twists strays from it by width × twist / 4.
         swings = np.abs(twists) * self.widths.at(stations[1:])
         needs = np.maximum(needs, swings / (4 * tolerance))
         # No ball follows the floor round a corner, or where a twist tips its edges past 45°.
-        corners = np.maximum(turns * self._reach, swings / 2) > lengths
+        corners = np.maximum(turns * self.reach, swings / 2) > lengths
         needs[corners] = np.minimum(needs, np.hypot(turns, twists) / LEAST_ROW_TURN)[corners]
         anchors = sudden_changes(needs + 1e-9 * lengths, lengths)
         anchors[stations.searchsorted(self._kinks - SAME_STATION)] = True
