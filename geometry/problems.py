@@ -32,6 +32,10 @@ class Problem:
         start, end = (f"{distance:.0f}" for distance in self.stretch)
         return f"At {start}" if start == end else f"From {start} to {end}"
 
+    def shifted(self, by: float) -> "Problem":
+        """The same, so much further along the route."""
+        return replace(self, stretch=self.stretch and (self.stretch[0] + by, self.stretch[1] + by))
+
     def __str__(self) -> str:
         sentences = f"{self.cause} {self.fix}".strip()
         return f"{self.place}: {sentences}" if self.place else sentences

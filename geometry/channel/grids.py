@@ -126,9 +126,9 @@ def _splits(first: int, edges: Ints, loose: Ints, positions: Floats) -> list[_Sp
 
 def _slivers(mesh: Mesh, targets: Ints) -> Bools:
     """Only a triangle at a weld can be one. Its height is twice its area over its longest side."""
-    triangles = targets.take(mesh.topology.triangles.T)
-    slivers: Bools = np.logical_or.reduce((np.bincount(targets) > 1).take(triangles))
-    a, b, c = mesh.positions[triangles[:, slivers]].astype(float)
+    triangles, at_weld = mesh.topology.triangles, (np.bincount(targets) > 1).take(targets)
+    slivers: Bools = np.logical_or.reduce(at_weld.take(triangles.T))
+    a, b, c = mesh.positions[targets[triangles[slivers]].T].astype(float)
     longest = np.max([norm(b - a), norm(c - a), norm(c - b)], axis=0)
     slivers[slivers.nonzero()] = norm(cross(b - a, c - a)) <= SLIVER * longest
     return slivers

@@ -8,7 +8,7 @@ from ..mesh.arrays import check_vertex_budget
 from ..numeric.sampling import Spread, sudden_changes
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Floats, Ints
-from ..route.pinches import Pinch
+from ..route.pinches import Pinch, in_pinches
 from ..route.route import Route
 from .facets import Effects, Facets
 from .profiles import Profiles
@@ -59,8 +59,7 @@ def row_distances(
     kinks = np.abs(slopes[:, 1:] - slopes[:, :-1]).max(axis=0)
     anchors = sudden_changes(needs, lengths, kinks / KINK_SHARE)
     anchors[firsts] = True
-    anchors[stations[:-1].searchsorted(np.ravel(pinches) - SAME_STATION)] = True
-    spread = Spread(needs, anchors)
+    spread = Spread(needs, anchors, in_pinches(stations, pinches))
     check_vertex_budget(spread.count * len(slopes), "Curvature Detail or the number of bends")
     spread.steady()
     return spread.sample(stations)

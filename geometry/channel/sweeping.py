@@ -41,9 +41,9 @@ def swept(
         elif parts:
             outlines = tuple((run.at(own).tobytes(), run.edges.tobytes()) for run, own in parts)
             key = pinch.key(route, *(own for _, own in parts)), outlines
-            origin, mended = cache.get_by(key, partial(_mended, route, parts, pinch))
-            moved = _shifted(mended, pinch.start - origin)
-            grids, problems = grids + moved[0], problems + moved[1]
+            (mended, found_there), shift = pinch.kept(cache, key, partial(_mended, route, parts))
+            grids += [replace(grid, distances=grid.distances + shift) for grid in mended]
+            problems += [problem.shifted(shift) for problem in found_there]
     return grids, problems
 
 
@@ -56,14 +56,12 @@ def _rows_of(run: Outlines, rows: Floats, start: float, end: float) -> Floats:
     return rows[slice(*rows.searchsorted((start - SAME_STATION, end + SAME_STATION)))]
 
 
-def _mended(
-    route: Route, parts: list[tuple[Outlines, Floats]], pinch: Pinch
-) -> tuple[float, Swept]:
-    """Where the pinch starts now, and what it holds."""
+def _mended(route: Route, parts: list[tuple[Outlines, Floats]]) -> Swept:
+    """What one pinch holds: these runs, each at its rows."""
     built = [run_grids(route, run, rows) for run, rows in parts]
     grids = [grid for each, _ in built for grid in each]
     problems = [problem for _, each in built for problem in each]
-    return pinch.start, without_crossings(route, grids, problems, max(r.reach for r, _ in parts))
+    return without_crossings(route, grids, problems, max(r.reach for r, _ in parts))
 
 
 def without_crossings(
@@ -73,11 +71,3 @@ def without_crossings(
     broken = [each.stretch for each in problems if each.stretch and each.level == Level.ERROR]
     mended, crossed = untangled(grids, route, reach, broken)
     return [*mended], problems + [broken_channel(route, start, end) for start, end in crossed]
-
-
-def _shifted(mended: Swept, by: float) -> Swept:
-    grids, problems = mended
-    return [replace(grid, distances=grid.distances + by) for grid in grids], [
-        replace(each, stretch=each.stretch and (each.stretch[0] + by, each.stretch[1] + by))
-        for each in problems
-    ]

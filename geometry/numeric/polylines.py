@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -87,11 +88,24 @@ class Polylines:
 
     def split(self) -> list["Polylines"]:
         """Each line by itself."""
-        lines = zip(self.links.firsts, self.counts, self.closed, self.ends, strict=True)
+        lines = zip(accumulate(self.counts), self.counts, self.closed, self.ends, strict=True)
         return [
-            Polylines(self.points[first : first + count], (count,), (closed,), ends[None])
-            for first, count, closed, ends in lines
+            Polylines(self.points[stop - count : stop], (count,), (closed,), ends[None])
+            for stop, count, closed, ends in lines
         ]
+
+    def part(self, points: slice) -> "Polylines":
+        """Some of a single line's points. It is closed only if the line is, and they are all."""
+        kept = self.points[points]
+        closed = self.closed[0] and len(kept) == len(self.points)
+        return Polylines(kept, (len(kept),), (closed,), self.ends)
+
+    def fused(self, firsts: Ints) -> "Polylines":
+        """With each line but the `firsts` running on from the one before."""
+        lasts = np.append(firsts[1:], len(self.counts)) - 1
+        counts = tuple(np.add.reduceat(self.counts, firsts).tolist())
+        ends = np.stack([self.ends[firsts, 0], self.ends[lasts, 1]], axis=1)
+        return Polylines(self.points, counts, tuple(self.closed[n] for n in firsts), ends)
 
     @cached_property
     def links(self) -> Links:

@@ -53,9 +53,14 @@ class Spread:
 
     `needs` (n - 1,) are fractions of a sample for each step, and the stations where `anchors` (n,)
     is true are always samples. From one anchor to the next, the need is rounded up.
+    The steps that are set `apart` get the same samples whatever the others need.
     """
 
-    def __init__(self, needs: Floats, anchors: Bools) -> None:
+    def __init__(self, needs: Floats, anchors: Bools, apart: Bools | None = None) -> None:
+        self._groups: list[Bools | slice] = [slice(None)]  # Of the intervals between anchors.
+        if apart is not None and not apart.all():
+            anchors = anchors | np.diff(apart, prepend=apart[0], append=apart[-1])
+            self._groups = [apart[anchors[:-1]], ~apart[anchors[:-1]]]
         self._total = running_total(needs + 1e-9)  # It must rise, to be inverted.
         self._at_anchors = self._total[anchors]
         between_anchors = self._at_anchors[1:] - self._at_anchors[:-1]
@@ -68,7 +73,8 @@ class Spread:
 
     def steady(self) -> None:
         """Rounds the count up, as `steadied` does. A straight that is one interval stays one."""
-        self._counts = steadied(self._counts, self._counts - 1)
+        for group in self._groups:
+            self._counts[group] = steadied(self._counts[group], self._counts[group] - 1)
 
     def halve(self) -> None:
         """Adds a sample between each two."""

@@ -4,15 +4,18 @@ Mending one takes longer than building a whole plain rail. So it is done by itse
 as long as that part of the route keeps its shape, however far along the route it comes to lie.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..numeric.stretches import united
+from ..cache import Cache
+from ..numeric.stretches import covered, united
 from ..numeric.tolerances import SAME_STATION
-from ..numeric.vectors import Floats, norm
+from ..numeric.vectors import Bools, Floats, norm
 from .route import LONGEST_FOLD, Route
 
+_Result = TypeVar("_Result")
 _DECIMALS = 4  # What the rest of the route does to a pinch's numbers is rounding, and less.
 
 
@@ -27,6 +30,13 @@ class Pinch(NamedTuple):
         numbers = [*route.shape_between(*self), *(each - self.start for each in distances)]
         return tuple((each.round(_DECIMALS) + 0.0).tobytes() for each in numbers)  # No -0.0.
 
+    def kept(
+        self, cache: Cache, key: Hashable, build: Callable[[], _Result]
+    ) -> tuple[_Result, float]:
+        """What was built for this `key`, and how far along the route the pinch has moved since."""
+        start, result = cache.get_by(key, lambda: (self.start, build()))
+        return result, self.start - start
+
 
 def pinches(route: Route, starts: Floats, ends: Floats, reach: float) -> list[Pinch]:
     """Those round the sorted tight steps from `starts` to `ends`, for paths within `reach`."""
@@ -38,6 +48,11 @@ def pinches(route: Route, starts: Floats, ends: Floats, reach: float) -> list[Pi
     firsts = (nodes.searchsorted(starts - margin + SAME_STATION) - 1).clip(min=0)
     lasts = nodes.searchsorted(ends + margin).clip(max=len(nodes) - 1)
     return list(map(Pinch._make, united(nodes[np.column_stack([firsts, lasts])]).tolist()))
+
+
+def in_pinches(stations: Floats, found: Sequence[Pinch]) -> Bools | None:
+    """Which steps between the stations lie in a pinch, if there is one."""
+    return covered((stations[1:] + stations[:-1]) / 2, np.array(found)) if found else None
 
 
 def with_legs(route: Route, bends: Floats, reach: float, longest: float) -> Floats:

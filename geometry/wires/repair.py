@@ -1,23 +1,26 @@
 """Cuts the folds out of wires. A plain bend takes each one's place, or else the wire breaks off."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import partial
+from math import tan
 from typing import NamedTuple
 
 import numpy as np
 
 from ..layout.bundle import Bundle
+from ..mesh.sweepable import sweepable
+from ..mesh.tangles import tangles
+from ..mesh.tubes import as_swept
 from ..numeric.polylines import Polylines
+from ..numeric.sampling import STEADY_BITS, steadied
 from ..numeric.stretches import covered
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Bools, Complexes, Floats, between, ragged_range
 from ..route.folds import find_folds
 from ..route.offset_paths import OffsetPaths
-from ..route.pinches import Pinch
-from .stations import AIMED_TURN
+from ..spec import RailSpec
+from .stations import AIMED_TURN, MAX_TURN
 
-_Path = tuple[Floats, Complexes]
+Path = tuple[Floats, Complexes]
+"""Stations, and a wire's offset at each."""
 
 
 class Cuts(NamedTuple):
@@ -30,52 +33,17 @@ class Cuts(NamedTuple):
     points: Floats
 
 
-def find_cuts(bundle: Bundle, pinches: Iterable[Pinch]) -> dict[int, Cuts]:
-    """The folds in these pinches, by index into the bundle's extents."""
-    found: defaultdict[int, list[Cuts]] = defaultdict(list)
-    for pinch in pinches:
-        paths = dict(_paths_in(bundle, pinch))
-        key = (
-            pinch.key(bundle.route, *(distances for distances, _ in paths.values())),
-            *((n, bundle.extents[n].closed, path[1].tobytes()) for n, path in paths.items()),
-            bundle.spec.wire_diameter,
-        )
-        origin, cuts = bundle.cache.get_by(key, partial(_cuts_in, bundle, pinch, paths))
-        for index, (*places, points) in cuts.items():
-            found[index].append(
-                Cuts._make([*(each + (pinch.start - origin) for each in places), points])
-            )
-    return {
-        index: Cuts(*map(np.concatenate, zip(*found[index], strict=True)))
-        for index in sorted(found)
-    }
-
-
-def _paths_in(bundle: Bundle, pinch: Pinch) -> Iterator[tuple[int, _Path]]:
-    """For each extent that reaches into the pinch: its index, and its stations and offsets."""
-    route = bundle.route
-    for index, wire in enumerate(bundle.extents):
-        start, end = pinch if wire.closed else (wire.start, wire.end)
-        if not route.closed:
-            start, end = max(start, pinch.start), min(end, pinch.end)
-        if start < end:
-            distances = route.stations_with(wire.strand.distances, start, end)
-            yield index, (distances, wire.strand.at(distances))
-
-
-def _cuts_in(
-    bundle: Bundle, pinch: Pinch, wires: dict[int, _Path]
-) -> tuple[float, dict[int, Cuts]]:
-    """Where the pinch starts now, and the cuts in it."""
+def find_cuts(bundle: Bundle, wires: dict[int, Path]) -> dict[int, Cuts]:
+    """The folds in these paths. Both go by index into the bundle's extents."""
     if not wires:
-        return pinch.start, {}
+        return {}
     route, (distances, offsets) = bundle.route, zip(*wires.values(), strict=True)
     owners = np.repeat(list(wires), list(map(len, distances)))
     gaps = owners[1:] != owners[:-1]
     paths = OffsetPaths(route, np.concatenate(distances), np.concatenate(offsets), gaps)
     folds = find_folds(paths, bundle.spec.wire_diameter)
     if folds is None:
-        return pinch.start, {}
+        return {}
 
     owners = owners[folds.first.astype(int)]
     stretches = between(paths.distances, np.column_stack([folds.first, folds.last]))
@@ -88,11 +56,11 @@ def _cuts_in(
     shares = step / chords[fold]
     along, points = starts[fold] + shares * (ends - starts)[fold], folds.along_bends(fold, shares)
     unbridged, broken, cuts = ~folds.bridged, ~folds.mended | folds.swallowed, {}
-    for index, wire in enumerate(bundle.extents):
-        if (own := (owners == index) & (in_this_lap | (not wire.closed))).any():
+    for index in wires:
+        if (own := (owners == index) & (in_this_lap | (not bundle.extents[index].closed))).any():
             cut = stretches[own], stretches[own & unbridged], stretches[own & broken]
             cuts[index] = Cuts(*cut, along[own[fold]], points[own[fold]])
-    return pinch.start, cuts
+    return cuts
 
 
 def repaired(line: Polylines, distances: Floats, cuts: Cuts, lap: float) -> Polylines:
@@ -115,3 +83,26 @@ def _inside(distances: Floats, stretches: Floats, laps: tuple[float, ...]) -> Bo
     """Whether each distance, in any of the `laps`, is in one of the `stretches`."""
     padded = stretches + np.array([-SAME_STATION, SAME_STATION])
     return covered(np.add.outer(laps, distances), padded).any(axis=0)
+
+
+def smoothed(lines: Polylines, radius: float, *, is_cut: bool = False) -> Polylines:
+    """The lines fit to sweep, and turning by at most `MAX_TURN`. A loop may come back as a stub.
+
+    Cutting and rounding change the count of points, so long chords are then split to steady it.
+    """
+    is_changed = is_cut or lines.sharpest > tan(MAX_TURN / 2)
+    lines = sweepable(lines, radius, MAX_TURN)
+    if not is_changed:
+        return lines
+    links, weights = lines.links, np.maximum(lines.chords[0] - radius, 0)
+    parts = np.ones(len(weights), int)
+    for first, last in zip(links.firsts, links.leaving[links.lasts], strict=True):
+        chords = slice(first, last + 1)
+        # A repair changes the count more often than a plain drag does, so it is rounded further.
+        parts[chords] = steadied(np.ones(last + 1 - first), weights[chords], STEADY_BITS - 1)
+    return lines.subdivided(parts)
+
+
+def is_tangled(lines: Polylines, spec: RailSpec) -> bool:
+    """Whether the tube round any of the lines runs into itself."""
+    return tangles(as_swept(lines, spec.wire_diameter, spec.cap_bevel), spec.wire_diameter).size > 0

@@ -1,5 +1,7 @@
 """The stations at which all of a bundle's wires have a row of vertices."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..layout.bundle import Bundle
@@ -8,7 +10,7 @@ from ..numeric.sampling import Spread, chords_needed, sudden_changes
 from ..numeric.tolerances import SAME_STATION
 from ..numeric.vectors import Floats
 from ..route.folds import SHARP_KINK
-from ..route.pinches import Pinch, pinches
+from ..route.pinches import Pinch, in_pinches, pinches
 
 MAX_TURN = np.radians(5)  # Of a wire, from one row to the next.
 AIMED_TURN = 0.97 * MAX_TURN  # Curvature is only known step by step.
@@ -39,10 +41,13 @@ class Stations:
         """From 0 to the route's length, with every breakpoint."""
         bundle = self._bundle
         needs = chords_needed(self._turns(), self._lengths, AIMED_TURN, MAX_SAG)
-        needs = np.maximum(needs, self._lengths * self._least_density())
+        density, is_pinched = self._least_density(), in_pinches(self._stations, self.pinches)
+        if is_pinched is not None:  # A round density lets a pinch keep its rows as its span grows.
+            density[is_pinched] = 2 ** (np.ceil(4 * np.log2(density[is_pinched])) / 4)
+        needs = np.maximum(needs, self._lengths * density)
         anchors = sudden_changes(needs, self._lengths, self._kinks[1:-1] / KINK_SAG)
         anchors[self._stations.searchsorted(bundle.breakpoints - SAME_STATION)] = True
-        spread = Spread(needs, anchors)
+        spread = Spread(needs, anchors, is_pinched)
         check_vertex_budget(
             spread.count * bundle.coverage * bundle.spec.tube_sides,
             "Tube Sides, Minimum Samples Per Layout Span or the number of bends",
@@ -50,6 +55,7 @@ class Stations:
         spread.steady()
         return spread.sample(self._stations)
 
+    @cached_property
     def pinches(self) -> list[Pinch]:
         """Wherever some wire might fold."""
         bundle = self._bundle

@@ -145,3 +145,15 @@ def test_a_pinch_is_not_mended_again_when_a_drag_moves_it_along_the_route(monkey
         kept, built = getattr(dragged, role), getattr(fresh, role)
         np.testing.assert_allclose(kept.mesh.positions, built.mesh.positions, atol=2e-3)
         assert list(map(str, kept.problems)) == list(map(str, built.problems))
+
+
+def test_a_pinch_keeps_its_rows_however_many_the_rest_of_the_rail_needs(monkeypatch):
+    cache, spec = Cache(), RailSpec(min_samples=64)
+    first = RailModel((two_corners(0),), spec, cache)
+    counts = {(first.render.mesh.vertex_count, first.collider.mesh.vertex_count)}
+    monkeypatch.setattr(sweeping, "run_grids", None)
+    monkeypatch.setattr(repair, "find_folds", None)
+    for shift in range(100, 1000, 100):
+        dragged = RailModel((two_corners(shift),), spec, cache)
+        counts.add((dragged.render.mesh.vertex_count, dragged.collider.mesh.vertex_count))
+    assert len(counts) > 2
