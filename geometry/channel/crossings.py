@@ -27,7 +27,8 @@ def untangled(
     profile's, and no edge longer than that is given up. The `broken` stretches are past mending,
     and so are the legs of a tight bend where they run through each other with no strain.
     """
-    if not grids:
+    is_strained = any(grid.strained is not None for grid in grids)
+    if not (is_strained or (grids and route.tighter_than(reach))):
         return grids, np.empty((0, 2))
     sizes = [grid.positions.size // 3 for grid in grids]
     distances = np.concatenate([grid.distances.repeat(grid.positions.shape[1]) for grid in grids])
