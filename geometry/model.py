@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from .cache import Cache
 from .mesh.arrays import Part
@@ -17,10 +17,25 @@ Spec = TypeVar("Spec")
 class Model(ABC, Generic[Spec]):
     """The meshes of one curve and its settings. Each is built when first read, or is refused."""
 
-    def __init__(self, splines: tuple[Spline, ...], spec: Spec, cache: Cache | None = None) -> None:
-        """Given the `cache` of the rail's last model, it builds only what has changed."""
+    def __init__(
+        self,
+        splines: tuple[Spline, ...],
+        spec: Spec,
+        cache: Cache | None = None,
+        *,
+        is_draft: bool = False,
+    ) -> None:
+        """Given the `cache` of the rail's last model, it builds only what has changed.
+
+        A draft is only measured, on the way to the next model, so the cache drops nothing for it.
+        """
         self.splines, self.spec, self.cache = splines, spec, cache or Cache()
-        self.cache.start_build()
+        if not is_draft:
+            self.cache.start_build()
+
+    def draft_along(self, spline: Spline) -> Self:
+        """A draft with the same settings, on this one spline."""
+        return type(self)((spline,), self.spec, self.cache, is_draft=True)
 
     @cached_property
     def spline_routes(self) -> tuple[Route | None, ...]:

@@ -26,7 +26,7 @@ class RailModel(Model[RailSpec]):
     @cached_property
     def bundles(self) -> tuple[Bundle, ...]:
         """Each route's wires as the collider has them: cut by every fitting, hidden or not."""
-        return tuple(wired.bundle for wired in self._wirework.routes)
+        return tuple(wired.bare.bundle for wired in self._wirework.routes)
 
     @property
     def visible_bundles(self) -> tuple[Bundle, ...]:
@@ -36,7 +36,7 @@ class RailModel(Model[RailSpec]):
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
         """Each route's channel, which knows where the ball sits."""
-        return tuple(wired.channel for wired in self._wirework.routes)
+        return tuple(wired.bare.channel for wired in self._wirework.routes)
 
     @cached_property
     def render(self) -> Part:
@@ -96,7 +96,7 @@ class RailModel(Model[RailSpec]):
         check_copy_budget(self._batches, self.routes)
         return tuple(
             [
-                *(line for each in wired.visible_fittings for line in each.lines),
+                *(line for each in wired.bare.visible_fittings for line in each.lines),
                 *(line for supports in self._supports_on(wired) for line in supports.lines),
             ]
             for wired in self._wirework.routes
@@ -124,8 +124,9 @@ class RailModel(Model[RailSpec]):
 
     def _supports_on(self, wired: WiredRoute) -> list[Supports | Course]:
         """What is added to the wires' tubes: the supports, and any flaps."""
+        bare, ways = wired.bare, tuple(meeting.way for meeting in wired.meetings)
         supports = [
-            self.cache.get(Supports, batch, wired.supported_bundle, wired.channel, wired.ways)
+            self.cache.get(Supports, batch, bare.supported_bundle, bare.channel, ways)
             for batch in self._batches
         ]
-        return [*supports, course_of(wired.channel)]
+        return [*supports, course_of(bare.channel)]

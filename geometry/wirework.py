@@ -34,16 +34,12 @@ def without_supports(spec: RailSpec) -> RailSpec:
     return replace(spec, fixtures=tuple(fixtures))
 
 
-class WiredRoute:
-    """One route's wires and fittings. The collider has every fitting, and the tubes those shown."""
+class BareRoute:
+    """One route's wires and fittings, before any junction is cut into them."""
 
-    def __init__(
-        self, route: Route, spec: RailSpec, meetings: tuple[Meeting, ...], cache: Cache
-    ) -> None:
-        self.meetings, self.refusals = accepted(meetings)
-        self.ways = tuple(meeting.way for meeting in self.meetings)
-        self._ends = Ends(route, spec, cache)
-        self.bundle = Bundle(route, spec, self._ends.trims(), cache)
+    def __init__(self, route: Route, spec: RailSpec, cache: Cache) -> None:
+        self.ends = Ends(route, spec, cache)
+        self.bundle = Bundle(route, spec, self.ends.trims(), cache)
 
     @cached_property
     def channel(self) -> Channel:
@@ -52,68 +48,79 @@ class WiredRoute:
     @cached_property
     def supported_bundle(self) -> Bundle:
         """The wires that supports are fitted to: cut by the fittings that are shown."""
-        bundle, trims = self.bundle, self._ends.trims(visible=True)
+        bundle, trims = self.bundle, self.ends.trims(visible=True)
         if trims in ((), bundle.trims):
             return bundle
         return Bundle(bundle.route, bundle.spec, trims, bundle.cache)
 
     @cached_property
-    def visible_bundle(self) -> Bundle:
-        """The wires as the render mesh has them: cut by junctions too."""
-        bundle, gaps = self.supported_bundle, tuple(gap for way in self.ways for gap in way.gaps)
-        return (
-            Bundle(bundle.route, bundle.spec, bundle.trims, bundle.cache, gaps) if gaps else bundle
-        )
+    def fittings(self) -> list[Fitted]:
+        return [Fitted(pair, self.channel) for pair in self.ends.pairs]
 
     @cached_property
-    def _fittings(self) -> list[Fitted]:
-        return [Fitted(pair, self.channel) for pair in self._ends.pairs]
-
-    @cached_property
-    def _bars(self) -> list[tuple[Mesh, Mesh]]:
-        return [fitted.bars() for fitted in self._fittings if self.bundle.spec.carries_ball]
+    def bars(self) -> list[tuple[Mesh, Mesh]]:
+        """Each fitting's tubes in the collider, and those in the impact collider."""
+        return [fitted.bars() for fitted in self.fittings if self.bundle.spec.carries_ball]
 
     @property
     def visible_fittings(self) -> list[Fitted]:
         fixtures = self.bundle.spec.fixtures
-        return [fitted for fitted in self._fittings if fixtures[fitted.index].enabled]
+        return [fitted for fitted in self.fittings if fixtures[fitted.index].enabled]
+
+    @cached_property
+    def impact(self) -> Mesh:
+        return join([impact for _, impact in self.bars])
+
+    def coarse_tubes(self) -> Mesh:
+        """A guide's collider. No setting of the render mesh changes it, and it has few rows."""
+        bundle = self.bundle
+        spec = replace(bundle.spec, min_samples=1, cap_bevel=0.0, tube_sides=COLLIDER_SIDES)
+        coarse = Bundle(bundle.route, spec, self.ends.trims(), bundle.cache)
+        tubes = fitted_tubes(build_wires(coarse), self.fittings).mesh
+        return Mesh(
+            tubes.positions, Topology.from_faces(tubes.vertex_count, tubes.topology.triangles)
+        )
+
+
+class WiredRoute:
+    """One route with its junctions. The collider has every fitting, and the tubes those shown."""
+
+    def __init__(self, bare: BareRoute, meetings: tuple[Meeting, ...]) -> None:
+        self.bare = bare
+        self.meetings, self._refusals = accepted(meetings)
+
+    @cached_property
+    def visible_bundle(self) -> Bundle:
+        """The wires as the render mesh has them: cut by junctions too."""
+        bundle = self.bare.supported_bundle
+        if gaps := tuple(gap for meeting in self.meetings for gap in meeting.gaps):
+            return Bundle(bundle.route, bundle.spec, bundle.trims, bundle.cache, gaps)
+        return bundle
 
     @cached_property
     def tubes(self) -> Part:
         """The wires, each running on through its hairpins and elbows."""
-        tubes = fitted_tubes(build_wires(self.visible_bundle), self.visible_fittings)
+        bare = self.bare
+        tubes = fitted_tubes(build_wires(self.visible_bundle), bare.visible_fittings)
         return Part(
-            join([tubes.mesh, *(fixed_metal(each, self.bundle.cache) for each in self.meetings)]),
-            (*self.bundle.problems, *tubes.problems, *self._ends.problems, *self.refusals),
+            join([tubes.mesh, *(fixed_metal(each, bare.bundle.cache) for each in self.meetings)]),
+            (*bare.bundle.problems, *tubes.problems, *bare.ends.problems, *self._refusals),
         )
 
     @cached_property
     def collider(self) -> Part:
         """The channel and its fittings, or for a guide, a coarse tube round each wire."""
-        if not self.bundle.spec.carries_ball:
-            return Part(self._coarse_tubes())
-        grids: Sequence[Grid] = self.channel.grids
-        for fitted in self._fittings:
+        bare, bundle = self.bare, self.bare.bundle
+        if not bundle.spec.carries_ball:
+            return Part(bare.coarse_tubes())
+        grids: Sequence[Grid] = bare.channel.grids
+        for fitted in bare.fittings:
             grids = fitted.with_floor(grids)
         for meeting in self.meetings:
-            grids = opened(grids, meeting)
-        grids = course_of(self.channel).with_floors(grids)
-        channel = stitch(grids, closed=self.bundle.route.closed)
-        return Part(join([channel, *(bars for bars, _ in self._bars)]), self.channel.problems)
-
-    @cached_property
-    def impact(self) -> Mesh:
-        return join([impact for _, impact in self._bars])
-
-    def _coarse_tubes(self) -> Mesh:
-        """No setting of the render mesh changes them, and a straight gets no rows to spare."""
-        bundle = self.bundle
-        spec = replace(bundle.spec, min_samples=1, cap_bevel=0.0, tube_sides=COLLIDER_SIDES)
-        coarse = Bundle(bundle.route, spec, self._ends.trims(), bundle.cache)
-        tubes = fitted_tubes(build_wires(coarse), self._fittings).mesh
-        return Mesh(
-            tubes.positions, Topology.from_faces(tubes.vertex_count, tubes.topology.triangles)
-        )
+            grids = opened(grids, meeting, bundle.cache)
+        grids = course_of(bare.channel).with_floors(grids)
+        channel = stitch(grids, closed=bundle.route.closed)
+        return Part(join([channel, *(bars for bars, _ in bare.bars)]), bare.channel.problems)
 
 
 class Wirework:
@@ -121,9 +128,10 @@ class Wirework:
 
     def __init__(self, routes: tuple[Route, ...], spec: RailSpec, cache: Cache) -> None:
         alone = replace(spec, meetings=()) if spec.meetings else spec
+        bare = (cache.get(BareRoute, route, alone, cache) for route in routes)
         self.routes = tuple(
-            cache.get(WiredRoute, route, alone, on_route(spec.meetings, number), cache)
-            for number, route in enumerate(routes)
+            cache.get(WiredRoute, each, on_route(spec.meetings, number))
+            for number, each in enumerate(bare)
         )
 
     @cached_property
@@ -133,4 +141,4 @@ class Wirework:
 
     @cached_property
     def impact(self) -> Part:
-        return Part(join([each.impact for each in self.routes]))
+        return Part(join([each.bare.impact for each in self.routes]))

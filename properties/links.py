@@ -42,10 +42,10 @@ class Link(PropertyGroup):
     route: IntProperty(options={"HIDDEN"})
     target_route: IntProperty(options={"HIDDEN"})
     is_reflected: BoolProperty(options={"HIDDEN"})  # One of the two was mirrored when they met.
-    # As they were when the end last followed:
-    last_distance: FloatProperty(options={"HIDDEN"})
-    anchor: FloatVectorProperty(options={"HIDDEN"})  # The toe, in the trunk's curve.
-    pose: FloatVectorProperty(size=9, options={"HIDDEN"})  # The target's, in this rail's space.
+    faces_back: BoolProperty(options={"HIDDEN"})  # Its rail lies behind the toe, along the trunk.
+    carried: FloatVectorProperty(size=2, default=(-1.0, 0.0), options={"HIDDEN"})  # As `Pinned`'s.
+    # The target's when the end last followed, in this rail's space.
+    pose: FloatVectorProperty(size=9, options={"HIDDEN"})
 
 
 class Follower(PropertyGroup):

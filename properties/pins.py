@@ -25,7 +25,7 @@ def _set_pinned(item: Any, pinned: bool) -> None:
 
 
 class Pinned:
-    """For an item with a `distance` and a `from_end`. `scene/inputs/pins.py` keeps it in place."""
+    """For an item with a `distance` and a `from_end`. `scene/pins.py` keeps it in place."""
 
     pinned: BoolProperty(
         name="Pinned",

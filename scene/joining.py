@@ -1,7 +1,7 @@
 """Keeps each linked end on its target, by moving the knots at that end."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 
 import bpy
@@ -18,18 +18,20 @@ from ..geometry.edit.connect import (
     pose_of,
     spline_number,
 )
-from ..geometry.edit.landing import junction_knots, levelled, pose_beside
+from ..geometry.edit.landing import CARRIED, junction_knots, levelled, pose_beside
+from ..geometry.junction.keeping import stretch_key
 from ..geometry.junction.way import distance_of
 from ..geometry.numeric.tolerances import SAME_PLACE
 from ..geometry.numeric.vectors import Floats, norm, transformed
 from ..geometry.problems import Level, Problem, RefusedError
 from ..geometry.route.spline import Spline
 from .inputs.knots import read_knots, write_knots
-from .junctions import standing_junction, trunk_channel
-from .links import bare_model, checked_end, live_links, matrix_between, own_end, partners
+from .junctions import place_on_trunk
+from .links import checked_end, live_links, matrix_between, own_end, partners
+from .pins import is_toe_set, pin_toe
 from .rails import is_local
+from .reading import bare_model, read_again
 from .refresh import can_read
-from .space import curve_to_rail
 from .state import state_of
 
 MOST_MOVES = 4  # Of one rail in one update, since rails may follow each other in a ring.
@@ -40,13 +42,16 @@ def follow_links(rails: Iterable[Object], depsgraph: Depsgraph) -> list[Object]:
 
     Returns the linked rails that are then to be rebuilt, with their settings read again.
     """
-    waiting = deque(
-        dict.fromkeys(each for rail in rails if (near := partners(rail)) for each in (rail, *near))
-    )
-    moves = Counter(dict.fromkeys(waiting, 0))
+    linked: dict[Object, None] = {}
+    for rail in rails:
+        near = partners(rail)
+        for each in (rail, *near):
+            read_again(each)
+        linked |= dict.fromkeys((rail, *near) if near else ())
+    waiting, moves = deque(linked), Counter(dict.fromkeys(linked, 0))
     while waiting:
         rail = waiting.popleft()
-        if moves[rail] < MOST_MOVES and can_read(rail, depsgraph) and _follow_all(rail, depsgraph):
+        if moves[rail] < MOST_MOVES and _follow_all(rail, depsgraph):
             moves.update({**dict.fromkeys(partners(rail), 0), rail: 1})
             waiting.extend(partners(rail).difference(waiting))
     return list(moves)
@@ -63,11 +68,38 @@ def check_movable(rail: Object, model: Carrier) -> None:
         raise RefusedError("Other objects share this curve. Make it single-user first.")
 
 
-def follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
-    """Puts one end on its target, and returns whether any knot has moved."""
-    if link.distance == link.last_distance and (kept := standing_junction(rail, link, depsgraph)):
-        _note_distance(link, float(kept.trunk.distances[0]))
+def _follow_all(rail: Object, depsgraph: Depsgraph) -> bool:
+    """Puts each of the rail's linked ends on its target, and returns whether any knot has moved."""
+    links, known = live_links(rail), state_of(rail).linked
+    if not (links and can_read(rail, depsgraph)):
         return False
+    has_moved, problems = False, []
+    for link in links:
+        try:
+            settled = known.settled.pop(link.is_start, None)
+            if _situation(rail, link, depsgraph) != settled or is_toe_set(link):
+                has_moved |= _follow(rail, link, depsgraph)
+                settled = _situation(rail, link, depsgraph)
+            known.settled[link.is_start] = settled
+        except RefusedError as error:
+            cause = f'Its {"start" if link.is_start else "end"} cannot follow "{link.target.name}".'
+            problems.append(Problem(Level.WARNING, cause, str(error)))
+    known.problems = tuple(problems)
+    return has_moved
+
+
+def _situation(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> Hashable:
+    """All that decides where a linked end goes. Of a trunk, that is the stretch round the toe."""
+    target: Hashable = bare_model(link.target, depsgraph), link.target_route
+    if link.to == "SIDE":
+        trunk, toe = place_on_trunk(link, depsgraph)
+        reach = CARRIED * trunk.bundle.spec.ball_diameter
+        target = stretch_key(trunk, toe, reach, reach)
+    matrix = matrix_between(link.target, rail, depsgraph)
+    return bare_model(rail, depsgraph), link.route, link.to, target, matrix.tobytes()
+
+
+def _follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
     model = bare_model(rail, depsgraph)
     end = _held_end(link, model)
     into_rail = matrix_between(link.target, rail, depsgraph)
@@ -81,38 +113,28 @@ def follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
     knots = junction_knots(route, model.spec.ball_diameter, share, is_start=end.is_start)
     if link.to == "SIDE" and last and not (last.is_at(wanted) or now.reversed.is_at(wanted)):
         spline = carried(spline, knots, last, wanted)
-    if not now.reversed.is_at(wanted):
-        spline = _connected(model, spline, end, wanted)
+    spline = _connected(model, spline, end, wanted)
     if link.to == "SIDE":
-        trunk, inward = trunk_channel(link, depsgraph), knots[:: 1 if end.is_start else -1]
+        (trunk, _), inward = place_on_trunk(link, depsgraph), knots[:: 1 if end.is_start else -1]
         ball = trunk.bundle.spec.ball_diameter
-        level = levelled(spline, inward, trunk.bundle.route, np.linalg.inv(into_rail), ball)
-        spline = spline if level is spline else _connected(model, level, end, wanted)
+        spline = levelled(spline, inward, trunk.bundle.route, np.linalg.inv(into_rail), ball)
+        spline = _connected(model, spline, end, wanted)
 
     has_moved = spline is not model.splines[index]
     if has_moved:
         check_movable(rail, model)
         write_knots(rail, index, spline)
+        read_again(rail)
     if not (last and last.is_at(wanted)):
         _store(link, pose=np.ravel(wanted))
     return has_moved
 
 
-def _follow_all(rail: Object, depsgraph: Depsgraph) -> bool:
-    has_moved, problems = False, []
-    for link in live_links(rail):
-        try:
-            has_moved |= follow(rail, link, depsgraph)
-        except RefusedError as error:
-            cause = f'Its {"start" if link.is_start else "end"} cannot follow "{link.target.name}".'
-            problems.append(Problem(Level.WARNING, cause, str(error)))
-    state_of(rail).linked.problems = tuple(problems)
-    return has_moved
-
-
 def _connected(model: Carrier, spline: Spline, end: RouteEnd, wanted: Pose) -> Spline:
-    alone = type(model)((spline,), model.spec)  # type: ignore[arg-type]
-    return connected(alone, RouteEnd(0, end.is_start), wanted)[1]
+    """The same spline, if its end is there already."""
+    draft, end = model.draft_along(spline), end._replace(route=0)
+    is_there = pose_of(draft, end).reversed.is_at(wanted)
+    return spline if is_there else connected(draft, end, wanted)[1]
 
 
 def _last_pose(link: PropertyGroup) -> Pose | None:
@@ -147,31 +169,31 @@ def _place_at_end(link: PropertyGroup, now: Pose, into_rail: Floats, depsgraph: 
 
 
 def _place_on_side(link: PropertyGroup, now: Pose, into_rail: Floats, depsgraph: Depsgraph) -> Pose:
-    """The pose at the toe, which keeps to the place on the trunk that is nearest its anchor.
+    """The pose at the toe, which is pinned to its piece of the trunk.
 
-    An end that is on the trunk already stays, as it must when the trunk's origin has been moved.
+    An end that is on the trunk already stays, as it must when the trunk has been reversed.
     """
-    trunk, scale = trunk_channel(link, depsgraph), np.array(curve_to_rail(link.target))
+    trunk, toe = place_on_trunk(link, depsgraph)
     centre, last = transformed(now.centre, np.linalg.inv(into_rail)), _last_pose(link)
-    toe = anchored = distance_of(trunk, np.array(link.anchor) * scale)
-    if link.distance != link.last_distance or last is None:
-        toe = float(trunk.bundle.route.within(np.nan_to_num(link.distance))[0])
-    elif norm(pose_beside(trunk, here := distance_of(trunk, centre)).centre - centre) < SAME_PLACE:
-        toe = here
     pose = pose_beside(trunk, toe)
-    if abs(toe - anchored) > MAX_LEDGE or last is None:
-        _store(link, anchor=pose.centre / scale)
-    _note_distance(link, toe)
+    if is_toe_set(link):
+        pin_toe(link, toe)
+    elif norm(pose.centre - centre) > SAME_PLACE:
+        there = pose_beside(trunk, here := distance_of(trunk, centre))
+        if norm(there.centre - centre) < SAME_PLACE:
+            pose = there
+            pin_toe(link, here)
 
     pose = pose.transformed(into_rail)
-    # It keeps its direction even on a trunk that has been reversed, which the junction refuses.
-    is_along = link.is_start if last is None else pose.outward @ last.outward > 0
-    return pose if is_along else pose.reversed
-
-
-def _note_distance(link: PropertyGroup, toe: float) -> None:
-    if abs(toe - link.distance) > SAME_PLACE or link.distance != link.last_distance:
-        _store(link, distance=toe, last_distance=toe)
+    if last is None:
+        faces_back = not link.is_start
+    elif norm(pose.centre - last.centre) < SAME_PLACE or not link.is_property_set("faces_back"):
+        # It keeps its direction even on a trunk that has been reversed, which the junction refuses.
+        faces_back = bool(pose.outward @ last.outward < 0)
+    else:
+        faces_back = link.faces_back
+    _store(link, faces_back=faces_back)
+    return pose.reversed if faces_back else pose
 
 
 def _store(link: PropertyGroup, **values: object) -> None:

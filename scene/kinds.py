@@ -7,13 +7,11 @@ from typing import Any
 
 from bpy.types import Depsgraph, Object, PropertyGroup
 
-from ..geometry.cache import Cache
 from ..geometry.model import Model
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..geometry.ramp.model import RampModel
 from ..geometry.ramp.spec import RampSpec
-from ..geometry.route.spline import Spline
 from ..geometry.spec import RailSpec
 from ..geometry.track.model import TrackModel
 from ..geometry.track.spec import UNIT_SIZE
@@ -30,7 +28,7 @@ from .track import TRACK_PRESETS, set_up_track
 class Kind:
     # Gets the rail, evaluated if it is animated. A rail is rebuilt when this or its route changes.
     read_spec: Callable[[Object, Depsgraph], Hashable]
-    model: Callable[[tuple[Spline, ...], Any, Cache], Model[Any]]
+    model: type[Model[Any]]
     # From the rail's settings: one group with a `material` for each material slot.
     material_holders: Callable[[PropertyGroup], Sequence[PropertyGroup]]
     # From the rail's settings: the other objects that `read_spec` looks at.

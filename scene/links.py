@@ -1,4 +1,4 @@
-"""Which rails are linked with which, and each one's shape before any junction is cut into it."""
+"""Which rails are linked with which, and where each lies in the other's space."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,12 +10,8 @@ from ..geometry.edit.connect import Carrier, RouteEnd, open_ends
 from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Problem, RefusedError
 from .inputs.evaluation import as_animated
-from .inputs.specs import check_finite
-from .inputs.splines import read_route
-from .kinds import KINDS
-from .pins import follow_edit
 from .rails import all_rails, is_carrier, is_local
-from .space import check_not_flattened, check_scale, rail_to_world
+from .space import check_not_flattened, rail_to_world
 from .state import state_of
 
 
@@ -90,7 +86,7 @@ def remove_links(rail: Object, links: Iterable[PropertyGroup]) -> None:
     targets = {link.target for link in links if link.target}
     for number in reversed([n for n, link in enumerate(stored) if link in links]):
         stored.remove(number)
-    state_of(rail).linked.junctions.clear()
+    state_of(rail).linked.settled.clear()
     for each in (rail, *targets):
         _drop_followers(each)
         each.update_tag()
@@ -112,21 +108,6 @@ def drop_dead_links() -> set[Object]:
         if not rail.users and state_of(rail).written:
             bpy.data.objects.remove(rail)
     return changed
-
-
-def bare_model(rail: Object, depsgraph: Depsgraph) -> Carrier:
-    """The rail with no junctions. It stays the same object while the rail does not change."""
-    source, known = as_animated(rail, depsgraph), state_of(rail).linked
-    check_scale(source)
-    kind = KINDS[source.wire_rail.kind]
-    splines, _ = follow_edit(rail, source, read_route(source, depsgraph), known.cache)
-    spec = kind.read_spec(source, depsgraph)
-    if known.model is None or (splines, spec) != (known.model.splines, known.model.spec):
-        check_finite(spec)
-        model = kind.model(splines, spec, known.cache)
-        assert isinstance(model, Carrier)
-        known.model = model
-    return known.model
 
 
 def own_end(link: PropertyGroup, model: Carrier) -> RouteEnd:

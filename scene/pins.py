@@ -1,7 +1,9 @@
-"""Keeps pinned items on their pieces of the route, and each knot's own radius with that knot."""
+"""Keeps pinned items and toes on their pieces of the route, and each knot's radius with it."""
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
+from math import isfinite
 
 import numpy as np
 from bpy.types import Object, PropertyGroup
@@ -27,25 +29,32 @@ def follow_edit(
 
     `source` is the rail as it is read: its evaluated copy, if it is animated.
     """
-    settings = rail.wire_rail
+    settings, toes = rail.wire_rail, _toes_on(rail)
     pinned = {name: which for name in _PINNED_LISTS if (which := _pinned(rail, name)) is not None}
-    if not (pinned or settings.knot_radii):
+    if not (pinned or toes or settings.knot_radii):
         settings.property_unset("snapshot")
         return splines, False
-    before = Snapshot.from_bytes(bytes.fromhex(settings.snapshot)) if settings.snapshot else None
+    before = [Snapshot.from_bytes(bytes.fromhex(each)) for each in settings.snapshot.split()]
     points = all_points(splines)
-    matches = match_knots(points if before is None else before.points, points)
-    if before is not None and _renumber_radii(settings, before.points, points, matches):
+    matches = match_knots(before[0].points if before else points, points)
+    if before and _renumber_radii(settings, before[0].points, points, matches):
         splines = with_bend_radii(source, splines)
 
+    # Items lie on the first route. A toe may lie on any.
     routes = ((number, cache.get(route_along, spline)) for number, spline in enumerate(splines))
-    first = next(((number, route) for number, route in routes if route), None)
-    if first is None:  # The items wait, by the last route that there was.
+    count = 1 + max((link.target_route for link in toes), default=0)
+    after = list(islice((snapshot(splines, n, route) for n, route in routes if route), count))
+    if not after:  # The items wait, by the last route that there was.
         return splines, False
-    after = snapshot(splines, *first)
-    settings.snapshot = bytes(after).hex()
-    move = partial(carried, before, after, matches) if before else None
-    changed = [_carry(rail, source, name, which, move) for name, which in pinned.items()]
+    saved = " ".join(bytes(each).hex() for each in after)
+    moves: dict[int, _Move] = {}
+    if saved != settings.snapshot:
+        settings.snapshot = saved
+        pairs = enumerate(zip(before, after, strict=False))
+        moves = {route: partial(carried, *pair, matches) for route, pair in pairs}
+    for route, move in moves.items():
+        _carry_toes([link for link in toes if link.target_route == route], move)
+    changed = [_carry(rail, source, name, which, moves.get(0)) for name, which in pinned.items()]
     return splines, any(changed)
 
 
@@ -56,22 +65,58 @@ def keep_distances(rail: Object) -> None:
             item.property_unset("carried")
 
 
+def is_toe_set(link: PropertyGroup) -> bool:
+    """Whether the link's Distance has been set since its toe was last pinned or carried."""
+    return bool(link.to == "SIDE" and link.distance != link.carried[0])
+
+
+def toe_of(link: PropertyGroup) -> float:
+    """The link's Distance, unrounded. It may lie off a trunk that has been shortened."""
+    toe = link.distance if is_toe_set(link) else sum(link.carried)
+    return float(toe) if isfinite(toe) else 0.0
+
+
+def pin_toe(link: PropertyGroup, toe: float) -> None:
+    """Gives the link this Distance, to be carried across the trunk's edits from now on."""
+    links = link.id_data.wire_rail.links
+    which = np.array([each == link for each in links])
+    _set_distances(links, which, np.full(len(which), toe))
+
+
+def _toes_on(rail: Object) -> list[PropertyGroup]:
+    """The links that land on the rail's side, asleep or not."""
+    branches = {each.rail for each in rail.wire_rail.followers if each.rail}
+    links = (link for branch in branches for link in branch.wire_rail.links)
+    return [link for link in links if link.target == rail and link.to == "SIDE"]
+
+
+def _carry_toes(links: list[PropertyGroup], move: _Move) -> None:
+    if links := [link for link in links if not is_toe_set(link)]:
+        toes = move(np.array([toe_of(link) for link in links]), np.zeros(len(links), bool))
+        for link, toe in zip(links, toes.tolist(), strict=True):
+            pin_toe(link, toe)
+
+
 def _carry(rail: Object, source: Object, name: str, pinned: Bools, move: _Move | None) -> bool:
-    """Moves the `pinned` items of one list, in bulk, which asks Blender for no further update."""
+    """Moves the `pinned` items of one list, and returns whether any distance has changed."""
     items = getattr(rail.wire_rail, name)
     (distances,), (last, shortfalls) = _read(items, "distance"), _read(items, "carried", 2)
     follows = pinned & (distances == last)
     exact = distances + np.where(follows, shortfalls, 0).astype(float)
     if move:
         exact[follows] = move(exact[follows], _read(items, "from_end")[0, follows] > 0)
-    stored = exact.clip(min=0).astype(np.float32)
-    items.foreach_set("carried", np.column_stack([stored, exact - stored]).ravel())
-    if (stored == distances).all():
-        return False
-    for holder in {rail, source}:
-        items = getattr(holder.wire_rail, name)
-        items.foreach_set("distance", np.where(pinned, stored, _read(items, "distance")[0]))
-    return True
+    if source != rail:
+        _set_distances(getattr(source.wire_rail, name), pinned, exact)
+    return _set_distances(items, pinned, exact)
+
+
+def _set_distances(items: PropertyGroup, which: Bools, exact: Floats) -> bool:
+    """Returns whether any has changed. It writes in bulk, which asks Blender for no update."""
+    (distances,), stored = _read(items, "distance"), exact.clip(min=0).astype(np.float32)
+    carried = np.where(which, (stored, exact - stored), _read(items, "carried", 2))
+    items.foreach_set("carried", carried.T.ravel())
+    items.foreach_set("distance", np.where(which, stored, distances))
+    return bool((which & (stored != distances)).any())
 
 
 def _pinned(rail: Object, name: str) -> Bools | None:

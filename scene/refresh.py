@@ -13,8 +13,6 @@ from ..properties.rail import FORMAT_VERSION
 from .formats import upgrade
 from .inputs.evaluation import as_animated, is_evaluated, is_plain
 from .inputs.modifiers import modifier_problems
-from .inputs.specs import check_finite
-from .inputs.splines import read_route
 from .junctions import with_junctions
 from .kinds import KINDS
 from .links import link_problems, partners
@@ -33,10 +31,9 @@ from .meshes.hand_work import drop_stale_normals, is_in_hand, is_worked_on, set_
 from .meshes.materials import adopt_curve_material, adopt_materials, give_materials
 from .meshes.normals import takes_normals
 from .meshes.writer import write_mesh
-from .mirroring import keep_mirrored
-from .pins import follow_edit
 from .rails import ROLES, SHOWN, Role, child_of, role_of
-from .space import check_scale, own_scale, unscaling, world_matrix
+from .reading import read_again, read_rail
+from .space import unscaling, world_matrix
 from .state import RailState, state_of, watch
 
 logger = logging.getLogger(__name__)
@@ -76,9 +73,8 @@ def rebuild(
         return
     if settings.format_version < FORMAT_VERSION:
         upgrade(rail)
-    keep_mirrored(rail)
-    source = as_animated(rail, depsgraph)
-    refusals = _attempt(partial(_read_inputs, rail, source, depsgraph, route_only)).problems
+        read_again(rail)
+    refusals = _attempt(partial(_read_inputs, rail, depsgraph, route_only)).problems
     if refusals and (state.model is not None or not state.parts):
         state.spec = state.model = None
         state.outdated.update(ROLES)
@@ -86,7 +82,7 @@ def rebuild(
     for role in SHOWN if deferred else ROLES:
         if role in state.outdated:
             _build(state, role, wanted=role in SHOWN or settings.use_collider)
-    _update_children(rail, source, state)
+    _update_children(rail, as_animated(rail, depsgraph), state)
     state.input_problems = refusals + modifier_problems(rail) + link_problems(rail)
 
 
@@ -123,22 +119,14 @@ def keep_inputs_evaluated(rail: Object, depsgraph: Depsgraph) -> None:
             depsgraph.update()
 
 
-def _read_inputs(rail: Object, source: Object, depsgraph: Depsgraph, route_only: bool) -> Part:
-    """Gives the rail a new model if its route or its settings have changed."""
-    state, settings = state_of(rail), source.wire_rail
-    kind, spec = KINDS[settings.kind], state.spec
-    is_unsettled = spec is None or not route_only
-    if is_unsettled and any(own_scale(source)):  # Scaling to nothing hides a rail, and is no error.
-        check_scale(source)
-    splines, items_moved = follow_edit(rail, source, read_route(source, depsgraph), state.cache)
-    if is_unsettled or items_moved:
-        found = with_junctions(kind.read_spec(source, depsgraph), source, depsgraph)
-        if found != spec:
-            check_finite(spec := found)
-    changed = spec is not state.spec
-    if changed or (splines, settings.use_collider) != (state.splines, state.use_collider):
-        state.model = kind.model(splines, spec, state.cache)
-        state.splines, state.spec, state.use_collider = splines, spec, settings.use_collider
+def _read_inputs(rail: Object, depsgraph: Depsgraph, route_only: bool) -> Part:
+    """Gives the rail a new model if its route, its settings or its junctions have changed."""
+    state, settings = state_of(rail), as_animated(rail, depsgraph).wire_rail
+    splines, spec = read_rail(rail, depsgraph, route_only=route_only)
+    inputs = splines, with_junctions(spec, rail, depsgraph), settings.use_collider
+    if inputs != (state.splines, state.spec, state.use_collider):
+        state.splines, state.spec, state.use_collider = inputs
+        state.model = KINDS[settings.kind].model(splines, state.spec, state.cache)
         state.outdated.update(ROLES)
     return Part()
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bpy.types import Object
 from mathutils import Matrix
@@ -15,7 +15,6 @@ from mathutils import Matrix
 from ..geometry.cache import Cache
 from ..geometry.clearance.check import Clearance
 from ..geometry.edit.connect import Carrier
-from ..geometry.junction.junction import Junction
 from ..geometry.mesh.arrays import Mesh, Part
 from ..geometry.model import Model
 from ..geometry.problems import Level, Problem
@@ -44,18 +43,29 @@ class Checked:
     surfaces: list[MeshSurface]  # Held, so that the next check finds their trees built.
 
 
+class Reading(NamedTuple):
+    """What a rail is built from, but for its junctions."""
+
+    splines: tuple[Spline, ...]
+    spec: Hashable
+
+
 @dataclass
 class Linked:
     """A linked rail as its partners read it."""
 
-    model: Carrier | None = None  # With no junctions.
-    cache: Cache = field(default_factory=Cache)
+    model: Carrier | None = None  # A draft, with no junctions.
+    read_at: int | None = None  # The scene's revision, for as long as which the reading holds.
     problems: tuple[Problem, ...] = ()  # Why its ends could not follow.
-    junctions: dict[bool, Junction] = field(default_factory=dict)  # By whether it is a split.
+    # By whether it is the start: all that placed each end, when it last followed.
+    settled: dict[bool, Hashable] = field(default_factory=dict)
 
 
 @dataclass
 class RailState:
+    """One rail's inputs, model and meshes, as they last were."""
+
+    reading: Reading | None = None
     splines: tuple[Spline, ...] = ()
     spec: Hashable = None
     use_collider: bool = True

@@ -1,6 +1,5 @@
 """Connect: steers the end of a route until the ball leaves it exactly where it should."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from .knots import knot_vectors, tilt_towards, with_knot_vectors
 
 TOLERANCE = 0.01
 AXIS_LENGTH = 10.0  # At which a difference of direction is measured.
+_UNTURNED = 1e-5  # Radians of tilt that only rounding asks for.
 _ATTEMPTS = 12  # Moving an end changes the route's length, and so perhaps the section there.
 
 Carrier = RailModel | RampModel
@@ -95,16 +95,16 @@ def connected(model: Carrier, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     wanted = other.reversed
     index = spline_number(model, end)
     spline, alone = model.splines[index], RouteEnd(0, end.is_start)
-    build: Callable[..., Carrier] = type(model)
     now = pose_of(model, end)
     for _ in range(_ATTEMPTS):
         spline = _end_carried(spline, end.is_start, now, wanted)
-        frame = end_frame(build((spline,), model.spec), alone)
-        tilts = spline.tilts.copy()
-        right = cross(frame.forward[0], wanted.up)
-        tilts[_end_knots(spline, end.is_start, tilt=True)] += tilt_towards(frame, right, wanted.up)
-        spline = replace(spline, tilts=tilts)
-        now = pose_of(build((spline,), model.spec), alone)
+        frame = end_frame(model.draft_along(spline), alone)
+        [turn] = tilt_towards(frame, cross(frame.forward[0], wanted.up), wanted.up)
+        if abs(turn) > _UNTURNED:
+            tilts = spline.tilts.copy()
+            tilts[_end_knots(spline, end.is_start, tilt=True)] += turn
+            spline = replace(spline, tilts=tilts)
+        now = pose_of(model.draft_along(spline), alone)
         if now.is_at(wanted):
             return index, spline
     raise RefusedError("Its end does not settle there. Move the end closer, and connect again.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..channel.channel import Channel
-from ..junction.way import centres_on
+from ..junction.way import seated_path
 from ..numeric.vectors import Floats, Ints, norm, transformed, unit
 from ..route.route import Route
 from ..route.spline import Spline
@@ -23,8 +23,8 @@ _PROBE = 0.01  # Of a handle.
 
 def pose_beside(channel: Channel, distance: float) -> Pose:
     """The ball at a distance, as if the rail ended there."""
-    centres, forwards = centres_on(channel, np.array([distance]))
-    return Pose(centres[0], forwards[0], channel.bundle.route.frames(distance).up[0])
+    _, frames, centres = seated_path(channel, np.array([distance]))
+    return Pose(centres[0], frames.forward[0], frames.up[0])
 
 
 def junction_knots(route: Route, ball_diameter: float, share: float, *, is_start: bool) -> Ints:

@@ -49,7 +49,7 @@ class Diverter:
 
     def __init__(self, junction: Junction) -> None:
         nose, branch = junction.nose, junction.branch
-        self._ball, self._spec = branch.ball_diameter, branch.channel.bundle.spec
+        self._ball, self._spec = branch.ball_diameter, branch.spec
         back = np.linalg.inv(junction.matrix)
 
         def walls(sign: int) -> Floats:

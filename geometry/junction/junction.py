@@ -1,6 +1,5 @@
 """Where two ball paths part: paired row by row, and checked."""
 
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from math import ceil, degrees, radians
@@ -10,7 +9,7 @@ import numpy as np
 from ..channel.channel import Channel
 from ..channel.runs import Run
 from ..channel.seat import MAX_LEDGE
-from ..numeric.tolerances import SAME_PLACE, WELD
+from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import (
     Complexes,
     Floats,
@@ -22,7 +21,7 @@ from ..numeric.vectors import (
     unit,
 )
 from ..problems import RefusedError
-from .way import Way, centres_on, distance_of
+from .way import SeatedPath, Way, seated_path
 
 # Lengths are in ball diameters.
 STEP = 0.2  # From row to row.
@@ -35,7 +34,6 @@ TIGHTEST_BEND = 1.5
 WIDEST_ANGLE = radians(35)
 STEEPEST_PLATE = 0.1  # Its rise from one path to the other, over their distance apart.
 SAME_SIZE = 0.02
-UNMOVED = WELD / 10
 _PAIRINGS = 2  # Newton steps.
 
 
@@ -50,11 +48,14 @@ class Junction:
     ) -> None:
         """`matrix` takes the branch's space to the trunk's, and `toe` is along the trunk."""
         self.matrix, self.is_split = matrix, is_split
-        self.first = self  # Of those that differ only in their distances along the trunk.
         self._channels, self._direction = (trunk, branch), 1 if is_split else -1
-        self._toes = toe, 0.0 if is_split else branch.bundle.route.length
+        self._toes = toes_of(toe, branch, is_split=is_split)
         self._ball = trunk.bundle.spec.ball_diameter
         self.scale = scale_of(matrix)
+        if not branch.profiles.runs:
+            raise RefusedError(
+                "The branch's wires do not hold the ball. Move them closer together."
+            )
         if abs(self.scale * branch.bundle.spec.ball_diameter / self._ball - 1) > SAME_SIZE:
             raise RefusedError("The two rails are for different balls. Match their Ball Diameter.")
         self._runs = [
@@ -70,9 +71,14 @@ class Junction:
         inset = branch.bundle.spec.wire_diameter
         self.branch = replace(on_branch, side=self._side_of(on_branch), inset=inset)
         self.toe_lead = self._toe_lead(toe)
-        _check_room(trunk=self.trunk, branch=self.branch)
-        _check_room(trunk=self.toe_lead)
+        self._check_room(self.trunk, self.branch)
+        self._check_room(self.toe_lead)
         self._check_shape()
+        stretches = (*self.trunk.stretch, *self.toe_lead.stretch), self.branch.stretch
+        # (2, 2): on the trunk and on the branch, how far it lies behind the toe and ahead of it.
+        self.reaches: Floats = np.array([
+            (at - min(ends), max(ends) - at) for at, ends in zip(self._toes, stretches, strict=True)
+        ])  # fmt: skip
 
     @cached_property
     def angles(self) -> Floats:
@@ -90,30 +96,6 @@ class Junction:
         """Whether both rails have side walls, and the junction therefore a lid or a roof."""
         return self.trunk.has_walls and self.branch.has_walls
 
-    def on(self, trunk: Channel) -> "Junction | None":
-        """The same junction on a trunk that has been edited, if that has left its stretch alone."""
-        if trunk is self.trunk.channel:
-            return self
-        first, moved = self.first, copy(self.first)
-        toe = distance_of(trunk, first.trunk.centres[0])
-        try:
-            run = _run_at(trunk, toe, self._direction)
-            moved.trunk, moved.toe_lead = (
-                replace(way, channel=trunk, run=run, distances=way.distances + toe - first._toes[0])
-                for way in (first.trunk, first.toe_lead)
-            )
-            _check_room(trunk=moved.trunk)
-            _check_room(trunk=moved.toe_lead)
-        except RefusedError:
-            return None
-        # A lead that was short of room may have more now.
-        leads = np.ptp(first.toe_lead.distances), first.along[-1] - first.along[first.nose]
-        is_same = min(leads) > LEAD * self._ball - SAME_PLACE and all(
-            len(now.points) == len(was.points) and np.abs(now.points - was.points).max() < UNMOVED
-            for now, was in ((moved.trunk, first.trunk), (moved.toe_lead, first.toe_lead))
-        )
-        return moved if is_same else None
-
     def place(self, way: Way, offsets: Complexes) -> Floats:
         """As `way.place`, but in the trunk's space."""
         points = way.place(offsets)
@@ -127,22 +109,23 @@ class Junction:
         trunk, branch = self._channels
         distances = self._toes[0] + self._direction * along
         paired = self._toes[1] + self._direction * along / self.scale
-        centres, forwards = centres_on(trunk, distances)
-        others, headings = self._on_branch(paired)
+        own, other = seated_path(trunk, distances), seated_path(branch, paired)
         for _ in range(pairings):
-            mean = forwards + headings
-            errors = dot(others - centres, mean) / np.maximum(dot(headings, mean), 1)
-            paired[1:] -= errors[1:] / self.scale
-            others, headings = self._on_branch(paired)
-        back = transformed(np.array([others, centres]), np.linalg.inv(self.matrix))
+            others, headings = self._in_trunk_space(other)
+            mean = own.frames.forward + headings
+            errors = dot(others - own.centres, mean) / np.maximum(dot(headings, mean), 1)
+            paired = paired - np.append(0, errors[1:]) / self.scale
+            other = seated_path(branch, paired)
+        back = transformed(own.centres, np.linalg.inv(self.matrix))
         return (
-            Way(trunk, self._runs[0], distances, centres, others),
-            Way(branch, self._runs[1], paired, *back),
+            Way.along(trunk, self._runs[0], own, transformed(other.centres, self.matrix)),
+            Way.along(branch, self._runs[1], other, back),
         )
 
-    def _on_branch(self, distances: Floats) -> tuple[Floats, Floats]:
-        centres, forwards = centres_on(self._channels[1], distances)
-        return transformed(centres, self.matrix), unit(forwards @ self.matrix[:3, :3].T)
+    def _in_trunk_space(self, path: SeatedPath) -> tuple[Floats, Floats]:
+        """The centres and the directions of a path along the branch."""
+        forwards = unit(path.frames.forward @ self.matrix[:3, :3].T)
+        return transformed(path.centres, self.matrix), forwards
 
     def _check_toe(self) -> None:
         trunk, branch = self._ways(np.zeros(1), pairings=0)
@@ -158,11 +141,9 @@ class Junction:
 
     def _toe_lead(self, toe: float) -> Way:
         """The trunk's rows up to the toe, where the two rails are one."""
-        channel, away = self.trunk.channel, -self._direction
-        lead = self._lead(_room(channel, self.trunk.run, toe, away))
-        distances = toe + away * lead[::-1]
-        centres, _ = centres_on(channel, distances)
-        return replace(self.trunk, distances=distances, centres=centres, others=centres)
+        channel, run, away = self._channels[0], self._runs[0], -self._direction
+        path = seated_path(channel, toe + away * self._lead(_room(channel, run, toe, away))[::-1])
+        return replace(Way.along(channel, run, path, path.centres), side=self.trunk.side)
 
     def _lead(self, room: float) -> Floats:
         """The rows of a lead, from 0."""
@@ -182,7 +163,7 @@ class Junction:
         halfway = (across**2 + ahead**2) / (2 * np.abs(across) + SAME_PLACE)
         (parted,) = (halfway >= wanted).nonzero()
         if not len(parted):
-            _check_room(trunk=trunk, branch=branch)
+            self._check_room(trunk, branch)
             raise RefusedError("The two rails do not part. Bend the branch away, to one side.")
         pair = slice(parted[0] - 1, parted[0] + 1)
         to_nose, on_trunk, on_branch = (
@@ -190,11 +171,28 @@ class Junction:
             for each in (along, trunk.distances, branch.distances)
         )
         return to_nose, min(
-            _room(trunk.channel, trunk.run, on_trunk, self._direction),
-            _room(branch.channel, branch.run, on_branch, self._direction)
+            _room(self._channels[0], trunk.run, on_trunk, self._direction),
+            _room(self._channels[1], branch.run, on_branch, self._direction)
             * self.scale
             / BRANCH_LEAD,
         )
+
+    def _check_room(self, *ways: Way) -> None:
+        """Of a way on the trunk, and then perhaps one on the branch."""
+        for name, channel, way in zip(("trunk", "branch"), self._channels, ways, strict=False):
+            (start, end), route = way.stretch, channel.bundle.route
+            if start < -SAME_PLACE or end > route.length + SAME_PLACE:
+                limit = "passes its start" if route.closed else "starts" if start < 0 else "ends"
+                raise RefusedError(
+                    f"The {name} {limit} inside it. "
+                    "Move the junction, lengthen that rail, or bend the branch away sooner."
+                )
+            first, last = way.run.distances[[0, -1]]
+            if start < first - SAME_PLACE or end > last + SAME_PLACE:
+                raise RefusedError(
+                    f"The {name}'s wires start, end or change places inside it. "
+                    "Move that layout or trim, or the junction."
+                )
 
     def _check_shape(self) -> None:
         if self.angle > WIDEST_ANGLE:
@@ -219,26 +217,15 @@ class Junction:
                 )
 
 
+def toes_of(toe: float, branch: Channel, *, is_split: bool) -> tuple[float, float]:
+    """The toe's distance along the trunk, and along the branch."""
+    return toe, 0.0 if is_split else branch.bundle.route.length
+
+
 def _room(channel: Channel, run: Run, distance: float, direction: int) -> float:
     """How far the run goes on from a distance."""
     end = min(run.distances[-1], channel.bundle.route.length)
     return float(end - distance if direction > 0 else distance - run.distances[0])
-
-
-def _check_room(**ways: Way) -> None:
-    for name, way in ways.items():
-        (start, end), route = way.stretch, way.channel.bundle.route
-        if start < -SAME_PLACE or end > route.length + SAME_PLACE:
-            limit = "passes its start" if route.closed else "starts" if start < 0 else "ends"
-            raise RefusedError(
-                f"The {name} {limit} inside it. "
-                "Move the junction, lengthen that rail, or bend the branch away sooner."
-            )
-        if start < way.run.distances[0] - SAME_PLACE or end > way.run.distances[-1] + SAME_PLACE:
-            raise RefusedError(
-                f"The {name}'s wires start, end or change places inside it. "
-                "Move that layout or trim, or the junction."
-            )
 
 
 def _run_at(channel: Channel, toe: float, direction: int) -> Run:

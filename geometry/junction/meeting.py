@@ -1,10 +1,11 @@
 """A junction as one of its two rails has it."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..cache import Cache
+from ..layout.bundle import WireGap
 from ..mesh.arrays import EMPTY, Mesh
 from ..problems import Level, Problem
 from .diverter import Diverter
@@ -28,18 +29,32 @@ class Meeting:
     refusal: str = ""
     is_diverted: bool = False
 
-    @property
+    @cached_property
     def way(self) -> Way:
-        """This rail's. There must be a junction."""
-        assert self.junction
-        return self.junction.trunk if self.is_trunk else self.junction.branch
+        """This rail's, at the distances that it has now. There must be a junction."""
+        return replace(self._built, distances=self._built.distances + self.shift)
+
+    @property
+    def shift(self) -> float:
+        """How much further along this rail the junction lies than when it was built."""
+        return self.toe - float(self._built.distances[0])
 
     @property
     def stretch(self) -> tuple[float, float]:
         """The distances that the junction takes up on this rail, leads and all."""
         assert self.junction
-        ends = *self.way.stretch, *(self.junction.toe_lead.stretch if self.is_trunk else ())
-        return min(ends), max(ends)
+        behind, ahead = self.junction.reaches[0 if self.is_trunk else 1].tolist()
+        return self.toe - behind, self.toe + ahead
+
+    @property
+    def gaps(self) -> list[WireGap]:
+        """Where this rail's inner wires are left out."""
+        return [WireGap(n, a + self.shift, b + self.shift) for n, a, b in self._built.gaps]
+
+    @property
+    def _built(self) -> Way:
+        assert self.junction
+        return self.junction.trunk if self.is_trunk else self.junction.branch
 
     @cached_property
     def diverter(self) -> Diverter | None:
@@ -76,5 +91,5 @@ def fixed_metal(meeting: Meeting, cache: Cache) -> Mesh:
     """A trunk has the plate, and a split's branch the pivot."""
     assert meeting.junction
     if meeting.is_trunk:
-        return cache.get(plate, meeting.junction.first)
+        return cache.get(plate, meeting.junction)
     return meeting.diverter.post() if meeting.diverter else EMPTY

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..cache import Cache
 from ..channel.grids import Grid
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Complexes, Floats, as_pairs, in_use
@@ -100,40 +101,49 @@ class _Half:
         return [*edges, (len(self._joined), 0)]
 
 
-def opened(grids: Sequence[Grid], meeting: Meeting) -> list[Grid]:
+def opened(grids: Sequence[Grid], meeting: Meeting, cache: Cache) -> list[Grid]:
     """A rail's grids without the junction's stretch, which on a trunk the junction's own fill."""
     assert meeting.junction
-    way, (start, end), result = meeting.way, meeting.stretch, []
-    filling = _grids(meeting.junction) if meeting.is_trunk else []
+    junction, (start, end), result = meeting.junction, meeting.stretch, []
+    toe, nose = (junction.toe_lead, junction.trunk) if meeting.is_trunk else [junction.branch] * 2
+    mouths = [_row(toe, 0), _row(nose, -1)][:: 1 if junction.is_split else -1]
+    filling = [
+        replace(grid, distances=grid.distances + meeting.shift)
+        for grid in (cache.get(_grids, junction) if meeting.is_trunk else ())
+    ]
     for grid in grids:
         first, last = grid.distances[[0, -1]]
         if not (first < end - WELD and last > start + WELD):
             result.append(grid)
             continue
-        result += [*_part(grid, way, start, before=True), *filling]
-        result += _part(grid, way, end, before=False)
+        result += [*_part(grid, start, mouths[0], before=True), *filling]
+        result += _part(grid, end, mouths[1], before=False)
         filling = []
     return result
 
 
-def _part(grid: Grid, way: Way, cut: float, *, before: bool) -> Iterator[Grid]:
-    """What the grid has on one side of the distance `cut`, with a new row there."""
+def _row(way: Way, number: int) -> Floats:
+    """(1, points, 3): the channel's own profile at one of the way's rows."""
+    rows = np.array([number])
+    return way.frames.only(rows).place(as_pairs(way.outline[:-1, rows])).swapaxes(0, 1)
+
+
+def _part(grid: Grid, cut: float, row: Floats, *, before: bool) -> Iterator[Grid]:
+    """What the grid has on one side of the distance `cut`, with a new `row` there."""
     beyond = (cut - grid.distances) * (1 if before else -1)
     if beyond.max() <= WELD:
         return
     kept = (beyond > CLOSEST_ROW) | (beyond == beyond.max())
-    at = np.array([cut])
-    row = way.channel.bundle.route.frames(at).place(as_pairs(way.run.at(at)[:-1])).swapaxes(0, 1)
     order = slice(None, None, 1 if before else -1)
     yield replace(
         grid,
         positions=np.concatenate([grid.positions[kept], row][order]),
-        distances=np.concatenate([grid.distances[kept], at][order]),
+        distances=np.concatenate([grid.distances[kept], [cut]][order]),
         strained=None,
     )
 
 
-def _grids(junction: Junction) -> list[Grid]:
+def _grids(junction: Junction) -> tuple[Grid, ...]:
     """The toe's lead, the open stretch, a wedge that rises to the nose, and the nose's lead."""
     lead, nose, ways = junction.toe_lead, junction.nose, (junction.trunk, junction.branch)
     # Before the toe, the trunk's two sides stand for the two rails.
@@ -170,7 +180,7 @@ def _grids(junction: Junction) -> list[Grid]:
     )
     for rows, edges in parts:
         grids.append(_grid(junction, [trunk[:, rows], branch[:, rows]], distances[rows], edges))
-    return grids if junction.is_split else grids[::-1]
+    return tuple(grids if junction.is_split else grids[::-1])
 
 
 def _open_edges(trunk: _Half, branch: _Half) -> list[Edge]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..layout.bundle import WireGap
 from ..numeric.frames import Frames
 from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Complexes, Floats, as_pairs, dot
+from ..spec import RailSpec
 
 _MOST_REFINEMENTS = 4
 
@@ -19,23 +21,24 @@ _MOST_REFINEMENTS = 4
 class Way:
     """One rail's rows in a junction, from the toe on, in that rail's own space."""
 
-    channel: Channel
+    spec: RailSpec
     run: Run
     distances: Floats  # (n,)
+    frames: Frames
+    outline: Complexes  # (points + 1, n): the channel's profile, then the ball's centre
+    offsets: Complexes  # (wires, n)
     centres: Floats  # (n, 3): the ball's
     others: Floats  # (n, 3): the ball's centre on the other rail
     side: int = 1  # The inner one: 1 for the right, and -1 for the left.
     inset: float = 0.0  # Its inner wires resume this much later, inside the other rail's.
 
-    @cached_property
-    def frames(self) -> Frames:
-        return self.channel.bundle.route.frames(self.distances)
-
-    @cached_property
-    def outline(self) -> Complexes:
-        """(points + 1, n): the channel's profile, then the ball's centre."""
-        outline = self.run.at(self.distances)
-        return np.broadcast_to(outline, (len(outline), len(self.distances)))
+    @classmethod
+    def along(cls, channel: Channel, run: Run, path: "SeatedPath", others: Floats) -> "Way":
+        """The channel's rows at the stations of its ball's `path`."""
+        distances, frames, centres = path
+        outline, offsets = run.at(distances), channel.bundle.offsets(distances) @ (1, 1j)
+        outline = np.broadcast_to(outline, (len(outline), len(distances)))
+        return cls(channel.bundle.spec, run, distances, frames, outline, offsets, centres, others)
 
     @cached_property
     def to_other(self) -> Floats:
@@ -67,34 +70,28 @@ class Way:
 
     @property
     def ball_diameter(self) -> float:
-        return self.channel.bundle.spec.ball_diameter
+        return self.spec.ball_diameter
 
     @cached_property
     def wires(self) -> Complexes:
         """(wires, n): each wire's offset, as `place` takes it."""
-        return self.inward(self.channel.bundle.offsets(self.distances) @ (1, 1j))
+        return self.inward(self.offsets)
 
     @cached_property
     def gaps(self) -> tuple[WireGap, ...]:
         """Each inner wire stops at the toe, and resumes on its own side, clear of both balls."""
-        wires, sizes = self.wires, self.channel.profiles.sizes
+        wires, radius = self.wires, self.spec.wire_diameter / 2
         across, _, above = self.to_other.T
         to_other = np.abs(wires - (self.halfway + np.abs(across) / 2 + 1j * above))
         # The other ball may come as near a wire as this rail's own does.
-        too_near = np.minimum(sizes.reach, np.abs(wires)) - to_other
+        too_near = np.minimum(self.ball_diameter / 2 + radius, np.abs(wires)) - to_other
         lacking, gaps = np.maximum(wires.real - self.halfway, too_near), []
-        for wire in (wires[:, 0].real > sizes.wire_radius).nonzero()[0].tolist():
+        for wire in (wires[:, 0].real > radius).nonzero()[0].tolist():
             last = min(np.flatnonzero(lacking[wire] > 0)[-1], len(self.distances) - 2)
             clear = np.interp(0, -lacking[wire, last : last + 2], self.distances[last : last + 2])
             clear += np.copysign(self.inset, self.distances[1] - self.distances[0])
             gaps.append(WireGap(wire, *sorted((float(self.distances[0]), float(clear)))))
         return tuple(gaps)
-
-    @cached_property
-    def points(self) -> Floats:
-        """(points, n, 3): the channel's and the wires', which are all that the junction needs."""
-        offsets = np.vstack([self.outline, self.channel.bundle.offsets(self.distances) @ (1, 1j)])
-        return self.frames.place(as_pairs(offsets))
 
     def place(self, offsets: Complexes) -> Floats:
         """(..., n, 3) from (..., n) offsets from the ball's centre, with X toward the other."""
@@ -107,15 +104,23 @@ class Way:
         return self.side * relative.real + 1j * relative.imag
 
 
-def centres_on(channel: Channel, distances: Floats) -> tuple[Floats, Floats]:
-    """The ball's centre and the route's direction. Past the last seat, both run straight on."""
+class SeatedPath(NamedTuple):
+    """The seated ball at n distances along a route."""
+
+    distances: Floats
+    frames: Frames
+    centres: Floats  # (n, 3)
+
+
+def seated_path(channel: Channel, distances: Floats) -> SeatedPath:
+    """Past the last seat, and past the route's ends, the path runs straight on."""
     route, runs = channel.bundle.route, channel.profiles.runs
     frames = route.frames(distances)
     known = np.concatenate([run.distances for run in runs])
     seats = np.interp(distances, known, np.concatenate([run.outline[-1] for run in runs]))
     beyond = 0 * distances if route.closed else distances - route.within(distances)
     centres = frames.place(as_pairs(seats)) + frames.forward * beyond[:, None]
-    return centres, frames.forward
+    return SeatedPath(distances, frames, centres)
 
 
 def distance_of(channel: Channel, centre: Floats) -> float:
@@ -123,8 +128,8 @@ def distance_of(channel: Channel, centre: Floats) -> float:
     route = channel.bundle.route
     distance = route.nearest(centre[None])
     for _ in range(_MOST_REFINEMENTS if channel.profiles.runs else 0):
-        centres, forwards = centres_on(channel, distance)
-        ahead = dot(centre - centres, forwards)
+        _, frames, centres = seated_path(channel, distance)
+        ahead = dot(centre - centres, frames.forward)
         distance = route.within(distance + ahead)
         if abs(ahead[0]) < SAME_PLACE:
             break

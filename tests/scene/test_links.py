@@ -6,12 +6,14 @@ import pytest
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
+from wire_rail.scene.inputs.splines import write_splines
 from wire_rail.scene.rails import all_rails, children_of
 from wire_rail.scene.roll import current_trial
 from wire_rail.scene.space import rail_to_world
 from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.junctions import Case, branch_of, junction, trunk_of
 from wire_rail.tests.exchange.shapes import connected_pair, rail_along, straight, world_triangles
+from wire_rail.tests.geometry.shapes import poly
 from wire_rail.tests.scene import looking
 from wire_rail.tests.scene.looking import UNIT, select, update
 
@@ -164,6 +166,38 @@ def test_an_edit_elsewhere_on_the_trunk_leaves_the_branch_unbuilt():
     assert branch.wire_rail.links[0].distance == pytest.approx(640, abs=1)
 
 
+@pytest.mark.parametrize("merge", [False, True])
+@pytest.mark.parametrize("turned", ["object", "knots"])
+def test_the_junction_comes_along_when_the_trunk_is_turned_round_at_once(turned, merge):
+    def way(rail):
+        [meeting] = state_of(rail).model.meetings
+        return looking.transformed(meeting.way.centres, rail_to_world(rail)) / UNIT
+
+    trunk, branch = junction(BENT._replace(merge=merge))
+    before, turn = way(branch), Matrix.Rotation(2, 4, "Z")
+    if turned == "object":
+        trunk.matrix_world = turn
+    else:
+        trunk.data.transform(turn)
+        trunk.data.update_tag()
+    update()
+    to_nose = slice(25)
+    expected = looking.transformed(before, turn)
+    np.testing.assert_allclose(way(branch)[to_nose], expected[to_nose], atol=0.5)
+
+
+def test_a_toe_on_a_second_spline_is_pinned_too():
+    trunk, other = y_of_rails(np.radians(18))
+    trunk.data.splines.clear()
+    write_splines(trunk.data, [poly((x, 0, 0), (x, 1200, 0)) for x in (-900, 0)], UNIT)
+    ops.connect(to="SIDE")
+    for knot in trunk.data.splines[1].points:
+        knot.co += Vector((50, 100, 0, 0)) * UNIT
+    assert_open(other, trunk)
+    assert ball_path(other)[0] == pytest.approx((50, 400, SEAT), abs=0.05)
+
+
+@pytest.mark.parametrize("merge", [False, True])
 def test_distance_slides_the_junction_along_the_trunk():
     trunk, branch = junction(Case(slope=0))
     branch.wire_rail.links[0].distance = 120
@@ -180,7 +214,7 @@ def test_one_update_carries_the_trunks_pins_into_both_rails():
     trunk.data.splines[0].points[0].co.y -= 150 * UNIT
     update()
     [own], [other] = (state_of(rail).model.meetings for rail in (trunk, branch))
-    assert own.junction.first is other.junction
+    assert own.junction is other.junction
     models = [state_of(rail).model for rail in (trunk, branch)]
     assert not messages(trunk) + messages(branch)
     assert [state_of(rail).model for rail in (trunk, branch)] == models
