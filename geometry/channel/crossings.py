@@ -7,7 +7,7 @@ import numpy as np
 
 from ..numeric.stretches import covered, united
 from ..numeric.tolerances import TINY
-from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, unit
+from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, unit
 from ..route.pinches import with_legs
 from ..route.route import LONGEST_FOLD, Route
 from .grids import Grid, stitching
@@ -36,14 +36,16 @@ def untangled(
         np.zeros(size, bool) if grid.strained is None else grid.strained.ravel()
         for grid, size in zip(grids, sizes, strict=True)
     ])  # fmt: skip
-    is_whole = ~_inside(distances, np.reshape(broken, (-1, 2)), route)
+    is_whole = ~covered(distances, np.reshape(broken, (-1, 2)))
     suspect &= is_whole
-    in_legs = _inside(distances, _legs(route, distances[0], distances[-1], reach), route)
-    searched = suspect | (in_legs & is_whole)
-    # Faces further along are left alone: they cross only where the route runs into itself.
-    nearby = _inside(distances, distances[suspect, None] + (-reach, reach), route) | searched
-    if not nearby.any():
+    legs = _legs(route, distances[0], distances[-1], reach)
+    points = np.concatenate([grid.positions.reshape(-1, 3) for grid in grids])
+    searched = (suspect | _trespassing(points, distances, legs, route)) & is_whole
+    if not searched.any():
         return grids, np.empty((0, 2))
+    # Faces further along are left alone: they cross only where the route runs into itself.
+    around = distances[suspect, None] + (-reach, reach)
+    nearby = covered(distances, np.vstack([_in_laps(around, route), legs]))
     for rounds_left in reversed(range(MAX_ROUNDS)):
         mesh, targets, slivers = stitching(grids, route.closed)
         unwelded = mesh.topology.triangles
@@ -71,14 +73,30 @@ def _legs(route: Route, first: float, last: float, reach: float) -> Floats:
     steps = np.column_stack(route.steps_tighter_than(reach))
     if not route.closed:
         steps = steps[(steps[:, 1] >= first) & (steps[:, 0] <= last)]
-    return with_legs(route, united(steps), reach, LONGEST_FOLD * reach)
+    return _in_laps(with_legs(route, united(steps), reach, LONGEST_FOLD * reach), route)
 
 
-def _inside(distances: Floats, stretches: Floats, route: Route) -> Bools:
-    """Which distances lie in one of the (n, 2) stretches, in any lap."""
-    if route.closed:
-        stretches = np.concatenate([stretches - route.length, stretches, stretches + route.length])
-    return covered(distances, stretches)
+def _in_laps(stretches: Floats, route: Route) -> Floats:
+    """Round a closed route, with the same stretches a lap before and a lap after."""
+    laps = (-route.length, 0.0, route.length) if route.closed else (0.0,)
+    return np.concatenate([stretches + lap for lap in laps])
+
+
+def _trespassing(points: Floats, distances: Floats, legs: Floats, route: Route) -> Bools:
+    """Which points of one leg lie on the other's side of a plane between the two.
+
+    Faces that keep to their own sides cannot cross. The plane passes through the middle of the
+    bend, square to the line between the legs' far ends.
+    """
+    middles = legs.mean(axis=1)
+    starts, apexes, ends = (route.frames(at).origin for at in (legs[:, 0], middles, legs[:, 1]))
+    firsts, stops = distances.searchsorted(legs.T)
+    bend, place = ragged_range(stops - firsts)
+    inside = firsts[bend] + place
+    beyond = dot(points[inside] - apexes[bend], unit(ends - starts)[bend])
+    trespassing = np.zeros(len(points), bool)
+    trespassing[inside[np.where(distances[inside] < middles[bend], beyond, -beyond) > TOUCH]] = True
+    return trespassing
 
 
 def _crossing_pairs(corners: Floats, suspect: Bools) -> Ints:
