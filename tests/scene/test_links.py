@@ -197,7 +197,6 @@ def test_a_toe_on_a_second_spline_is_pinned_too():
     assert ball_path(other)[0] == pytest.approx((50, 400, SEAT), abs=0.05)
 
 
-@pytest.mark.parametrize("merge", [False, True])
 def test_distance_slides_the_junction_along_the_trunk():
     trunk, branch = junction(Case(slope=0))
     branch.wire_rail.links[0].distance = 120
