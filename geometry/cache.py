@@ -11,6 +11,7 @@ import numpy as np
 _Arguments = TypeVarTuple("_Arguments")
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
+_SCALARS = (int, float, complex, str)
 
 
 @dataclass
@@ -85,9 +86,8 @@ def read_only(value: _Result) -> _Result:
     """Locks an array, or the arrays in a tuple or a dataclass, so that it is safe to share."""
     if isinstance(value, np.ndarray):
         value.flags.writeable = False
-    elif isinstance(value, tuple):
-        for item in value:
-            read_only(item)
-    elif is_dataclass(value):
-        read_only(tuple(vars(value).values()))
+    elif isinstance(value, tuple) or is_dataclass(value):
+        for item in value if isinstance(value, tuple) else vars(value).values():
+            if not isinstance(item, _SCALARS):  # Most are, and a call for each would be slow.
+                read_only(item)
     return value
