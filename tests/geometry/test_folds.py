@@ -133,3 +133,17 @@ def test_a_sloping_corner_past_a_right_angle_keeps_its_channel_whole(rails, degr
     assert all(problem.level < Level.ERROR for problem in collider.problems)
     assert soundness.islands(collider.mesh).max() == 0
     assert not len(soundness.crossings(collider.mesh))
+
+
+@pytest.mark.parametrize("start", range(1200, 2900, 53))
+def test_wires_run_whole_and_true_from_pinch_to_pinch_wherever_a_transition_lies(start):
+    spline = shapes.poly((-4000, 0, 0), (0, 0, 0), (0, 6000, 0), (4000, 6000, 0))
+    narrow, wide = (
+        shapes.layout(4000 + start + at, (-x, 0), (x, 0)) for at, x in ((0, 15), (12, 22))
+    )
+    render = RailModel((spline,), shapes.laid(narrow, narrow, wide)).render
+    assert not render.problems
+    soundness.assert_sound_tubes(render.mesh, count=2)
+    for line, side in zip(soundness.centre_lines(render.mesh), (-1, 1), strict=True):
+        expected = np.array([(15, start - 30, 0), (22, start + 40, 0), (22, 5900, 0)])
+        assert soundness.distance_to(line, expected * (side, 1, 1)).max() < 0.01
