@@ -18,7 +18,7 @@ from ..scene.state import state_of
 
 WIDTH, LENGTH = 1000, 2000
 HANDOVER, KICK = 1.5, 2.2  # Metres a second.
-_START, _END = 0.0, 1e9  # A route stops at its end.
+_END = 1e9  # A route stops at its end.
 
 _RAMP = bezier(
     np.array([(130, 500, 0), (130, 1600, 300), (330, 1830, 312), (430, 1830, 308)], float),
@@ -90,11 +90,10 @@ def _add_spiral(context: Context, habitrail: Object) -> None:
     bpy.ops.wire_rail.branch(distance=430, side="RIGHT")
     split = context.object
     split.name, split.wire_rail.diverted = "Split", True
-    place, heading = _pose(split, _END)
-    bpy.ops.wire_rail.add_starting_point(kind="SPIRAL", turns=1, drop=place.z - 20, clockwise=True)
+    drop = _pose(split, _END)[0].z - 20
+    bpy.ops.wire_rail.add_starting_point(kind="SPIRAL", turns=1, drop=drop, clockwise=True)
     spiral = context.object
-    _put(spiral, _START, place, heading)
-    _connect(context, spiral, split)
+    _connect(context, spiral, split, carry=True)
     _dress(context, spiral, "FLAP", end="END")
 
 
@@ -103,18 +102,15 @@ def _add_up_kicker(context: Context, habitrail: Object) -> None:
     bpy.ops.wire_rail.branch(distance=1550, side="LEFT", merge=True)
     merge = context.object
     merge.name = "Merge"
-    place, heading = _pose(merge, _START)
     bpy.ops.wire_rail.add_starting_point(kind="UP_KICKER")
     kicker = context.object
     kicker.wire_rail.roll.entry_speed = KICK
-    rise = place.z + 12 - _pose(kicker, _END)[0].z
+    _connect(context, kicker, merge, carry=True)
     bpy.ops.object.mode_set(mode="EDIT")
-    bpy.ops.curve.select_all(action="SELECT")
+    bpy.ops.curve.select_all(action="DESELECT")
     bpy.ops.curve.de_select_first()
-    bpy.ops.transform.translate(value=(0, 0, rise * UNIT))
+    kicker.wire_rail.knot_height = 0
     bpy.ops.object.mode_set(mode="OBJECT")
-    _put(kicker, _END, place + Vector((0, 0, 12)), heading)
-    _connect(context, kicker, merge)
 
 
 def _add_guides(context: Context) -> None:
@@ -135,9 +131,9 @@ def _dress(context: Context, rail: Object, kind: str, **values: object) -> Prope
     return fixture
 
 
-def _connect(context: Context, rail: Object, target: Object) -> None:
+def _connect(context: Context, rail: Object, target: Object, *, carry: bool = False) -> None:
     select_only(context, [target, rail])
-    bpy.ops.wire_rail.connect()
+    bpy.ops.wire_rail.connect(carry=carry)
 
 
 def _pose(rail: Object, distance: float) -> tuple[Vector, float]:
@@ -148,12 +144,6 @@ def _pose(rail: Object, distance: float) -> tuple[Vector, float]:
     frame = model.routes[0].frames(distance)
     forward = matrix.to_3x3() @ Vector(frame.forward[0])
     return matrix @ Vector(frame.origin[0]) / UNIT, atan2(forward.y, forward.x)
-
-
-def _put(rail: Object, distance: float, place: Vector, heading: float) -> None:
-    """Turns and moves the rail until its route has this place and heading at `distance`."""
-    rail.rotation_euler.z += heading - _pose(rail, distance)[1]
-    rail.location += (place - _pose(rail, distance)[0]) * UNIT
 
 
 def _post(context: Context, rail: Object, distance: float) -> Object:

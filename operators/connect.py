@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 import bpy
-from bpy.props import EnumProperty
-from bpy.types import Context, Object
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty
+from bpy.types import Context, Object, OperatorProperties
+from mathutils import Matrix
 
-from ..geometry.edit.connect import Carrier, RouteEnd, connected, end_frame, open_ends, pose_of
+from ..geometry.edit.connect import (
+    Carrier,
+    Pose,
+    RouteEnd,
+    connected,
+    end_frame,
+    open_ends,
+    pose_of,
+)
 from ..geometry.edit.landing import pose_beside
 from ..geometry.junction.way import distance_of
 from ..geometry.numeric.vectors import norm, scale_of, transformed
@@ -19,8 +31,9 @@ from ..scene.inputs.knots import write_knots
 from ..scene.joining import check_movable
 from ..scene.links import add_link, matrix_between
 from ..scene.rails import is_carrier, is_local, selected_rails
-from ..scene.space import check_not_flattened
-from .editing import ObjectModeOperator, routed_model
+from ..scene.space import check_not_flattened, rail_to_world, world_matrix
+from .editing import ObjectModeOperator, routed_model, unlinked_ends
+from .moving import ancestors, check_free, place
 
 NEAR_END = 4.0  # Ball diameters. So near an end, Nearest never takes the side.
 
@@ -61,6 +74,29 @@ def _ends(model: Carrier, choice: str) -> list[RouteEnd]:
     return [end for end in open_ends(model) if choice != ("END" if end.is_start else "START")]
 
 
+def _fitness(rail: Object, choice: _Choice) -> tuple[bool, bool]:
+    """Whether both ends are free, and whether the ball can ride across."""
+    own = "START" if choice.end.is_start else "END"
+    are_free = own in unlinked_ends(rail) and choice.to in unlinked_ends(choice.other)
+    return are_free, own != choice.to
+
+
+def _carry(rail: Object, other: Object, model: Carrier, end: RouteEnd, pose: Pose) -> None:
+    """Brings the end to `pose`, in the rail's space, and bends only its slope and bank."""
+    check_free(rail)
+    if rail in ancestors(other):
+        raise RefusedError(f'"{other.name}" is its child, and would move with it.')
+    to_world = np.array(rail_to_world(rail), float)
+    now, wanted = (each.transformed(to_world) for each in (pose_of(model, end), pose.reversed))
+    # In plan, as complex numbers, the turn that fits axes a to b best is the angle of Σ conj(a)·b.
+    angle = np.angle(np.vdot(*(each.axes[:, :2] @ (1, 1j) for each in (now, wanted))))
+    turn = Matrix.Rotation(angle, 4, "Z")
+    move = Matrix.Translation(wanted.centre) @ turn @ Matrix.Translation(-now.centre)
+    back = np.linalg.solve(np.array(move) @ to_world, to_world)
+    write_knots(rail, *connected(model, end, pose.transformed(back)))
+    place(rail, move @ world_matrix(rail), rail.scale.copy())
+
+
 class WIRE_RAIL_OT_connect(ObjectModeOperator):
     """Lead an end of the active rail into the other selected rail, and keep it there"""
 
@@ -76,6 +112,16 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
         items=(*_ENDS, ("SIDE", "Side", "A split for a start, and a merge for an end")),
         options={"SKIP_SAVE"},
     )
+    carry: BoolProperty(
+        name="Carry",
+        description="Move and turn the whole active rail to a free end of the other selected "
+        "rail, and connect them",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, _context: Context, properties: OperatorProperties) -> str:
+        return properties.bl_rna.properties["carry"].description if properties.carry else ""
 
     @classmethod
     def objection(cls, rail: Object | None) -> str:
@@ -103,8 +149,12 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
             else:
                 pose = pose_of(target, RouteEnd(route, to == "START"))
         into_rail = matrix_between(other, rail, context.evaluated_depsgraph_get())
+        pose = pose.transformed(into_rail)
         with _naming(rail):
-            write_knots(rail, *connected(model, end, pose.transformed(into_rail)))
+            if self.carry:
+                _carry(rail, other, model, end, pose)
+            else:
+                write_knots(rail, *connected(model, end, pose))
         if is_local(other):
             add_link(rail, end, other, to, route).distance = distance
         else:
@@ -122,13 +172,16 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
             raise RefusedError(f'"{rail.name}" is a closed route, so it has no end to connect.')
         choices = [each for other in others for each in self._choices(rail, model, other)]
         choices.sort(key=lambda choice: choice.gap)
+        if self.carry:  # The rail may stand anywhere, so gaps only break ties.
+            choices.sort(key=partial(_fitness, rail), reverse=True)
         side = next((each for each in choices if each.to == "SIDE"), None)
         end = next((each for each in choices if each.to != "SIDE"), None)
         if self.to == "SIDE":
             if side is None:
                 raise RefusedError("A side takes two wire rails of this file, that hold the ball.")
             return side
-        if side and self.to == "NEAREST" and (not end or end.gap > max(NEAR_END, 2 * side.gap)):
+        farthest = inf if self.carry or not side else max(NEAR_END, 2 * side.gap)
+        if side and self.to == "NEAREST" and (not end or end.gap > farthest):
             return side
         if end is None:
             raise RefusedError(

@@ -10,6 +10,7 @@ from ..geometry.model import Model
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..scene.build import make_current
+from ..scene.links import links_to, live_links
 from .base import RailOperator
 
 
@@ -30,6 +31,12 @@ def wire_model(rail: Object) -> RailModel:
 def first_bundle(rail: Object) -> Bundle:
     """Every spline has the same layouts, so the tools measure along the first."""
     return wire_model(rail).bundles[0]
+
+
+def unlinked_ends(rail: Object) -> set[str]:
+    """Those of "START" and "END" that follow no other rail, and that none follows."""
+    leading = {"START" if link.is_start else "END" for link in live_links(rail)}
+    return {"START", "END"} - leading - {link.to for _, link in links_to(rail)}
 
 
 class ObjectModeOperator(RailOperator):

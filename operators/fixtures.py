@@ -16,8 +16,8 @@ from ..properties.moves import flipped, negated, shifted
 from ..properties.updates import tag_owner
 from ..scene.build import make_current
 from ..scene.inputs.specs import read
-from ..scene.links import links_to, live_links
 from .base import RailOperator
+from .editing import unlinked_ends
 
 
 class WIRE_RAIL_OT_fixture_add(RailOperator):
@@ -64,7 +64,7 @@ def _move_to_free_end(rail: Object) -> None:
     settings = rail.wire_rail
     fitting, index = settings.active_fixture, settings.active_fixture_index
     has_pair = issubclass(FIXTURE_KINDS[fitting.kind].shape, PairShape)
-    ends = sorted(_unlinked_ends(rail), key=lambda end: end != fitting.end) or [fitting.end]
+    ends = sorted(unlinked_ends(rail), key=lambda end: end != fitting.end) or [fitting.end]
     first_wires = range(1, max(settings.rails, 2), 2) if has_pair else [1]
     places = [(end, wire) for end in ends for wire in first_wires]
     for end, wire in [*places, places[0]]:
@@ -74,11 +74,6 @@ def _move_to_free_end(rail: Object) -> None:
         problems = make_current(rail).render.problems
         if not any(each.fixture == index and each.level > Level.NOTE for each in problems):
             return
-
-
-def _unlinked_ends(rail: Object) -> set[str]:
-    leading = {"START" if link.is_start else "END" for link in live_links(rail)}
-    return {"START", "END"} - leading - {link.to for _, link in links_to(rail)}
 
 
 def _model_if_routed(rail: Object) -> RailModel | None:

@@ -2,19 +2,16 @@
 
 from math import isfinite
 
-import numpy as np
 from bpy.props import EnumProperty, FloatProperty
 from bpy.types import Context, Object, OperatorProperties
 from mathutils import Matrix, Vector
 
 from ..geometry.problems import RefusedError
-from ..properties.animation import animated_paths
 from ..scene.build import make_all_current
-from ..scene.rails import is_local, selected_rails
-from ..scene.space import check_not_flattened, world_matrix
+from ..scene.rails import selected_rails
+from ..scene.space import world_matrix
 from .editing import ObjectModeOperator
-
-_PLACING = ("location", "rotation", "scale", "delta_")
+from .moving import ancestors, check_free, place
 
 
 def _table_centre(context: Context) -> Vector:
@@ -26,37 +23,14 @@ def _table_centre(context: Context) -> Vector:
     return Vector()
 
 
-def _check_free(rail: Object) -> None:
-    if not is_local(rail):
-        raise RefusedError(f'"{rail.name}" comes from a library. Make it local first.')
-    if rail.constraints or any(path.startswith(_PLACING) for path in animated_paths(rail)):
-        raise RefusedError(
-            f'Keyframes or constraints hold "{rail.name}" in place. Parent it to an empty, and '
-            "give that a negative scale."
-        )
-    check_not_flattened(rail)
-
-
-def _place(rail: Object, matrix: Matrix, axis: int) -> None:
-    """Changes the sign of one scale, where Blender would change all three and turn it over."""
-    scale = rail.scale.copy()
-    scale[axis] *= -1
-    rail.matrix_world = matrix @ Matrix.Diagonal(np.sign(scale * rail.delta_scale)).to_4x4()
-    rail.scale = np.copysign(rail.scale, scale)
-
-
 def _keep_hooks(rail: Object, reflection: Matrix) -> None:
     """Hooks stay where they are, and their knots go to the image like the rest."""
     for hook in (each for each in rail.modifiers if each.type == "HOOK" and each.object):
-        if rail not in _ancestors(hook.object):
+        if rail not in ancestors(hook.object):
             held = world_matrix(hook.object)
             if hook.subtarget and hook.object.pose:
                 held = held @ hook.object.pose.bones[hook.subtarget].matrix
             hook.matrix_inverse = held.inverted_safe() @ reflection @ held @ hook.matrix_inverse
-
-
-def _ancestors(obj: Object) -> list[Object]:
-    return [obj.parent, *_ancestors(obj.parent)] if obj.parent else []
 
 
 def _forget_centre(properties: OperatorProperties, _context: Context) -> None:
@@ -88,7 +62,7 @@ class WIRE_RAIL_OT_mirror(ObjectModeOperator):
     def run_on(self, context: Context, rail: Object) -> None:
         rails, axis = selected_rails(context) or [rail], "XY".index(self.axis)
         for each in rails:
-            _check_free(each)
+            check_free(each)
         unit_length = rail.wire_rail.unit_length
         centre = self.centre * unit_length
         if not self.properties.is_property_set("centre"):
@@ -101,8 +75,10 @@ class WIRE_RAIL_OT_mirror(ObjectModeOperator):
         for each in rails:
             _keep_hooks(each, reflection)
         for each in rails:
-            if not any(ancestor in rails for ancestor in _ancestors(each)):
-                _place(each, reflection @ world_matrix(each), axis)
+            if not any(ancestor in rails for ancestor in ancestors(each)):
+                signs = each.scale.copy()
+                signs[axis] *= -1
+                place(each, reflection @ world_matrix(each), signs)
         make_all_current(rails)
 
 

@@ -10,8 +10,8 @@ from mathutils import Matrix, Vector
 
 from ..geometry.edit.grade import graded
 from ..geometry.problems import RefusedError
+from ..properties.knots import selected_in
 from ..scene.inputs.knots import read_knots, write_knots
-from ..scene.inputs.splines import knots_of
 from ..scene.space import check_not_flattened, rail_to_world
 from .base import RailOperator
 from .editing import ObjectModeOperator, routed_model
@@ -19,13 +19,8 @@ from .editing import ObjectModeOperator, routed_model
 
 def _selected_stretches(rail: Object) -> dict[int, tuple[int, int]]:
     """The first and last selected knot of each spline that has two."""
-    stretches = {}
-    for index, spline in enumerate(rail.data.splines):
-        flag = "select_control_point" if spline.type == "BEZIER" else "select"
-        selected = [n for n, knot in enumerate(knots_of(spline)) if getattr(knot, flag)]
-        if len(selected) > 1:
-            stretches[index] = (selected[0], selected[-1])
-    return stretches
+    selections = enumerate(map(selected_in, rail.data.splines))
+    return {index: (knots[0], knots[-1]) for index, knots in selections if len(knots) > 1}
 
 
 @contextmanager

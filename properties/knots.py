@@ -12,7 +12,7 @@ from bpy.props import (
     IntProperty,
     StringProperty,
 )
-from bpy.types import Object, PropertyGroup, SplinePoint, bpy_struct
+from bpy.types import Object, PropertyGroup, Spline, SplinePoint, bpy_struct
 from mathutils import Vector
 
 from .updates import IN_UNITS, OVERRIDABLE, tag_owner
@@ -28,14 +28,20 @@ class KnotRadius(PropertyGroup):
     radius: FloatProperty(min=0.0, options={"HIDDEN"})
 
 
+def selected_in(spline: Spline) -> list[int]:
+    """The numbers of the spline's selected knots."""
+    knots = spline.bezier_points or spline.points
+    selected = np.empty(len(knots), bool)
+    knots.foreach_get("select_control_point" if spline.bezier_points else "select", selected)
+    return list(selected.nonzero()[0].tolist())
+
+
 def selected_knots(rail: Object) -> Iterator[tuple[int, bpy_struct]]:
-    """Each with its number, counted through all the splines."""
+    """The selected knots, each with its number, counted through all the splines."""
     first = 0
     for spline in rail.data.splines if rail.type == "CURVE" else ():  # Every object has settings.
         knots = spline.bezier_points or spline.points
-        selected = np.empty(len(knots), bool)
-        knots.foreach_get("select_control_point" if spline.bezier_points else "select", selected)
-        yield from ((first + number, knots[number]) for number in selected.nonzero()[0].tolist())
+        yield from ((first + number, knots[number]) for number in selected_in(spline))
         first += len(knots)
 
 

@@ -89,3 +89,44 @@ def test_an_end_with_no_seat_is_named_and_nothing_moves(target):
 def test_one_rail_alone_says_what_to_select(rail):
     with pytest.raises(RuntimeError, match="Select the rail to connect to"):
         ops.connect()
+
+
+@pytest.mark.parametrize("name", MOVED)
+@pytest.mark.parametrize("scale", [(1, 1, 1), (1.2, -0.9, 1)])
+def test_carry_moves_the_rail_upright_and_bends_only_its_end(target, name, scale):
+    rail = rail_along(MOVED[name], matrix=Matrix.Translation((-2, 1, 0.3)))
+    rail.scale = scale
+    before = read_knots(rail)[0].points
+    looking.select(target, rail)
+    ops.connect(end="END", carry=True)
+    assert_joined(rail, "END", target, "START")
+    np.testing.assert_allclose(rail.scale, scale, rtol=1e-5)
+    np.testing.assert_allclose(rail.rotation_euler[:2], 0, atol=1e-6)
+    if read_knots(rail)[0].kind == "BEZIER":  # The end swings round the seated ball.
+        assert np.linalg.norm(read_knots(rail)[0].points - before, axis=1).max() < 2 * REACH
+
+
+@pytest.mark.parametrize("merge", [False, True])
+def test_carry_takes_a_finished_rail_to_a_branchs_free_end(rail, merge):
+    looking.set_length(rail, 900)
+    ops.branch(merge=merge)
+    branch = bpy.context.object
+    ops.add_starting_point(kind="UP_KICKER" if merge else "SPIRAL")
+    carried = bpy.context.object
+    length = state_of(carried).model.routes[0].length
+    looking.select(branch, carried)
+    ops.connect(carry=True)
+    (link,) = carried.wire_rail.links
+    assert (link.target, link.is_start, link.to) == (branch, not merge, "START" if merge else "END")
+    assert state_of(carried).model.routes[0].length == pytest.approx(length, abs=4)
+    assert not state_of(carried).errors
+
+
+def test_a_keyed_rail_is_not_carried(target):
+    rail = rail_along(ROUTES["bezier"])
+    rail.keyframe_insert("location")
+    before = read_knots(rail)
+    looking.select(target, rail)
+    with pytest.raises(RuntimeError, match="Keyframes or constraints hold"):
+        ops.connect(carry=True)
+    assert read_knots(rail) == before
