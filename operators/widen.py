@@ -5,6 +5,7 @@ from bpy.types import Context, Object
 
 from ..geometry.edit.widen import widened
 from ..geometry.problems import RefusedError
+from ..properties.edit_mode import include_objects_in_undo
 from .base import RailOperator
 from .editing import routed_model
 
@@ -33,6 +34,7 @@ class WIRE_RAIL_OT_widen_bend(RailOperator):
                 points[knot].handle_left_type = points[knot].handle_right_type = "VECTOR"
         first = sum(len(spline.points) for spline in model.splines[:index])
         rail.wire_rail.set_knot_radii(dict.fromkeys((first + knots).tolist(), radius))
+        include_objects_in_undo()
         self.report({"INFO"}, f"The bend's radius is now {radius:g}, or as near as its legs allow.")
 
 

@@ -15,7 +15,9 @@ from .widgets import draw_message
 
 def _draw_beginnings(layout: UILayout) -> None:
     """Every way to get a rail."""
-    layout.operator("wire_rail.add", text="Add Straight Rail", icon="ADD")
+    column = layout.column(align=True)
+    column.operator("wire_rail.add", text="Add Straight Rail", icon="ADD")
+    column.operator("wire_rail.add_ramp", icon="ADD")
     column = layout.column(align=True)
     column.label(text="Or start from a finished one")
     column.operator_enum("wire_rail.add_starting_point", "kind")
@@ -57,12 +59,14 @@ class WIRE_RAIL_PT_route(RailPanel):
             length = sum(route.length for route in model.routes)
             draw_message(layout, context, f"Length: {length:,.1f} units")
         settings, column = rail.wire_rail, layout.column()
-        column.prop(settings, "bend_radius")
-        if rail.mode == "EDIT":
+        is_edited = context.edit_object == rail
+        fields = rail.data.wire_rail_fields if is_edited else settings
+        column.prop(fields, "bend_radius")
+        if is_edited:
             column = column.column(align=True)
             column.enabled = any(selected_knots(rail))
-            column.prop(settings, "knot_height")
-            column.prop(settings, "knot_radius")
+            column.prop(fields, "knot_height")
+            column.prop(fields, "knot_radius")
         tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         tools.operator("wire_rail.grade_heights")
         tools.operator("wire_rail.center_pivot")
@@ -70,6 +74,7 @@ class WIRE_RAIL_PT_route(RailPanel):
         tools.operator("wire_rail.mirror")
         if settings.kind != "TRACK":
             tools.operator("wire_rail.connect")
+            tools.operator("wire_rail.connect", text="Carry").carry = True
         if mesh_to_world(rail).is_negative:
             layout.label(text="Mirrored: left and right swap", icon="MOD_MIRROR")
 
