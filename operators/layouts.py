@@ -12,11 +12,12 @@ from ..geometry.problems import RefusedError
 from ..geometry.spec import Wire
 from ..properties.animation import finish_copy, move_settings, remove_item, reorder_animation
 from ..properties.assigning import assign
+from ..properties.fixtures import RailFixture
 from ..properties.layouts import RailLayout
 from ..properties.moves import Move, flipped, shifted
 from ..properties.updates import tag_owner
 from .base import RailOperator
-from .editing import first_bundle
+from .editing import first_bundle, routed_model
 
 
 class LayoutOperator(RailOperator):
@@ -135,30 +136,31 @@ class WIRE_RAIL_OT_layout_apply_to_all(LayoutOperator):
 
 
 def _placed_item(rail: Object, path: str) -> PropertyGroup:
-    for item in (*rail.wire_rail.layouts, *rail.wire_rail.fixtures):
+    settings = rail.wire_rail
+    for item in (*settings.layouts, *settings.fixtures, *settings.widths):
         if item.path_from_id() == path:
             return item
-    raise RefusedError(f'The rail has no layout or support at "{path}".')
+    raise RefusedError(f'The rail has no layout, support or width at "{path}".')
 
 
-class WIRE_RAIL_OT_measure_from(LayoutOperator):
+class WIRE_RAIL_OT_measure_from(RailOperator):
     """Measure from this end of the route. The place stays the same until the route changes"""
 
     bl_idname = "wire_rail.measure_from"
     bl_label = "Measure From"
     bl_options = {"UNDO", "INTERNAL"}
 
-    item: StringProperty(name="Item", description="The path from the rail to a layout or support")
+    item: StringProperty(name="Item", description="Its path from the rail")
     from_end: BoolProperty(name="From End", description="Measure back from the route's end")
 
     def run_on(self, _context: Context, rail: Object) -> None:
-        item, length = _placed_item(rail, self.item), first_bundle(rail).route.length
+        item, length = _placed_item(rail, self.item), routed_model(rail).routes[0].length
         if item.from_end == self.from_end:
             return
         if item.distance > length + 1e-3:
             raise RefusedError("It lies off the route. Lower its Distance first.")
         # A support's copies repeat away from its end, so the last one becomes the first.
-        furthest = item.distance if isinstance(item, RailLayout) else item.last_distance(length)
+        furthest = item.last_distance(length) if isinstance(item, RailFixture) else item.distance
         across = Move("distance", "distance", -1.0, length - furthest + item.distance)
         move_settings(item, [across, flipped("from_end")])
 

@@ -12,6 +12,7 @@ class WIRE_RAIL_MT_add(Menu):
 
     def draw(self, _context: Context) -> None:
         self.layout.operator("wire_rail.add", text="Straight Rail", icon="CURVE_PATH")
+        self.layout.operator("wire_rail.add_ramp", text="Ramp", icon="IPO_EASE_IN")
         self.layout.separator()
         self.layout.operator_context = "INVOKE_REGION_WIN"  # Spiral asks for its size.
         self.layout.operator_enum("wire_rail.add_starting_point", "kind")

@@ -5,7 +5,7 @@ from bpy.types import Context, Object, PropertyGroup, UILayout, UIList
 from ..properties.ramp import RampWidth
 from .base import RailPanel
 from .meshes import ColliderPanel
-from .widgets import draw_list
+from .widgets import draw_list, draw_place
 
 
 class WIRE_RAIL_UL_widths(UIList):
@@ -36,8 +36,9 @@ class WIRE_RAIL_PT_ramp(RailPanel):
         buttons.operator("wire_rail.width_remove", text="", icon="REMOVE")
         if settings.widths:
             column = layout.column()
-            for name in ("width", "distance", "from_end", "pinned"):
-                column.prop(settings.widths[settings.chosen_width_index], name)
+            chosen = settings.widths[settings.chosen_width_index]
+            column.prop(chosen, "width")
+            draw_place(column, chosen)
         for side, wall in (("Left", settings.left_wall), ("Right", settings.right_wall)):
             column = layout.column(align=True)
             column.prop(wall, "height", text=f"{side} Wall")

@@ -112,7 +112,7 @@ def labelled_row(layout: UILayout, label: str) -> UILayout:
 
 
 def draw_place(layout: UILayout, item: PropertyGroup) -> None:
-    """Where a layout or a support is, and what holds it there. Changing end keeps its place."""
+    """Where a layout, support or width is, and what holds it. Changing end keeps its place."""
     layout.prop(item, "distance")
     row = labelled_row(layout, "From")
     for text, from_end in (("Start", False), ("End", True)):

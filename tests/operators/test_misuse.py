@@ -36,7 +36,7 @@ def test_a_layout_added_to_the_list_gets_wires_with_its_distance(rail):
 
 @pytest.mark.parametrize("item", ["", "wire_rail.layouts[1]", "wire_rail.rails", "data"])
 def test_measuring_from_something_that_has_no_place(rail, item):
-    with pytest.raises(RuntimeError, match=r"^Error: The rail has no layout or support"):
+    with pytest.raises(RuntimeError, match=r"^Error: The rail has no layout, support or width"):
         ops.measure_from(item=item, from_end=True)
 
 
