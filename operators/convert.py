@@ -5,6 +5,7 @@ from bpy.types import Context, Object
 
 from ..scene.build import make_current
 from ..scene.create import make_rail
+from ..scene.inputs.splines import fit_knot_sizes
 from ..scene.kinds import PRESETS
 from ..scene.rails import is_local, select_only
 from ..scene.tracing import TRACERS, lines_of, traced
@@ -94,6 +95,8 @@ class WIRE_RAIL_OT_convert(BallSizeOperator):
             sized = settings.is_property_set("unit_length") and settings.kind == preset.kind
             size = settings.unit_size if sized and not resize else unit_size
             make_rail(context, curve, preset=self.preset, unit_size=size)
+            if curve.data.users == 1 and not (curve.data.library or curve.data.shape_keys):
+                fit_knot_sizes(curve.data, settings.unit_length)
         for curve in curves:
             for problem in make_current(curve).errors:
                 self.report({"WARNING"}, f"{curve.name}: {problem}")

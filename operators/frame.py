@@ -63,9 +63,10 @@ class WIRE_RAIL_OT_view_section(ViewOperator):
         frame = bundle.route.frames(bundle.layout_distances[settings.chosen_layout_index])
         offsets = np.array([wire.offset for wire in settings.active_layout.wires])
         self.frame(context, rail, frame.place(offsets), 0.7 * settings.ball_diameter)
-        axes = np.concatenate([frame.right, frame.up, -frame.forward]).T
-        view = context.space_data.region_3d
-        view.view_rotation = rail_to_world(rail).to_quaternion() @ Matrix(axes).to_quaternion()
+        to_world, view = rail_to_world(rail).to_3x3(), context.space_data.region_3d
+        forward, up = (to_world @ Vector(axis[0]) for axis in (frame.forward, frame.up))
+        # Right is found afresh, since a mirrored rail's lies to the left.
+        view.view_rotation = Matrix((forward.cross(up), up, -forward)).transposed().to_quaternion()
         view.view_perspective = "ORTHO"
         context.window_manager.wire_rail.edit_section = True
 

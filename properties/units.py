@@ -70,12 +70,12 @@ def _scale_route(rail: Object, factor: float) -> None:
     if curve.users > 1 or curve.library or curve.is_editmode or _is_driven(rail):
         rail.scale *= factor  # The points are not this rail's alone to move.
         return
-    knots = [spline.bezier_points or spline.points for spline in curve.splines]
+    # Where a knot's Radius is in use, it is a factor, and would scale whatever follows the path.
+    knots = [spline.bezier_points or spline.points for spline in curve.splines if curve.use_radius]
     radii = [np.empty(len(points), np.float32) for points in knots]
     for points, radius in zip(knots, radii, strict=True):
         points.foreach_get("radius", radius)
     curve.transform(Matrix.Scale(factor, 4), shape_keys=True)
-    # A radius is a factor, which would scale whatever follows the path.
     for points, radius in zip(knots, radii, strict=True):
         points.foreach_set("radius", radius)
 

@@ -11,6 +11,8 @@ from ...geometry.edit.knots import in_line, knot_vectors, straight_ends
 from ...geometry.numeric.vectors import Floats
 from ...geometry.route.cubics import MAX_COORDINATE
 from ...geometry.route.spline import Spline
+from ...geometry.spec import RailSpec
+from ..bulk import read_all
 from ..space import curve_to_rail
 from .specs import check_finite
 
@@ -68,27 +70,17 @@ def read_splines(curve: Curve, scale: Floats) -> tuple[Spline, ...]:
 
 def _read_bezier(spline: bpy.types.Spline, scale: Floats) -> Spline:
     knots = spline.bezier_points
-    count = len(knots)
-    values = np.empty(10 * count, np.float32)
-    for index, name in enumerate(BEZIER_VECTORS):
-        knots.foreach_get(name, values[3 * count * index : 3 * count * (index + 1)])
-    knots.foreach_get("tilt", values[9 * count :])
-    numbers = values.astype(np.float64)
-    points, left, right = numbers[: 9 * count].reshape(3, count, 3) * scale
-    tilts = numbers[9 * count :]
+    points, left, right = (read_all(knots, name, np.float32, 3) * scale for name in BEZIER_VECTORS)
+    tilts = read_all(knots, "tilt", np.float32).astype(np.float64)
     return Spline(
         "BEZIER", points, tilts, spline.use_cyclic_u, left, right, spline.tilt_interpolation
     )
 
 
 def _read_points(spline: bpy.types.Spline, scale: Floats) -> Spline:
-    knots = spline.points
-    count = len(knots)
-    values = np.empty(5 * count, np.float32)
-    knots.foreach_get("co", values[: 4 * count])
-    knots.foreach_get("tilt", values[4 * count :])
-    weighted = values[: 4 * count].reshape(count, 4)
-    points, tilts = weighted[:, :3] * scale, values[4 * count :].astype(np.float64)
+    weighted = read_all(spline.points, "co", np.float32, 4)
+    points = weighted[:, :3] * scale
+    tilts = read_all(spline.points, "tilt", np.float32).astype(np.float64)
     if spline.type == "POLY":
         return Spline("POLY", points, tilts, spline.use_cyclic_u)
     return Spline(
@@ -119,6 +111,19 @@ def write_splines(curve: Curve, splines: Iterable[Spline], unit_length: float) -
         else:
             stored.order_u = spline.order
             stored.use_endpoint_u, stored.use_bezier_u = spline.use_endpoint, spline.use_bezier
+    fit_knot_sizes(curve, unit_length)
+
+
+def fit_knot_sizes(curve: Curve, unit_length: float) -> None:
+    """Lowers Blender's own Radius of each knot from 1 to the ball's, unless any has been set.
+
+    Frame Selected takes it for a length, and would show a life-size rail as a speck.
+    """
+    radius, lists = RailSpec.ball_diameter / 2 * unit_length, list(map(knots_of, curve.splines))
+    if radius < 1 and all((read_all(each, "radius", np.float32) == 1).all() for each in lists):
+        curve.use_radius = False  # Or it would scale whatever follows the path.
+        for knots in lists:
+            knots.foreach_set("radius", np.full(len(knots), radius, np.float32))
 
 
 def place_knots(stored: bpy.types.Spline, vectors: Floats, weights: Floats | None) -> None:

@@ -41,7 +41,17 @@ def test_a_new_size_scales_the_route_too(rail, name, value, unit):
     setattr(rail.wire_rail, name, value)
     assert_box(tubes(rail), DEFAULT_BOX, unit)
     assert rail.scale[:] == (1, 1, 1)
-    assert rail.data.splines[0].bezier_points[0].radius == 1
+    assert rail.data.splines[0].bezier_points[0].radius == pytest.approx(25 * unit)
+
+
+def test_knot_radii_that_the_artist_has_set_are_kept(scene):
+    bpy.ops.curve.primitive_bezier_curve_add()
+    curve = bpy.context.object
+    curve.data.splines[0].bezier_points[0].radius = 2
+    bpy.ops.wire_rail.convert()
+    curve.wire_rail.unit_size = 0.02
+    assert [knot.radius for knot in curve.data.splines[0].bezier_points] == [2, 1]
+    assert curve.data.use_radius
 
 
 def test_the_route_can_keep_its_size(rail):

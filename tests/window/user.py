@@ -81,6 +81,15 @@ class User:
             yield from self.send(key, "PRESS", unicode=character)
             yield from self.send(key, "RELEASE")
 
+    def keys(self, words):
+        """As in "G X 0.5 RET ctrl+Z"."""
+        for word in words.split():
+            *held, key = word.split("+")
+            if key[0].isdigit():
+                yield from self.type(key)
+            else:
+                yield from self.press(key, **dict.fromkeys(held, True))
+
     def hover(self, pixel):
         yield from self.move_to(np.add(pixel, 1))
         yield from self.move_to(pixel)
