@@ -31,6 +31,12 @@ def chosen_rails(context: Context) -> list[Object]:
     return sources_among(context.selected_objects) or sources_among([context.active_object])
 
 
+def _leading_rail(context: Context) -> Object:
+    """The one whose name and last export a dialog starts from: the active one, if chosen."""
+    rails, active = chosen_rails(context), sources_among([context.active_object])
+    return max(rails, key=lambda rail: rail in active)
+
+
 class ExportingOperator(ReportingOperator):
     bl_options = {"UNDO"}  # No redo panel, whose every change would write the files again.
 
@@ -88,7 +94,7 @@ class WIRE_RAIL_OT_export(ExportOptions, ExportingOperator, ExportHelper):
         return TARGETS[self.target].suffix
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        rail = chosen_rails(context)[0]
+        rail = _leading_rail(context)
         path = None if last_table(rail) else last_path(rail)
         if path is not None and not self.properties.is_property_set("target"):
             assign(self.properties, last_options(rail))
@@ -163,7 +169,7 @@ class WIRE_RAIL_OT_export_to_table(MeshOptions, ExportingOperator, ExportHelper)
     )
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        rail = chosen_rails(context)[0]
+        rail = _leading_rail(context)
         if last_table(rail):
             assign(self.properties, last_options(rail))
         if not self.properties.is_property_set("filepath", ghost=False):

@@ -52,13 +52,20 @@ def side(description: str, default: str) -> Any:
     )
 
 
-def _is_mesh(_settings: PropertyGroup, obj: Object) -> bool:
-    return obj.type == "MESH"
+def _is_other_mesh(settings: PropertyGroup, obj: Object) -> bool:
+    """The picker offers none of the rail's own meshes."""
+    is_generated = obj.is_property_set("wire_rail_child") and obj.wire_rail_child.role
+    return obj.type == "MESH" and not (is_generated and obj.parent == settings.id_data)
 
 
 def mesh_object(name: str, description: str, update: Callable[..., None] = tag_owner) -> Any:
     return PointerProperty(
-        type=Object, name=name, description=description, poll=_is_mesh, update=update, **OVERRIDABLE
+        type=Object,
+        name=name,
+        description=description,
+        poll=_is_other_mesh,
+        update=update,
+        **OVERRIDABLE,
     )
 
 
