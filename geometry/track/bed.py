@@ -13,12 +13,13 @@ from ..route.route import Route
 from .blocks import blocks
 from .limits import BendLimits, limits_of, reach_of
 from .lofts import swept
+from .prisms import MOST_WARP
 from .ribbon import Ribbon
 from .slabs import Slab, lanes_of, slabs_of, stepped_apart
 from .spaced import Boxes, most_boxes, space_out
 from .spec import TrackSpec
 from .squaring import Squared, squared_off
-from .stations import MAX_TURNS, Rows, centre_path, spread_rows
+from .stations import MAX_CREASE, MAX_TURNS, Rows, centre_path, spread_rows
 from .tight import NO_STRETCHES, joined, tight_stretches
 from .tiling import tiles_along
 from .underpass import Underpasses
@@ -107,7 +108,7 @@ class Bed:
             mesh, left_out = blocks(slab, lanes, self._rows.straight, closed)
             self._note_cramped(slab, left_out)
             return mesh
-        if is_squared or slab.end_inset or is_blocks:
+        if is_squared or slab.end_inset or is_blocks or self._may_warp(slab):
             ribbon = self._ribbon(slab)
             along = tiles_along(ribbon.band_lengths, slab.texture_size, closed)
             faceted = is_blocks and not strip.spaced
@@ -115,6 +116,11 @@ class Bed:
         axes = self._rows.axes
         along = tiles_along(self._rows.lengths(slab), slab.texture_size, closed)
         return swept(slab.profile, axes[:, :-1] if closed else axes, along, closed)
+
+    def _may_warp(self, slab: Slab) -> bool:
+        """Whether it has a profile that is too thin for the creases of an ordinary twist."""
+        is_thin = MOST_WARP * min(slab.width, slab.height) < MAX_CREASE
+        return slab.is_shaped_solid and is_thin and bool(self._centre.twists.any())
 
     @cached_property
     def _stretches(self) -> dict[BendLimits, Floats]:

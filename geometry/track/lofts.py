@@ -51,7 +51,8 @@ class Outline:
         Those diagonals, (n, 2), are numbered after the outline's own edges.
         """
         start = np.array(self.caps, int) if self.caps else np.empty((0, 3), int)
-        points = np.array([start, start[:, ::-1]])
+        # An end runs backwards from the same first corner, so both split along one diagonal.
+        points = np.array([start, np.roll(start[:, ::-1], 1, axis=1)])
         pairs = np.sort(np.stack([points, np.roll(points, -1, axis=2)], axis=-1)).reshape(-1, 2)
         numbers = {tuple(sorted(edge)): number for number, edge in enumerate(self.edges)}
         edges = [numbers.setdefault(tuple(pair), len(numbers)) for pair in pairs.tolist()]

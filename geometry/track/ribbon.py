@@ -5,7 +5,7 @@ import numpy as np
 from ..mesh.arrays import EMPTY, Mesh
 from ..numeric.vectors import Bools, Floats, Ints, cross, dot, norm, ragged_range, runs, take, unit
 from .lofts import SHORTEST_EDGE, closed_up, loft, unsheared
-from .prisms import BOTTOM, LEFT, RIGHT, TOP, TOP_LEFT, TOP_RIGHT
+from .prisms import BOTTOM, LEFT, RIGHT, TOP, TOP_LEFT, TOP_RIGHT, diagonal_rows, volumes
 from .slabs import Slab
 
 _NO_AREA = 1e-6
@@ -26,7 +26,7 @@ class Ribbon:
             self._check(bands)
 
     def _check(self, bands: Ints) -> None:
-        """A band is sound if one diagonal or the other cuts its faces into upright triangles."""
+        """A band is sound if a diagonal cuts its faces into upright triangles, round a volume."""
         rows = take(self.corners, np.array([bands, bands + 1]))  # (bands, ends, 4, 3)
         ribs = rows[:, :, RIGHT] - rows[:, :, LEFT]  # (bands, ends, bottom and top, 3)
         ups = unit((rows[:, :, TOP] - rows[:, :, BOTTOM]).sum(axis=(1, 2)))
@@ -39,7 +39,8 @@ class Ribbon:
         worst = np.minimum(left, np.flip(right, axis=1)).max(axis=1).min(axis=1)
         has_area = (left + right).sum(axis=(1, 2)) > _NO_AREA
         has_width = norm(ribs).min(axis=(1, 2)) > 2 * SHORTEST_EDGE
-        self.inverted[bands] = has_width & (worst < -SHORTEST_EDGE * self.slab.width)
+        is_folded = worst < -SHORTEST_EDGE * self.slab.width
+        self.inverted[bands] = has_width & (is_folded | (has_area & (volumes(rows) < 0)))
         self.sound[bands] = has_width & has_area & ~self.inverted[bands]
 
     @property
@@ -65,17 +66,29 @@ class Ribbon:
         # Of the rows that squaring has moved to one place, the last stands for all.
         still = ~self.lengths.any(axis=1)
         kept = (rows == stops[line]) | ~np.append(still, False)[rows]
-        rows, lines = rows[kept], tuple(np.bincount(line[kept]).tolist())
-        corners = take(self.corners, rows)
+        rows, line = rows[kept], line[kept]
         is_corner = np.append(False, self.squared & (still | np.append(self.squared[1:], False)))
-        mesh = loft(self.slab.profile, self.slab.filled(corners), lines, closed, along[rows])
-        if self.squared.any():
-            mesh = unsheared(mesh, corners.mean(axis=1), take(self._mitred_ways(), rows))
-        return closed_up(mesh, is_corner[rows, None] | faceted)
+        corners, along, is_corner = take(self.corners, rows), along[rows], is_corner[rows]
+        is_slanted = np.append(self._is_mitred(), False)[rows]
+        if self.slab.is_shaped_solid:
+            is_warped, diagonals = diagonal_rows(corners, self.slab.height > self.slab.width)
+            (bands,) = (is_warped & (line[1:] == line[:-1])).nonzero()
+            is_slanted[bands] = True
+            corners = np.insert(corners, bands + 1, diagonals[bands], axis=0)
+            along = np.insert(along, bands + 1, (along[bands] + along[bands + 1]) / 2)
+            rows, line, is_slanted, is_corner = (
+                np.insert(each, bands + 1, each[bands])
+                for each in (rows, line, is_slanted, is_corner)
+            )
+        lines = tuple(np.bincount(line).tolist())
+        mesh = loft(self.slab.profile, self.slab.filled(corners), lines, closed, along)
+        if is_slanted.any():
+            ways = unit(self.edges.sum(axis=1)).take(rows, axis=0, mode="clip")
+            ways *= is_slanted[:, None] / self.slab.texture_size
+            mesh = unsheared(mesh, corners.mean(axis=1), ways)
+        return closed_up(mesh, is_corner[:, None] | faceted)
 
-    def _mitred_ways(self) -> Floats:
-        """(rows, 3): the way ahead, in tiles to the unit, of each band that ends in a mitre."""
+    def _is_mitred(self) -> Bools:
+        """(bands,): whether each ends in a mitre."""
         ribs = unit(self.corners[:, TOP_RIGHT] - self.corners[:, TOP_LEFT])
-        is_mitred = self.squared & (dot(ribs[1:], ribs[:-1]) < _MITRE)
-        ways = unit(self.edges.sum(axis=1)) * (is_mitred / self.slab.texture_size)[:, None]
-        return np.vstack([ways, np.zeros(3)])
+        return self.squared & (dot(ribs[1:], ribs[:-1]) < _MITRE)

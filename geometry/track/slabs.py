@@ -50,6 +50,11 @@ class Slab:
         """Its offset, as X + iZ."""
         return complex(self.left + self.right, self.bottom + self.top) / 2
 
+    @property
+    def is_shaped_solid(self) -> bool:
+        """Whether the artist's profile fills it, and has an inside."""
+        return bool(self.strip.outline and self.strip.outline.caps)
+
     @cached_property
     def outline(self) -> Floats:
         """(4, 2), counter-clockwise from the bottom left."""
