@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numeric.vectors import Bools, Floats, Ints, dot, runs
-from ...route.route import SHARP_RADIUS
+from ...route.corners import REVERSAL
+from ...route.route import SHARP_RADIUS, Route
 from ..footprints import overlapping_pairs
+from ..roads import SHARPEST_JOINT
 from ..tight import joined
 from ..underpass import LOOP
 from .section import LEVEL
@@ -72,6 +74,22 @@ def _run_numbers(steps: Ints) -> Ints:
 
 def _stretch(trace: Trace, steps: Ints) -> tuple[float, float]:
     return float(trace.stations[steps.min()]), float(trace.stations[steps.max() + 1])
+
+
+def has_cramped_corner(route: Route, half_width: float) -> bool:
+    """Whether it doubles back at a sharp corner, with too short a leg for the sweep's mitre."""
+    starts, ends = route.steps_tighter_than(2 * SHARP_RADIUS)
+    if not len(starts):
+        return False
+    corners = joined([np.column_stack([starts, ends + SHARP_RADIUS])])
+    turns = np.abs(np.diff(route.turned(corners)[0].real))[:, 0]
+    # Inside a corner, the two edges cross at half width × tan(turn / 2) along each leg.
+    mitres = half_width * np.tan(np.minimum(turns, REVERSAL) / 2)
+    firsts, lasts = corners[:, 0] - mitres, corners[:, 1] + mitres
+    lap = route.length
+    before, after = (lasts[-1] - lap, firsts[0] + lap) if route.closed else (0, lap)
+    is_short = np.append(firsts, after) < np.append(before, lasts)  # For each leg.
+    return bool(((turns > SHARPEST_JOINT) & (is_short[1:] | is_short[:-1])).any())
 
 
 def paved_stretches(

@@ -15,7 +15,7 @@ from ..footprints import near_chains
 from ..roads import Road, may_loop
 from ..underpass import LOOP
 from .arms import Arm, ArmBands
-from .meetings import meetings, paved_stretches
+from .meetings import has_cramped_corner, meetings, paved_stretches
 from .parts import RoutePart
 from .paving import Paving, most_vertices
 from .section import Street
@@ -51,7 +51,7 @@ class Network:
             met[number].append(stretch)
         self.cuts = [
             cache.get(_cut, _trace(road, cache), road.street, tuple(sorted(met[n])), reach, cache)
-            if road.street and (n in met or len(road.members) > 1)
+            if road.street and (n in met or len(road.members) > 1 or _is_cramped(road, cache))
             else Cut((road.route,))
             for n, road in enumerate(roads)
         ]
@@ -101,7 +101,7 @@ def _meetings(
     """For each meeting, both roads' indices and stretches."""
     streets = {n: road for n, road in enumerate(roads) if road.street}
     if len(streets) < 2 and not any(
-        len(r.members) > 1 or may_loop(r.route) for r in streets.values()
+        len(r.members) > 1 or may_loop(r.route) or _is_cramped(r, cache) for r in streets.values()
     ):
         return
     traces = {n: _trace(road, cache) for n, road in streets.items()}
@@ -110,6 +110,11 @@ def _meetings(
     for one, other in near + loops:
         for here, there in cache.get(meetings, traces[one], traces[other]):
             yield (one, here), (other, there)
+
+
+def _is_cramped(road: Road, cache: Cache) -> bool:
+    assert road.street is not None
+    return cache.get(has_cramped_corner, road.route, road.street.half_width)
 
 
 def _trace(road: Road, cache: Cache) -> Trace:

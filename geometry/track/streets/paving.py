@@ -10,7 +10,7 @@ from ...numeric.vectors import Complexes, Floats, Ints, cross, unit
 from ..slabs import Slab
 from ..spaced import Boxes
 from .arms import Arm, ArmBands, Band, located
-from .clipping import HalfPlane, Polygon, overlaps, sliced, thickness, without
+from .clipping import HalfPlane, Polygon, overlaps, sliced, without
 from .surface import Terrain
 from .traces import near_in_plan, plan
 
@@ -83,7 +83,7 @@ class Paving:
                     size = TILE * street.half_width
                     for axis in (band.start_rib, 1j * band.start_rib):
                         tiles = [each for t in tiles for each in sliced(t, axis, size, tolerance)]
-                yield from ((band, column, t) for t in tiles if thickness(t) > 2 * tolerance)
+                yield from ((band, column, tile) for tile in tiles if tile)
 
     def _near(self, centres: Complexes, radii: Floats) -> list[list[int]]:
         """For each circle, in order, the bands that may come within half a width of it."""

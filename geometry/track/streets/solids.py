@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from ...mesh.arrays import EMPTY, Mesh, Topology
 from ...mesh.weld import welded
-from ...numeric.neighbours import near_pairs
 from ...numeric.vectors import (
     Bools,
     Complexes,
@@ -18,50 +16,15 @@ from ...numeric.vectors import (
     cross,
     lowest_twins,
     norm,
-    onto_chords,
     ragged_range,
     unit,
 )
 from ..tiling import tiles_along
+from .loops import Loops, conforming
 from .paving import Paving, Tiles
 
-WELD = 5  # Tolerances. It closes the gap that a dropped sliver leaves.
 CRISP = np.radians(15)  # Faces that meet at less are shaded smooth.
-_MOST_EDGES = 2000  # In one search, which bounds its memory.
 _GROUND_SHARE = 0.005  # Arms may disagree a little on the ground, so it counts for less in a weld.
-
-
-class _Loops(NamedTuple):
-    """The tiles' corners in order, each the start of an edge."""
-
-    tiles: Ints
-    points: Ints  # Corners at one point have the same number.
-    places: Complexes
-
-    def only(self, kept: Bools | Ints) -> "_Loops":
-        return _Loops(self.tiles[kept], self.points[kept], self.places[kept])
-
-    @property
-    def following(self) -> Ints:
-        """The next corner round each one's tile."""
-        numbers = np.arange(len(self.tiles))
-        is_last = np.diff(self.tiles, append=-1) != 0
-        return np.where(is_last, self.tiles.searchsorted(self.tiles), numbers + 1)
-
-    def twins(self) -> Ints:
-        """The edge that runs back along each, or -1.
-
-        A weld can lay a sliver over its neighbour. The later of the two then shares no edge.
-        """
-        starts = self.points.astype(np.int64)
-        ends, count = starts[self.following], starts.max(initial=0) + 1
-        keys = starts * count + ends
-        order = keys.argsort(kind="stable")
-        is_doubled = np.isin(self.tiles, self.tiles[order[1:][np.diff(keys[order]) == 0]])
-        order = order[~is_doubled[order]]
-        backwards = ends * count + starts
-        twins = np.append(order, -1)[keys[order].searchsorted(backwards)]
-        return np.where((keys[twins] == backwards) & ~is_doubled, twins, -1)
 
 
 def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: float) -> Mesh:
@@ -77,8 +40,8 @@ def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: flo
     # Corners are one where their places, tops and bottoms all agree.
     keys = np.column_stack([(points - points[0]) * (1, 1, _GROUND_SHARE), heights.real])
     keys[:, 2] += heights.imag
-    weld = WELD * max(each.arm.tolerance for each in pavings)
-    loops, is_split = _conforming(keys, tiles, places, weld)
+    tolerance = max(each.arm.tolerance for each in pavings)
+    loops, is_split = conforming(keys, tiles, places, tolerance)
     if not len(loops.tiles):
         return EMPTY
     rises = as_pairs(heights[loops.points]).T[..., None] * ups[loops.points]
@@ -93,66 +56,11 @@ def _textured(paving: Paving, texture_size: float) -> Tiles:
     return paving.tiles._replace(places=places.real + 1j * stretch * places.imag)
 
 
-def _conforming(keys: Floats, tiles: Ints, places: Complexes, weld: float) -> tuple[_Loops, Bools]:
-    """Loops in which tiles that touch share whole edges, and the tiles that gained corners."""
-    pairs = np.array(near_pairs(keys[:, :3], keys[:, :3], weld))
-    points = lowest_twins(len(keys), pairs[:, norm(keys[pairs[0]] - keys[pairs[1]]) < weld])
-    loops = _tidied(_Loops(tiles, points, places))
-    is_split = np.zeros(tiles[-1] + 1, bool)
-    if not len(loops.tiles):
-        return loops, is_split
-
-    # A corner that lies on an unshared edge becomes a corner of that edge's tile too.
-    following, (free,) = loops.following, (loops.twins() < 0).nonzero()
-    loose, found = np.unique(loops.points[free]), []
-    # Each search reaches as far as its longest edge, so like lengths go together.
-    free = free[norm(keys[loops.points[free]] - keys[loops.points[following[free]]]).argsort()]
-    for edges in np.array_split(free, len(free) // _MOST_EDGES + 1):
-        starts, ends = keys[loops.points[edges]], keys[loops.points[following[edges]]]
-        edge, point, shares = _on_edges(starts, ends, keys[loose], weld)
-        found.append((edges[edge], loose[point], shares))
-    edge, point, shares = map(np.concatenate, zip(*found, strict=True))
-    places = loops.places[edge] + shares * (loops.places[following[edge]] - loops.places[edge])
-    added = _Loops(loops.tiles[edge], point, places)
-    is_split[added.tiles] = True
-    order = np.append(np.arange(len(following)), edge + shares).argsort()
-    merged = _Loops(*map(np.append, loops, added))
-    loops = _tidied(merged.only(order))
-    # A point may lie on both sides of a sliver, and a loop must not pass it twice.
-    _, once = np.unique(loops.tiles * len(keys) + loops.points, return_index=True)
-    return _tidied(loops.only(np.sort(once))), is_split
-
-
-def _on_edges(
-    starts: Floats, ends: Floats, points: Floats, weld: float
-) -> tuple[Ints, Ints, Floats]:
-    """Each edge and point that lies on it, other than at its ends, and the share of the way."""
-    chords = ends - starts
-    middles = starts + chords / 2
-    edge, point = near_pairs(middles[:, :3], points[:, :3], float(norm(chords).max()) / 2)
-    shares, gaps = onto_chords(points[point] - starts[edge], chords[edge])
-    is_on = (np.abs(shares - 0.5) < 0.5 - 1e-9) & (gaps < weld)
-    return edge[is_on], point[is_on], shares[is_on]
-
-
-def _tidied(loops: _Loops) -> _Loops:
-    """Without edges that have no length, or that run out and back round a sliver."""
-    while True:
-        loops = loops.only(loops.points != loops.points[loops.following])
-        following = loops.following
-        is_spike = loops.points == loops.points[following[following]]
-        if not is_spike.any():
-            return loops
-        kept = np.ones(len(following), bool)
-        kept[following[is_spike]] = False
-        loops = loops.only(kept)
-
-
 def _extruded(
-    loops: _Loops, corners: Floats, is_split: Bools, slots: Ints, texture_size: float
+    loops: Loops, corners: Floats, is_split: Bools, slots: Ints, texture_size: float
 ) -> Mesh:
     """From the loops' `corners`, (2, corners, 3), at the bottom and the top, and their `slots`."""
-    count, following, twins = len(loops.tiles), loops.following, loops.twins()
+    count, following, twins = len(loops.tiles), loops.following, loops.twins
     (shared,), (free,) = (twins >= 0).nonzero(), (twins < 0).nonzero()
     # Corners are one vertex only across a shared edge, so tiles that just touch stay apart.
     vertices = lowest_twins(count, np.array([shared, following[twins[shared]]]))

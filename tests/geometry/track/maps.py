@@ -110,3 +110,12 @@ def town(seed, size=3, grade=0.0, slip=0.0):
         places[[0, -1]] += random.uniform(-slip, slip, (2, 2))
         splines.append(line(*places, ground=ground))
     return splines
+
+
+def scribble(seed, grade=0.0):
+    """Up to four poly lines through random places, so with corners and crossings at any angle."""
+    random = np.random.default_rng(seed)
+    return [
+        line(*random.uniform(-40, 40, (random.integers(2, 6), 2)), ground=lambda x, y: grade * x)
+        for _ in range(random.integers(1, 5))
+    ]

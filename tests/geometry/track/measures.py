@@ -68,8 +68,11 @@ def heights(mesh, plan):
     return np.array([np.nan if hit is None else hit.z for hit in hits])
 
 
-def assert_solid(mesh, outward=True, slivers=False):
-    """Watertight parts that face outward, with no degenerate face and a consistent edge list."""
+def assert_solid(mesh, hollow=False):
+    """Watertight parts that face outward, with no degenerate face and a consistent edge list.
+
+    A `hollow` mesh may have cavities, which face inward from within a larger part.
+    """
     topology = mesh.topology
     assert np.isfinite(mesh.positions).all()
     assert mesh.uvs is None or np.isfinite(mesh.uvs).all()
@@ -83,11 +86,21 @@ def assert_solid(mesh, outward=True, slivers=False):
 
     areas = area_vectors(mesh)
     fans = topology.face_starts - 2 * np.arange(len(topology.face_starts))
-    assert slivers or np.linalg.norm(np.add.reduceat(areas, fans), axis=1).min() > 1e-7
+    assert np.linalg.norm(np.add.reduceat(areas, fans), axis=1).min() > 1e-7
     owners = islands(mesh)[topology.triangles[:, 0]]
     anchors = corners(mesh)[0][np.unique(owners, return_index=True)[1]]
     volumes = np.bincount(owners, ((corners(mesh)[0] - anchors[owners]) * areas).sum(axis=1))
-    assert (volumes > 0).all() or not outward
+    assert hollow or (volumes > 0).all()
+    for island in (volumes <= 0).nonzero()[0]:
+        # A profile's loops are swept one after the other, so the cavity's shell is next to it.
+        shells = {island - 1, island + 1}.intersection((volumes > -volumes[island]).nonzero()[0])
+        wall = corners(mesh)[:, owners == island].reshape(-1, 3)
+        assert any(_lies_within(wall, corners(mesh)[:, owners == each]) for each in shells)
+
+
+def _lies_within(points, triangles):
+    lows, highs = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+    return ((lows <= points) & (points <= highs)).all()
 
 
 def assert_unfolded(mesh):

@@ -1,6 +1,6 @@
 """Any strips on any route give solids, with or without profiles and Bend Radius.
 
-Set RANDOM_CASES to run more than the quick set.
+Set RANDOM_CASES to run more than the quick set, and FIRST_CASE for other seeds.
 """
 
 import os
@@ -9,16 +9,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wire_rail.geometry.problems import Level
 from wire_rail.geometry.track.model import TrackModel
 from wire_rail.geometry.track.outlines import outline_of
 from wire_rail.geometry.track.presets import PRESET_STRIPS
 from wire_rail.geometry.track.spec import Strip, TrackSpec
 from wire_rail.scene.inputs.strips import triangulated
 from wire_rail.tests.geometry.shapes import bezier, poly, wandering
-from wire_rail.tests.geometry.track.measures import STYLES, assert_solid
+from wire_rail.tests.geometry.track.measures import STYLES, assert_solid, assert_unfolded
 
-CASES = int(os.environ.get("RANDOM_CASES", "40"))
+FIRST = int(os.environ.get("FIRST_CASE", "0"))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("RANDOM_CASES", "40")))
 RING = np.exp(2j * np.pi * np.arange(14) / 14)
 # A bank, a gutter, a rail and a pipe.
 PROFILES = (
@@ -68,7 +68,10 @@ def random_track(seed):
 
 
 def random_outline(random):
-    loops = PROFILES[random.integers(len(PROFILES))]
+    return outline_through(PROFILES[random.integers(len(PROFILES))])
+
+
+def outline_through(loops):
     splines = [poly(*((z.real, z.imag, 0) for z in loop), closed=True) for loop in loops]
     return outline_of(splines, [1] * len(splines), False, triangulated)
 
@@ -89,31 +92,43 @@ def shaped_track(seed):
 
 # Blocks on a bend that is both tight and twisted, and on a twist at the very end.
 INSIDE_OUT_ONCE = (1665, 1961, 619, 1969)
+# Squared corners that slope or twist: plain, and then with a profile, which is mostly thin.
+WARPED, WARPED_PROFILES = (173, 377, 554), (765, 1031, 1262, 1480)
+# Junctions with tiles that a weld flattens, and with edges that only rise.
+FLATTENED, STEEP = (671, 778), (310, 326, 626, 1350)
 THROUGH_A_SLIVER = 1468  # A loop far smaller than its street is wide.
 
 
-@pytest.mark.parametrize("seed", sorted({*range(CASES), *INSIDE_OUT_ONCE}))
-def test_any_strips_on_any_route_are_solid_or_say_why_not(seed):
-    assert_solid_or_warned(random_track(seed))
+@pytest.mark.parametrize("seed", sorted({*SEEDS, *INSIDE_OUT_ONCE, *WARPED, *FLATTENED}))
+def test_any_strips_on_any_route_are_solid(seed):
+    assert_meshes_are_solid(random_track(seed))
 
 
-@pytest.mark.parametrize("seed", sorted({*range(CASES), THROUGH_A_SLIVER}))
+@pytest.mark.parametrize("seed", sorted({*SEEDS, *WARPED_PROFILES, *STEEP, THROUGH_A_SLIVER}))
 def test_so_are_profiles_round_rounded_corners(seed):
-    assert_solid_or_warned(shaped_track(seed))
+    assert_meshes_are_solid(shaped_track(seed))
 
 
 def test_a_junction_never_welds_a_profile_s_corners_of_different_heights():
     assert_solid(shaped_track(122).render.mesh)
 
 
-def assert_solid_or_warned(model):
-    warned = any(problem.level > Level.NOTE for problem in model.render.problems)
+@pytest.mark.parametrize(("width", "height"), [(6, 0.01), (0.01, 3)])
+@pytest.mark.parametrize("radius", [0, 30], ids=["squared", "round"])
+def test_a_thin_profile_never_cuts_through_itself_in_a_bend_on_a_slope(radius, width, height):
+    bank = PROFILES[0] if width > height else [1j * np.array(PROFILES[0][0])]
+    strip = Strip(offset=4, width=width, top=height, outline=outline_through(bank))
+    spline = poly((0, 0, 0), (0, 40, 12), (40, 40, 24))
+    spline = replace(spline, tilts=np.array([0, 0.5, 0]), bend_radii=np.full(3, float(radius)))
+    mesh = TrackModel((spline,), TrackSpec((strip,))).render.mesh
+    assert_solid(mesh)
+    assert_unfolded(mesh)
+
+
+def assert_meshes_are_solid(model):
+    # Round a ring, a pipe's bore or a rail's closed-up flank is a cavity.
     profiles = [len(strip.outline.points) for strip in model.spec.strips if strip.outline]
-    # Round a loop, a pipe's bore or a rail's closed-up flank is a cavity, which faces inward.
-    is_hollow = max(profiles, default=0) > 8 and any(road.route.closed for road in model.roads)
-    # Where junctions clip a steep slope, its flat underside may keep a face of almost no width.
-    slivers = bool(profiles) and any(cut.arms for cut in model.cuts)
+    hollow = max(profiles, default=0) > 8 and any(road.route.closed for road in model.roads)
     for mesh in (model.render.mesh, model.collider.mesh):
-        assert np.isfinite(mesh.positions).all()
-        if len(mesh.positions):
-            assert_solid(mesh, outward=not (warned or is_hollow), slivers=slivers)
+        if mesh.vertex_count:
+            assert_solid(mesh, hollow)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wire_rail.geometry.mesh.arrays import Mesh
+from wire_rail.geometry.mesh.arrays import Mesh, Topology
 from wire_rail.geometry.track.lofts import Outline
 from wire_rail.geometry.track.model import TrackModel
 from wire_rail.geometry.track.presets import PRESET_STRIPS
@@ -20,6 +20,7 @@ from wire_rail.tests.geometry.track.maps import (
     lane_faults,
     line,
     long_streets,
+    scribble,
     town,
 )
 from wire_rail.tests.geometry.track.measures import (
@@ -64,6 +65,8 @@ LAYOUTS = {
         line((-40, 0), (15, 0), (7, -1), (3, 30)),
         line((-25, -30), (-25, 30)),
     ],
+    "one line that turns back": [line((-14, -55), (4, 0), (1, -22))],
+    "and then veers off": [line((-19, 35), (19, -22), (-1, 12), (-1, 40))],
     "a loop": [line((0, -30), (0, 14), (14, 14), (14, 0), (-30, 3))],
     "a P": [line((0, -30), (0, 14), (14, 14), (14, 0), (0, 0))],
     "a ring's seam": [line((0, 0), (40, 0), (40, 40), (0, 40), closed=True), SIDE],
@@ -104,6 +107,27 @@ def test_random_grids(seed, grade):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_maps_of_short_splines(seed, grade):
     assert_drivable(track("STREET", *town(seed, grade=grade), style=STYLES[seed % 2]))
+
+
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 9, 49}))
+def test_scribbles(seed):
+    model = track("STREET", *scribble(seed, grade=0.05 * (seed % 2)))
+    routes = [road.route for road in model.roads]  # An end beside a street has moved on to it.
+    drawn = [poly(*r.frames(np.unique(r.knot_distances)).origin, closed=r.closed) for r in routes]
+    assert not [problem for problem in model.render.problems if problem.level]
+    assert_solid(model.render.mesh)
+    assert not lane_faults(model.render.mesh, drawn)
+    # Only tops count: at the very tip of a pointed island, its two walls pass for one plane.
+    mesh = model.render.mesh
+    areas = area_vectors(mesh)
+    tops = mesh.topology.triangles[areas[:, 2] > 0.9 * np.linalg.norm(areas, axis=1)]
+    faces = Topology.from_faces(mesh.vertex_count, tops)
+    assert not len(coincident_faces(Mesh(mesh.positions, faces)))
+
+
+@pytest.mark.parametrize("seed", [118, 130])
+def test_a_tile_as_sharp_as_a_needle_leaves_no_slit(seed):
+    assert not len(coincident_faces(track("STREET", *scribble(seed)).render.mesh))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
