@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...numeric.neighbours import near_pairs
 from ...numeric.vectors import Bools, Complexes, Floats, Ints, lowest_twins, norm, onto_chords
@@ -58,7 +60,8 @@ class Loops:
 
     def totals(self, values: Floats | Bools) -> Floats:
         """For each corner, the sum of the values round its tile."""
-        return np.bincount(self.tiles, values)[self.tiles]
+        sums: NDArray[Any] = np.bincount(self.tiles, values)
+        return sums[self.tiles]
 
     @cached_property
     def lengths(self) -> Floats:
