@@ -47,6 +47,9 @@ def timings(rails, others):
     yield "Select another object", shares(lambda: prop.select_set(not prop.select_get()))
     yield "Add another object", shares(add)
     yield "Delete another object", shares(lambda: bpy.data.objects.remove(props.pop()))
+    rail.keyframe_insert("wire_rail.wire_diameter")
+    yield "Add another object, with a rail animated", shares(add)
+    rail.animation_data_clear()
     rail.wire_rail.fixtures[1].stand.ground_object = prop
     yield "Move one rail's Ground Object", shares(move)
     sound_vertices(rail)

@@ -10,7 +10,7 @@ import bpy
 from wire_rail.benchmarks.rails import table_of
 from wire_rail.benchmarks.routes import winding_curve
 from wire_rail.benchmarks.tables import header, ms, row
-from wire_rail.benchmarks.timing import empty_scene
+from wire_rail.benchmarks.timing import empty_scene, handlers_off
 from wire_rail.cli import own_output
 from wire_rail.geometry.spec import REAL_PINBALL
 from wire_rail.scene.rails import select_only
@@ -53,10 +53,17 @@ def into_a_table(folder):
     ops.export_to_table(filepath=str(tables.write_table(folder / "table.vpx")))
 
 
+def delete_unhandled(_folder):
+    with handlers_off():
+        bpy.ops.object.delete()
+        bpy.context.view_layer.update()
+
+
 JOBS = {
     "Convert": converting,
     "Duplicate": on_rails(lambda _: bpy.ops.object.duplicate()),
     "Delete": on_rails(lambda _: bpy.ops.object.delete()),
+    "Delete, with the add-on's handlers off": on_rails(delete_unhandled),
     "Mirror": on_rails(lambda _: ops.mirror()),
     "Freeze to Mesh": on_rails(lambda _: ops.freeze()),
     "Export to one .glb": exporting("all.glb", "GLTF"),

@@ -4,57 +4,56 @@ Blender then lists every object as updated, and a look at each costs as much as 
 """
 
 from dataclasses import dataclass, field
-from operator import attrgetter
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object, ViewLayer, bpy_prop_collection
+from bpy.types import Depsgraph, DepsgraphUpdate, Object, ViewLayer, bpy_prop_collection
 
 from ...geometry.numeric.vectors import Ints
-from ..rails import has_rail_settings, is_rail, role_of
+from ..bulk import read_all
+from ..rails import has_rail_settings, role_of
 from ..state import known_states, watchers_of
-
-_LOOKS = attrgetter("name", "hide_viewport", "hide_render")
 
 
 @dataclass
 class _Census:
     """The file as it was when its rails were last put in order. Objects go by `session_uid`."""
 
-    involved: frozenset[int] = frozenset()  # Rails, their meshes, and the objects that they read.
     everyone: Ints = field(default_factory=lambda: np.empty(0, np.int32))
+    involved: frozenset[int] = frozenset()  # Rails, their meshes, and the objects that they read.
     details: object = None
 
 
 _last = _Census()
 
 
-def take_census(depsgraph: Depsgraph) -> None:
-    involved = [obj for obj in bpy.data.objects if _is_involved(obj)]
+def take_census(layer: ViewLayer) -> None:
+    """Call once the rails have been put in order."""
     _last.everyone = _uids(bpy.data.objects)
-    _last.involved = frozenset(obj.session_uid for obj in involved)
-    # An animated rail can change with no sign of it in an update.
-    is_animated = any(is_rail(obj) and obj.animation_data for obj in involved)
-    _last.details = None if is_animated else _details(involved, depsgraph.view_layer)
+    _last.involved = frozenset(obj.session_uid for obj in bpy.data.objects if _is_involved(obj))
+    _last.details = _details(_rails_among(bpy.data.objects.values(), _last.everyone), layer)
 
 
-def is_about_others(depsgraph: Depsgraph) -> bool:
-    """Whether a collection has changed, and yet all that concerns rails is as at the census."""
-    if _last.details is None or not depsgraph.id_type_updated("COLLECTION"):
-        return False
-    for update in depsgraph.updates.values():
-        if update.is_updated_transform or update.is_updated_geometry:
-            changed = update.id.original
-            if changed.session_uid in _last.involved or (
-                type(changed) is Object and is_rail(changed)
-            ):
-                return False
+def rails_if_in_order(layer: ViewLayer) -> list[Object] | None:
+    """The rails, if only other objects have come or gone since the census; or else None."""
     objects, uids = bpy.data.objects.values(), _uids(bpy.data.objects)
     newcomers = np.isin(uids, _last.everyone, invert=True).nonzero()[0].tolist()
-    if any(_is_involved(objects[index]) for index in newcomers):
-        return False
-    involved = [objects[index] for index in np.isin(uids, [*_last.involved]).nonzero()[0].tolist()]
-    return _details(involved, depsgraph.view_layer) == _last.details
+    rails = _rails_among(objects, uids)
+    if any(_is_involved(objects[n]) for n in newcomers) or _details(rails, layer) != _last.details:
+        return None
+    _last.everyone = uids
+    return rails
+
+
+def true_updates(depsgraph: Depsgraph) -> list[DepsgraphUpdate]:
+    """Those of objects that have really changed, and may matter to a rail."""
+    return [
+        update
+        for update in depsgraph.updates
+        # A curve that has just become a rail counts as moved, as for any setting.
+        if (update.is_updated_transform and isinstance(update.id, Object))
+        or (update.is_updated_geometry and update.id.original.session_uid in _last.involved)
+    ]
 
 
 def _is_involved(obj: Object) -> bool:
@@ -62,18 +61,19 @@ def _is_involved(obj: Object) -> bool:
 
 
 def _uids(objects: bpy_prop_collection) -> Ints:
-    uids = np.empty(len(objects), np.int32)
-    objects.foreach_get("session_uid", uids)
-    return uids
+    return read_all(objects, "session_uid", np.int32)
 
 
-def _details(involved: list[Object], layer: ViewLayer) -> object:
+def _rails_among(objects: list[Object], uids: Ints) -> list[Object]:
+    return [objects[n] for n in np.isin(uids, [*known_states()]).nonzero()[0].tolist()]
+
+
+def _details(rails: list[Object], layer: ViewLayer) -> object:
     """What the upkeep acts on, and no update's flags would tell."""
     homes = (*bpy.data.collections, *bpy.data.scenes)
     members = (_uids(getattr(home, "collection", home).objects).tolist() for home in homes)
     shares = map(_last.involved.intersection, members)
     homes_now = [(home.name, share) for home, share in zip(homes, shares, strict=True) if share]
-    looks = [(*_LOOKS(each), each.hide_get(view_layer=layer)) for each in involved]
-    animated = [each.name for each in involved if each.animation_data]
+    looks = [(r.name, r.hide_viewport, r.hide_render, r.hide_get(view_layer=layer)) for r in rails]
     watched = {uid: state.watched for uid, state in known_states().items()}
-    return layer.id_data.session_uid, layer.name, homes_now, looks, animated, watched
+    return layer.id_data.session_uid, layer.name, homes_now, looks, watched

@@ -10,10 +10,10 @@ from bpy.types import Collection, Depsgraph, DepsgraphUpdate, Object, Scene
 from ...properties.updates import redraw_all
 from ..joining import follow_links
 from ..meshes.children import follow_name
-from ..rails import all_rails, children_of, has_rail_settings, is_spare, owner_of, role_of
+from ..rails import all_rails, children_of, has_rail_settings, is_rail, is_spare, owner_of, role_of
 from ..refresh import refresh
 from ..state import known_states, note_scene_change, state_of, watchers_of
-from .census import is_about_others, take_census
+from .census import rails_if_in_order, take_census, true_updates
 from .dragging import is_dragging
 from .local_view import follow_local_views
 from .picking import check_selection_soon
@@ -32,6 +32,7 @@ class _Changes:
     watchers: set[int] = field(default_factory=set)
     scene: bool = False  # Perhaps selection or visibility.
     structure: bool = False  # Objects may have come, gone or changed collection or parent.
+    others: bool = False  # Objects have come or gone, but none that a rail has to do with.
 
     def note(self, update: DepsgraphUpdate) -> None:
         changed = update.id
@@ -67,6 +68,11 @@ class _Changes:
                 state_of(rail).touched.add(role)
 
 
+def _is_animated(rail: Object) -> bool:
+    """Such a rail can change with no sign of it in an update."""
+    return rail.animation_data is not None and is_rail(rail)
+
+
 def _follow_rename(rail: Object) -> None:
     for child in children_of(rail).values():
         if child.parent == rail:
@@ -79,12 +85,17 @@ def _is_preview(scene: Scene) -> bool:
 
 
 def _read_changes(depsgraph: Depsgraph) -> _Changes:
-    changes = _Changes()
-    for update in depsgraph.updates:
+    changes, updates = _Changes(), depsgraph.updates
+    if depsgraph.id_type_updated("COLLECTION"):
+        rails = rails_if_in_order(depsgraph.view_layer)
+        if rails is not None:
+            updates, changes.others = true_updates(depsgraph), True
+            changes.unsettled.update(filter(_is_animated, rails))
+    for update in updates:
         changes.note(update)
     if changes.watchers:
         changes.unsettled.update(r for r in all_rails() if r.session_uid in changes.watchers)
-        changes.rails |= changes.unsettled
+    changes.rails |= changes.unsettled
     changes.unsettled.update(follow_links(changes.rails, depsgraph))
     changes.rails |= changes.unsettled
     return changes
@@ -96,10 +107,6 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if _is_preview(scene) or scene.wire_rail.is_studio or not _busy.acquire(blocking=False):
         return
     try:
-        if is_about_others(depsgraph):
-            follow_local_views()
-            check_selection_soon()
-            return
         changes = _read_changes(depsgraph)
         dragging = bool(changes.rails or changes.scene) and is_dragging()
         for rail in changes.rails:
@@ -115,9 +122,11 @@ def _on_depsgraph_update(scene: Scene, depsgraph: Depsgraph) -> None:
             put_in_order(depsgraph)
         if changes.scene or changes.structure:
             follow_all_visibility(depsgraph)
+        if changes.scene or changes.structure or changes.others:
+            follow_local_views()
             check_selection_soon()
         if changes.structure:
-            take_census(depsgraph)
+            take_census(depsgraph.view_layer)
     finally:
         _busy.release()
 
@@ -147,6 +156,7 @@ def _finish_drag() -> float | None:
             refresh(rail, depsgraph)
     put_in_order(depsgraph)
     follow_all_visibility(depsgraph)
+    follow_local_views()
     redraw_all(bpy.context)
     return None
 

@@ -4,7 +4,7 @@ Blender reports these only as "the scene changed", so they take a pass over the 
 edits of settings never come here.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import bpy
 from bpy.types import Collection, Depsgraph, Object
@@ -27,17 +27,17 @@ from ..rails import (
 )
 from ..refresh import refresh
 from ..state import forget, known_states, state_of, watchers_of
-from .local_view import follow_local_views
 
 
 def follow_all_visibility(depsgraph: Depsgraph) -> None:
+    """Hides and shows each rail's tubes with it."""
     for rail in all_rails():
         for child in shown_children(rail):
             follow_visibility(rail, child, depsgraph.view_layer)
-    follow_local_views()
 
 
 def put_in_order(depsgraph: Depsgraph) -> None:
+    """Gives each rail its children, in its collections, and removes those of deleted rails."""
     parted = drop_dead_links()
     stored = [obj for obj in bpy.data.objects if has_rail_settings(obj)]
     rails = [obj for obj in stored if obj.type == "CURVE"]
@@ -108,9 +108,8 @@ def _keep_stray(obj: Object, placements: dict[int, Matrix]) -> bool:
 def _remove(objects: list[Object]) -> None:
     """With their meshes. Each removal goes over the whole file, so all go at once."""
     if objects:
-        meshes = {obj.data for obj in objects}
-        bpy.data.batch_remove(objects)
-        bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
+        uses = Counter(obj.data for obj in objects)
+        bpy.data.batch_remove([*objects, *(mesh for mesh in uses if mesh.users == uses[mesh])])
 
 
 def _remove_unused_meshes() -> None:

@@ -5,6 +5,7 @@ from unittest.mock import patch
 import bpy
 import pytest
 
+from wire_rail.scene.create import make_rail
 from wire_rail.scene.events import handlers
 from wire_rail.tests.scene import looking
 
@@ -23,8 +24,13 @@ def settled(rail):
     return rail
 
 
-def test_other_objects_come_and_go_without_a_pass_over_the_file(settled):
-    with patch.object(handlers, "_read_changes") as read:
+@pytest.mark.parametrize("is_animated", [False, True])
+def test_other_objects_come_and_go_without_a_pass_over_the_file(settled, is_animated):
+    if is_animated:
+        settled.keyframe_insert("wire_rail.wire_diameter")
+        add_other("Second")
+        looking.update()
+    with patch.object(handlers, "put_in_order") as read:
         other = add_other()
         looking.update()
         bpy.data.objects.remove(other)
@@ -35,6 +41,16 @@ def test_other_objects_come_and_go_without_a_pass_over_the_file(settled):
 def lengthen(rail):
     rail.data.splines[0].bezier_points[1].co.y *= 2
     return lambda: looking.box(looking.tubes(rail))[1, 1] > 900
+
+
+def thicken(rail):
+    rail.wire_rail.wire_diameter = 10
+    return lambda: looking.box(looking.tubes(rail))[1, 0] > 34
+
+
+def drive(rail):
+    rail.driver_add("wire_rail.wire_diameter").driver.expression = "10"
+    return lambda: looking.box(looking.tubes(rail))[1, 0] > 34
 
 
 def hide(rail):
@@ -79,6 +95,8 @@ def copy(rail):
     "edit",
     [
         lengthen,
+        thicken,
+        drive,
         hide,
         hide_from_renders,
         rename,
@@ -93,3 +111,13 @@ def test_an_edit_in_the_same_update_is_followed(settled, edit):
     is_followed = edit(settled)
     looking.update()
     assert is_followed()
+
+
+def test_a_curve_that_becomes_a_rail_in_the_same_update_is_built(settled):
+    curve = bpy.data.objects.new("Curve", settled.data.copy())
+    bpy.context.scene.collection.objects.link(curve)
+    looking.update()
+    add_other()
+    make_rail(bpy.context, curve)
+    looking.update()
+    assert looking.tubes(curve).data.polygons
