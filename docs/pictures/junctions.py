@@ -42,9 +42,14 @@ def merge():
     return (30, 350, HEIGHT + 15), (0.8, 0.35, 0.9), 640
 
 
+def kerbs():
+    junction(2, "RUNG", merge=True)
+    return (30, 390, HEIGHT + 5), (0.8, 0.35, 0.9), 760
+
+
 if __name__ == "__main__":
     wire_rail.register()
-    for build in (split, straight_on, merge):
+    for build in (split, straight_on, merge, kerbs):
         bpy.ops.wm.read_homefile(use_empty=True)
         render(Path(sys.argv[1], f"junction-{build.__name__.replace('_', '-')}.jpg"), *build())
     wire_rail.unregister()

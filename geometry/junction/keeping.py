@@ -12,7 +12,8 @@ import numpy as np
 from ..channel.channel import Channel
 from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import Floats
-from .junction import LEAD, Junction, toes_of
+from .junction import LEAD, Junction
+from .toe import toe_distances
 
 UNMOVED = 2e-4  # In rail units, or of a unit vector.
 
@@ -47,7 +48,7 @@ def junction_at(
     alone, and widens until it covers the junction that it finds.
     """
     build = cache(partial(Junction, trunk, toe, branch, matrix, is_split=is_split))
-    toes, reaches = toes_of(toe, branch, is_split=is_split), np.zeros((2, 2))
+    toes, reaches = toe_distances(toe, branch, is_split=is_split), np.zeros((2, 2))
     while True:
         shapes = map(stretch_key, (trunk, branch), toes, *reaches.T.tolist())
         junction = branch.bundle.cache.get_by((*shapes, matrix.tobytes(), is_split), build)

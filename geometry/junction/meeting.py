@@ -6,11 +6,11 @@ from functools import cached_property
 
 from ..cache import Cache
 from ..layout.bundle import WireGap
-from ..mesh.arrays import EMPTY, Mesh
+from ..mesh.arrays import EMPTY, Mesh, join
 from ..problems import Level, Problem
 from .diverter import Diverter
 from .junction import Junction
-from .metal import plate
+from .metal import kerbs, plate
 from .way import Way
 
 _OVERLAP = "It overlaps another junction. Move the two apart."
@@ -88,8 +88,8 @@ def accepted(meetings: Iterable[Meeting]) -> tuple[list[Meeting], list[Problem]]
 
 
 def fixed_metal(meeting: Meeting, cache: Cache) -> Mesh:
-    """A trunk has the plate, and a split's branch the pivot."""
+    """A trunk has the plate and its kerbs, and a split's branch the pivot."""
     assert meeting.junction
     if meeting.is_trunk:
-        return cache.get(plate, meeting.junction)
+        return join([cache.get(part, meeting.junction) for part in (plate, kerbs)])
     return meeting.diverter.post() if meeting.diverter else EMPTY

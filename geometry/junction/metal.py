@@ -1,15 +1,17 @@
-"""The steel of a junction: its plate, and the flat stock that this and the blade are cut from."""
+"""The steel of a junction: its plate and kerbs, and the flat stock that they are cut from."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..mesh.arrays import Mesh
+from ..mesh.arrays import Mesh, join
 from ..mesh.sweep import Profile, skin, sweep
 from ..numeric.vectors import Floats, dot, norm, unit
 from .junction import Junction
 
-PLATE_THICKNESS = 0.04  # Ball diameters.
+# In ball diameters.
+PLATE_THICKNESS = 0.04
+KERB_TOP = 0.08  # Above the ball's centre.
 _SQUARE = Profile.of(np.array([(1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]))
 
 
@@ -18,7 +20,7 @@ def plate(junction: Junction) -> Mesh:
     rows, radius = slice(junction.nose + 2), junction.trunk.ball_diameter / 2
     edges, bottoms = [], []
     for way in (junction.trunk, junction.branch):
-        outer = way.wires[list(way.run.section.pair)].real.min(axis=0)
+        outer = way.outer_wire.real
         places = np.array([outer, 0 * outer]) - 0.5j * way.ball_diameter
         edge, bottom = junction.place(way, places)[:, rows]
         edges.append(edge)
@@ -31,6 +33,26 @@ def plate(junction: Junction) -> Mesh:
     half_thickness = PLATE_THICKNESS * radius
     centres = middles + up * (drops - half_thickness)[:, None]
     return strip(centres, half_widths, up * half_thickness, 4 * radius)
+
+
+def kerbs(junction: Junction) -> Mesh:
+    """What stands for the junction's own guards: an angle along each outer wire that has one."""
+    lead, meshes = junction.toe_lead, []
+    for way, side in ((junction.trunk, lead.side), (junction.branch, -lead.side)):
+        if way.kerb is None:
+            continue
+        thickness, wire = PLATE_THICKNESS * way.ball_diameter, way.outer_wire
+        corner = way.kerb - thickness + 1j * (wire.imag - thickness)
+        top = way.kerb + 1j * KERB_TOP * way.ball_diameter
+        scale = lead.ball_diameter / way.ball_diameter
+        # The foot and the wall are each a rectangle, between two opposite corners.
+        for low, high in ((corner + thickness, wire), (corner, top)):
+            middle, half = (low + high) / 2, (high - low) / 2
+            offsets = np.array([middle, middle + half.real, middle + 1j * half.imag])
+            in_lead = replace(lead, side=side).place(offsets[:, :1] * scale)[:, :-1]
+            centres, sides, tops = np.hstack([in_lead, junction.place(way, offsets)])
+            meshes.append(strip(centres, sides - centres, tops - centres, 2 * lead.ball_diameter))
+    return join(meshes)
 
 
 def strip(centres: Floats, across: Floats, up: Floats, girth: float) -> Mesh:

@@ -13,7 +13,7 @@ import numpy as np
 from ..cache import Cache
 from ..channel.grids import Grid
 from ..numeric.tolerances import TINY, WELD
-from ..numeric.vectors import Complexes, Floats, as_pairs, in_use
+from ..numeric.vectors import Complexes, Floats, in_use
 from .junction import Junction
 from .meeting import Meeting
 from .way import Way
@@ -105,8 +105,7 @@ def opened(grids: Sequence[Grid], meeting: Meeting, cache: Cache) -> list[Grid]:
     """A rail's grids without the junction's stretch, which on a trunk the junction's own fill."""
     assert meeting.junction
     junction, (start, end), result = meeting.junction, meeting.stretch, []
-    toe, nose = (junction.toe_lead, junction.trunk) if meeting.is_trunk else [junction.branch] * 2
-    mouths = [_row(toe, 0), _row(nose, -1)][:: 1 if junction.is_split else -1]
+    mouths = junction.mouths[0 if meeting.is_trunk else 1]
     filling = [
         replace(grid, distances=grid.distances + meeting.shift)
         for grid in (cache.get(_grids, junction) if meeting.is_trunk else ())
@@ -122,12 +121,6 @@ def opened(grids: Sequence[Grid], meeting: Meeting, cache: Cache) -> list[Grid]:
     return result
 
 
-def _row(way: Way, number: int) -> Floats:
-    """(1, points, 3): the channel's own profile at one of the way's rows."""
-    rows = np.array([number])
-    return way.frames.only(rows).place(as_pairs(way.outline[:-1, rows])).swapaxes(0, 1)
-
-
 def _part(grid: Grid, cut: float, row: Floats, *, before: bool) -> Iterator[Grid]:
     """What the grid has on one side of the distance `cut`, with a new `row` there."""
     beyond = (cut - grid.distances) * (1 if before else -1)
@@ -137,7 +130,7 @@ def _part(grid: Grid, cut: float, row: Floats, *, before: bool) -> Iterator[Grid
     order = slice(None, None, 1 if before else -1)
     yield replace(
         grid,
-        positions=np.concatenate([grid.positions[kept], row][order]),
+        positions=np.concatenate([grid.positions[kept], [row]][order]),
         distances=np.concatenate([grid.distances[kept], [cut]][order]),
         strained=None,
     )

@@ -29,16 +29,10 @@ class Way:
     offsets: Complexes  # (wires, n)
     centres: Floats  # (n, 3): the ball's
     others: Floats  # (n, 3): the ball's centre on the other rail
+    has_walls: bool  # The channel is closed, or open only above the ball's centre.
+    is_guarded: bool  # The junction has given it guards, which the rail lacks.
     side: int = 1  # The inner one: 1 for the right, and -1 for the left.
     inset: float = 0.0  # Its inner wires resume this much later, inside the other rail's.
-
-    @classmethod
-    def along(cls, channel: Channel, run: Run, path: "SeatedPath", others: Floats) -> "Way":
-        """The channel's rows at the stations of its ball's `path`."""
-        distances, frames, centres = path
-        outline, offsets = run.at(distances), channel.bundle.offsets(distances) @ (1, 1j)
-        outline = np.broadcast_to(outline, (len(outline), len(distances)))
-        return cls(channel.bundle.spec, run, distances, frames, outline, offsets, centres, others)
 
     @cached_property
     def to_other(self) -> Floats:
@@ -55,15 +49,6 @@ class Way:
         return self.side * (across + ahead * ahead * across / (across * across + 1e-6)) / 2
 
     @property
-    def has_walls(self) -> bool:
-        """Whether the channel is closed, or open only between two walls above the ball's centre."""
-        profile, openings = self.outline[:-1, 0] - self.outline[-1, 0], self.run.section.rims
-        tops = [profile[[right.top, left.top]] for right, left in openings]
-        return len(tops) < 2 and all(
-            right.real > 0 > left.real and min(right.imag, left.imag) > 0 for right, left in tops
-        )
-
-    @property
     def stretch(self) -> tuple[float, float]:
         """From the lowest of its distances to the highest."""
         return float(self.distances.min()), float(self.distances.max())
@@ -73,9 +58,20 @@ class Way:
         return self.spec.ball_diameter
 
     @cached_property
+    def kerb(self) -> Floats | None:
+        """(n,): the X of the junction's own guard on the outer side, as `place` takes it."""
+        tops = self.inward(self.outline[list(self.run.guard_tops if self.is_guarded else ())]).real
+        return next((each for each in tops if each[0] < 0), None)
+
+    @cached_property
     def wires(self) -> Complexes:
         """(wires, n): each wire's offset, as `place` takes it."""
         return self.inward(self.offsets)
+
+    @property
+    def outer_wire(self) -> Complexes:
+        """(n,): of the two that carry the ball, the one that is further from the other rail."""
+        return self.wires[self.run.section.pair[0 if self.side > 0 else 1]]
 
     @cached_property
     def gaps(self) -> tuple[WireGap, ...]:
