@@ -1,20 +1,13 @@
 """Branch, and Disconnect."""
 
-from dataclasses import replace
 from math import isfinite
 
-import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Object
 
-from ..geometry.channel.channel import Channel
-from ..geometry.edit.branch import branch_spline, middle_toe
+from ..geometry.edit.branch import Branch, check_junction, middle_toe, new_branch
 from ..geometry.edit.connect import RouteEnd
-from ..geometry.junction.junction import Junction
-from ..geometry.junction.meeting import Meeting, on_route
 from ..geometry.problems import RefusedError
-from ..geometry.rail import RailModel
-from ..geometry.spec import Layout, Wire
 from ..scene.build import make_all_current
 from ..scene.create import create_rail
 from ..scene.inputs.splines import write_splines
@@ -32,9 +25,19 @@ _INHERITED = (
 )
 
 
-def _layout_at(trunk: Channel, distance: float) -> Layout:
-    offsets, active = trunk.bundle.offsets(distance)[:, 0], trunk.bundle.active(distance)[:, 0]
-    return Layout(tuple(map(Wire, map(tuple, offsets.tolist()), active.tolist())))
+def add_branch(context: Context, trunk: Object, branch: Branch) -> Object:
+    """A new rail, linked to the trunk's side. It is not built yet."""
+    rail = create_rail(context, f"{trunk.name} Branch", [])
+    for name in ("parent", "parent_type", "parent_bone", "matrix_parent_inverse"):
+        setattr(rail, name, getattr(trunk, name))
+    rail.matrix_world = mesh_to_world(trunk)
+    for name in _INHERITED:
+        setattr(rail.wire_rail, name, getattr(trunk.wire_rail, name))
+    rail.wire_rail.layouts.clear()
+    rail.wire_rail.add_layout(branch.model.spec.layouts[0])
+    write_splines(rail.data, branch.model.splines, trunk.wire_rail.unit_length)
+    add_link(rail, RouteEnd(0, not branch.merge), trunk, "SIDE", branch.route).distance = branch.toe
+    return rail
 
 
 class WIRE_RAIL_OT_branch(ObjectModeOperator):
@@ -66,44 +69,18 @@ class WIRE_RAIL_OT_branch(ObjectModeOperator):
 
     def run_on(self, context: Context, rail: Object) -> None:
         check_not_flattened(rail)
-        model, matrix = wire_model(rail), mesh_to_world(rail)
-        trunk = model.channels[0]
+        model = wire_model(rail)
         if not self.properties.is_property_set("distance"):
-            taken = (each.stretch for each in on_route(model.meetings, 0))
-            self.distance = middle_toe(trunk, taken, merge=self.merge)
+            self.distance = middle_toe(model, 0, merge=self.merge)
         if not isfinite(self.distance):
             raise RefusedError("Distance is not a finite number.")
-        side = 1 if (self.side == "RIGHT") != matrix.is_negative else -1  # As the artist sees it.
-        spline = branch_spline(trunk, self.distance, side, merge=self.merge)
-        layout = _layout_at(trunk, self.distance)
-        spec = replace(model.spec, layouts=(layout,), fixtures=(), meetings=())
-        _check_junction(model, self.distance, RailModel((spline,), spec), merge=self.merge)
-
-        branch = create_rail(context, f"{rail.name} Branch", [])
-        for name in ("parent", "parent_type", "parent_bone", "matrix_parent_inverse"):
-            setattr(branch, name, getattr(rail, name))
-        branch.matrix_world = matrix
-        for name in _INHERITED:
-            setattr(branch.wire_rail, name, getattr(rail.wire_rail, name))
-        branch.wire_rail.layouts.clear()
-        branch.wire_rail.add_layout(layout)
-        write_splines(branch.data, [spline], rail.wire_rail.unit_length)
-        link = add_link(branch, RouteEnd(0, not self.merge), rail, "SIDE", 0)
-        link.distance = self.distance
-        select_only(context, [branch])
-        make_all_current([branch])
-        self.warn_of_problems([branch])
-
-
-def _check_junction(model: RailModel, toe: float, branch: RailModel, *, merge: bool) -> None:
-    """Refuses a junction that could not be built, before anything is added."""
-    junction = Junction(model.channels[0], toe, branch.channels[0], np.eye(4), is_split=not merge)
-    start, end = Meeting("", None, 0, toe, True, junction).stretch
-    for other in on_route(model.meetings, 0):
-        if start < other.stretch[1] and other.stretch[0] < end:
-            raise RefusedError(
-                f'It would overlap the junction with "{other.other}". Change Distance.'
-            )
+        is_right = (self.side == "RIGHT") != mesh_to_world(rail).is_negative  # As it is seen.
+        branch = new_branch(model, 0, self.distance, 1 if is_right else -1, merge=self.merge)
+        check_junction(model, branch)
+        added = add_branch(context, rail, branch)
+        select_only(context, [added])
+        make_all_current([added])
+        self.warn_of_problems([added])
 
 
 class WIRE_RAIL_OT_disconnect(RailOperator):

@@ -12,6 +12,7 @@ from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Object, OperatorProperties
 from mathutils import Matrix
 
+from ..geometry.edit.branch import Branch
 from ..geometry.edit.connect import (
     Carrier,
     Pose,
@@ -21,17 +22,18 @@ from ..geometry.edit.connect import (
     open_ends,
     pose_of,
 )
-from ..geometry.edit.landing import pose_beside
+from ..geometry.edit.leading_in import Arrival, free_end
 from ..geometry.junction.way import distance_of
-from ..geometry.numeric.vectors import norm, scale_of, transformed
+from ..geometry.numeric.vectors import Floats, norm, scale_of, transformed
 from ..geometry.problems import RefusedError
 from ..geometry.rail import RailModel
 from ..scene.build import make_all_current
 from ..scene.inputs.knots import write_knots
 from ..scene.joining import check_movable
 from ..scene.links import add_link, matrix_between
-from ..scene.rails import is_carrier, is_local, selected_rails
+from ..scene.rails import is_carrier, is_local, select_only, selected_rails
 from ..scene.space import check_not_flattened, rail_to_world, world_matrix
+from .branch import add_branch
 from .editing import ObjectModeOperator, routed_model, unlinked_ends
 from .moving import ancestors, check_free, place
 
@@ -81,8 +83,8 @@ def _fitness(rail: Object, choice: _Choice) -> tuple[bool, bool]:
     return are_free, own != choice.to
 
 
-def _carry(rail: Object, other: Object, model: Carrier, end: RouteEnd, pose: Pose) -> None:
-    """Brings the end to `pose`, in the rail's space, and bends only its slope and bank."""
+def _carry(rail: Object, other: Object, model: Carrier, end: RouteEnd, pose: Pose) -> Matrix:
+    """Gives the end the slope and bank of `pose`, and returns the move that then takes it there."""
     check_free(rail)
     if rail in ancestors(other):
         raise RefusedError(f'"{other.name}" is its child, and would move with it.')
@@ -94,7 +96,7 @@ def _carry(rail: Object, other: Object, model: Carrier, end: RouteEnd, pose: Pos
     move = Matrix.Translation(wanted.centre) @ turn @ Matrix.Translation(-now.centre)
     back = np.linalg.solve(np.array(move) @ to_world, to_world)
     write_knots(rail, *connected(model, end, pose.transformed(back)))
-    place(rail, move @ world_matrix(rail), rail.scale.copy())
+    return move
 
 
 class WIRE_RAIL_OT_connect(ObjectModeOperator):
@@ -137,34 +139,50 @@ class WIRE_RAIL_OT_connect(ObjectModeOperator):
             raise RefusedError("Other objects share this curve. Make it single-user first.")
         model = _carrier(rail)
         check_movable(rail, model)
-        _, end, other, to, route, distance = self._best(rail, model, others)
+        _, end, other, to, route, distance = choice = self._best(rail, model, others)
 
         # All that can be refused comes before anything is changed.
-        target = _carrier(other)
-        with _naming(other):
-            if to == "SIDE":
-                assert isinstance(target, RailModel)
-                pose = pose_beside(target.channels[route], distance)
-                pose = pose if end.is_start else pose.reversed
-            else:
-                pose = pose_of(target, RouteEnd(route, to == "START"))
-        into_rail = matrix_between(other, rail, context.evaluated_depsgraph_get())
-        pose = pose.transformed(into_rail)
+        to_other = matrix_between(rail, other, context.evaluated_depsgraph_get())
+        pose, branch = self._goal(rail, model, choice, to_other)
+        pose = pose.transformed(np.linalg.inv(to_other))
         with _naming(rail):
             if self.carry:
-                _carry(rail, other, model, end, pose)
+                move = _carry(rail, other, model, end, pose)
             else:
                 write_knots(rail, *connected(model, end, pose))
+        if branch:
+            other = add_branch(context, other, branch)
+            to, route = "START" if branch.merge else "END", 0
+            select_only(context, [*others, rail])
+            self.report({"INFO"}, f'Added "{other.name}", which leads it into the side.')
         if is_local(other):
             add_link(rail, end, other, to, route).distance = distance
         else:
             self.report({"WARNING"}, f'"{other.name}" comes from a library, so no link is kept.')
-        make_all_current([rail])
-        if to == "SIDE":
+        if self.carry:  # Last, since a mirrored rail's matrix is then wrong until the next update.
+            place(rail, move @ world_matrix(rail), rail.scale.copy())
+        make_all_current([rail, other])
+        if to == "SIDE" or branch:
             self.warn_of_problems([rail])
         elif end.is_start == (to == "START"):
             cause = f"Both rails {to.lower()} here, so Test Roll does not ride across."
             self.report({"WARNING"}, f"{cause} Reverse one, or set Move and To.")
+
+    def _goal(
+        self, rail: Object, model: Carrier, choice: _Choice, to_other: Floats
+    ) -> tuple[Pose, Branch | None]:
+        """What the end is to meet, in the other rail's space, and any branch to add for that."""
+        target = _carrier(choice.other)
+        if choice.to != "SIDE":
+            with _naming(choice.other):
+                return pose_of(target, RouteEnd(choice.route, choice.to == "START")), None
+        assert isinstance(model, RailModel)
+        assert isinstance(target, RailModel)
+        arrival = Arrival(model, choice.end, target, choice.route, choice.distance, to_other)
+        with _naming(rail):
+            is_direct = not self.carry and arrival.makes_junction()
+            branch = None if is_direct else arrival.branch(carry=self.carry)
+        return free_end(branch) if branch else arrival.pose, branch
 
     def _best(self, rail: Object, model: Carrier, others: list[Object]) -> _Choice:
         """The nearest end, unless a side is less than half as far."""

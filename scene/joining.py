@@ -18,13 +18,12 @@ from ..geometry.edit.connect import (
     pose_of,
     spline_number,
 )
-from ..geometry.edit.landing import CARRIED, junction_knots, levelled, pose_beside
+from ..geometry.edit.landing import CARRIED, junction_knots, landed, pose_beside
 from ..geometry.junction.keeping import stretch_key
 from ..geometry.junction.way import distance_of
 from ..geometry.numeric.tolerances import SAME_PLACE
 from ..geometry.numeric.vectors import Floats, norm, transformed
 from ..geometry.problems import Level, Problem, RefusedError
-from ..geometry.route.spline import Spline
 from .inputs.knots import read_knots, write_knots
 from .junctions import place_on_trunk
 from .links import checked_end, live_links, matrix_between, own_end, partners
@@ -108,17 +107,15 @@ def _follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
     wanted, last = find(link, now, into_rail, depsgraph), _last_pose(link)
 
     index = spline_number(model, end)
-    spline, route = model.splines[index], model.routes[end.route]
-    share = 0.8 / len(live_links(rail))
-    knots = junction_knots(route, model.spec.ball_diameter, share, is_start=end.is_start)
-    if link.to == "SIDE" and last and not (last.is_at(wanted) or now.reversed.is_at(wanted)):
-        spline = carried(spline, knots, last, wanted)
-    spline = _connected(model, spline, end, wanted)
+    spline = model.splines[index]
     if link.to == "SIDE":
-        (trunk, _), inward = place_on_trunk(link, depsgraph), knots[:: 1 if end.is_start else -1]
-        ball = trunk.bundle.spec.ball_diameter
-        spline = levelled(spline, inward, trunk.bundle.route, np.linalg.inv(into_rail), ball)
-        spline = _connected(model, spline, end, wanted)
+        knots = junction_knots(model, end, len(live_links(rail)))
+        if last and not (last.is_at(wanted) or now.reversed.is_at(wanted)):
+            spline = carried(spline, knots, last, wanted)
+        (trunk, _), to_trunk = place_on_trunk(link, depsgraph), np.linalg.inv(into_rail)
+        spline = landed(model.draft_along(spline), end.is_start, knots, wanted, trunk, to_trunk)
+    elif not now.reversed.is_at(wanted):
+        _, spline = connected(model, end, wanted)
 
     has_moved = spline is not model.splines[index]
     if has_moved:
@@ -128,13 +125,6 @@ def _follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
     if not (last and last.is_at(wanted)):
         _store(link, pose=np.ravel(wanted))
     return has_moved
-
-
-def _connected(model: Carrier, spline: Spline, end: RouteEnd, wanted: Pose) -> Spline:
-    """The same spline, if its end is there already."""
-    draft, end = model.draft_along(spline), end._replace(route=0)
-    is_there = pose_of(draft, end).reversed.is_at(wanted)
-    return spline if is_there else connected(draft, end, wanted)[1]
 
 
 def _last_pose(link: PropertyGroup) -> Pose | None:

@@ -15,6 +15,7 @@ from ..geometry.numeric.tolerances import SAME_PLACE
 from ..geometry.numeric.vectors import Bools, Floats, Ints, norm
 from ..geometry.route.spline import Spline
 from ..properties.animation import animated_paths
+from .bulk import read_all
 from .inputs.splines import with_bend_radii
 
 _PINNED_LISTS = ("layouts", "fixtures", "widths")
@@ -100,11 +101,11 @@ def _carry_toes(links: list[PropertyGroup], move: _Move) -> None:
 def _carry(rail: Object, source: Object, name: str, pinned: Bools, move: _Move | None) -> bool:
     """Moves the `pinned` items of one list, and returns whether any distance has changed."""
     items = getattr(rail.wire_rail, name)
-    (distances,), (last, shortfalls) = _read(items, "distance"), _read(items, "carried", 2)
+    distances, (last, shortfalls) = _distances(items), read_all(items, "carried", np.float32, 2).T
     follows = pinned & (distances == last)
     exact = distances + np.where(follows, shortfalls, 0).astype(float)
     if move:
-        exact[follows] = move(exact[follows], _read(items, "from_end")[0, follows] > 0)
+        exact[follows] = move(exact[follows], read_all(items, "from_end", bool)[follows])
     if source != rail:
         _set_distances(getattr(source.wire_rail, name), pinned, exact)
     return _set_distances(items, pinned, exact)
@@ -112,8 +113,8 @@ def _carry(rail: Object, source: Object, name: str, pinned: Bools, move: _Move |
 
 def _set_distances(items: PropertyGroup, which: Bools, exact: Floats) -> bool:
     """Returns whether any has changed. It writes in bulk, which asks Blender for no update."""
-    (distances,), stored = _read(items, "distance"), exact.clip(min=0).astype(np.float32)
-    carried = np.where(which, (stored, exact - stored), _read(items, "carried", 2))
+    distances, stored = _distances(items), exact.clip(min=0).astype(np.float32)
+    carried = np.where(which, (stored, exact - stored), read_all(items, "carried", np.float32, 2).T)
     items.foreach_set("carried", carried.T.ravel())
     items.foreach_set("distance", np.where(which, stored, distances))
     return bool((which & (stored != distances)).any())
@@ -131,10 +132,8 @@ def _pinned(rail: Object, name: str) -> Bools | None:
     return which if which.any() else None
 
 
-def _read(items: PropertyGroup, name: str, width: int = 1) -> Floats:
-    values = np.empty(width * len(items), np.float32)
-    items.foreach_get(name, values)
-    return values.reshape(-1, width).T
+def _distances(items: PropertyGroup) -> Floats:
+    return read_all(items, "distance", np.float32)
 
 
 def _renumber_radii(settings: PropertyGroup, before: Floats, after: Floats, matches: Ints) -> bool:

@@ -1,18 +1,20 @@
-"""Branch: the route of a new rail that leaves another, or runs into it."""
+"""Branch: a new rail that leaves another, or runs into it."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from math import radians, tan
+from typing import NamedTuple
 
 import numpy as np
 
 from ..channel.channel import Channel
-from ..junction.junction import LEAD, LEAST_LEAD, LEAST_NOSE
-from ..numeric.vectors import Floats, cross, unit
+from ..junction.junction import LEAD, LEAST_LEAD, LEAST_NOSE, Junction
+from ..junction.meeting import on_route
+from ..numeric.vectors import Floats, unit
 from ..problems import RefusedError
-from ..route.route import Route
+from ..rail import RailModel
 from ..route.spline import Spline
-from .knots import tilt_towards
+from ..spec import Layout, Wire
+from .knots import banked_to
 
 ANGLE, STEEPEST = radians(14), radians(25)  # The second is for a trunk that is short of room.
 # In ball diameters.
@@ -20,6 +22,38 @@ BEND = 2.0  # Over which the branch turns away.
 TAIL = 3.0  # Straight on, past the junction.
 SHORT_LEAD = 0.8  # A trunk with no more room than this past the nose gets a steeper branch.
 _PROBE = 0.01
+_IN_PLACE = np.eye(4)
+
+
+class Branch(NamedTuple):
+    """A branch that is yet to be added, in its trunk's space."""
+
+    route: int  # The trunk's.
+    toe: float
+    merge: bool
+    model: RailModel
+
+
+def new_branch(trunk: RailModel, route: int, toe: float, side: int, *, merge: bool) -> Branch:
+    """With the wires that the trunk has at the toe, and no fixtures."""
+    channel = trunk.channels[route]
+    offsets, active = channel.bundle.offsets(toe)[:, 0], channel.bundle.active(toe)[:, 0]
+    layout = Layout(tuple(map(Wire, map(tuple, offsets.tolist()), active.tolist())))
+    spec = replace(trunk.spec, layouts=(layout,), fixtures=(), meetings=())
+    spline = branch_spline(channel, toe, side, merge=merge)
+    return Branch(route, toe, merge, RailModel((spline,), spec))
+
+
+def check_junction(trunk: RailModel, branch: Branch, to_trunk: Floats = _IN_PLACE) -> None:
+    """Refuses a junction that could not be built. `to_trunk` is for a branch in another space."""
+    route, toe, merge, model = branch
+    junction = Junction(trunk.channels[route], toe, model.channels[0], to_trunk, is_split=not merge)
+    behind, ahead = junction.reaches[0]
+    for other in on_route(trunk.meetings, route):
+        if toe - behind < other.stretch[1] and other.stretch[0] < toe + ahead:
+            raise RefusedError(
+                f'It would overlap the junction with "{other.other}". Change Distance.'
+            )
 
 
 def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spline:
@@ -60,10 +94,11 @@ def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spli
     return banked_to(Spline("BEZIER", points, np.zeros(len(points)), False, behind, ahead), ups)
 
 
-def middle_toe(trunk: Channel, taken: Iterable[tuple[float, float]], *, merge: bool) -> float:
-    """Puts a junction in the middle of the longest stretch that is not `taken`."""
-    ball = trunk.bundle.spec.ball_diameter
-    free = np.concatenate([(0,), *sorted(taken), (trunk.bundle.route.length,)]).reshape(-1, 2)
+def middle_toe(model: RailModel, route: int, *, merge: bool) -> float:
+    """Puts a junction in the middle of the route's longest stretch that has none."""
+    trunk, ball = model.channels[route], model.spec.ball_diameter
+    taken = [each.stretch for each in on_route(model.meetings, route)]
+    free = np.concatenate([(0,), *taken, (trunk.bundle.route.length,)]).reshape(-1, 2)
     start, end = free[np.diff(free).argmax()]
     span = BEND * ball / 2 + _apart(trunk) / tan(ANGLE)
     before = max((end - start - span) / 2, LEAST_LEAD * ball + 1)
@@ -74,12 +109,3 @@ def _apart(trunk: Channel) -> float:
     """How far the two ball paths are from each other at the nose."""
     widths = (np.abs((run.outline - run.outline[-1]).real).max() for run in trunk.profiles.runs)
     return 2 * float(max([LEAST_NOSE * trunk.bundle.spec.ball_diameter, *widths]))
-
-
-def banked_to(spline: Spline, ups: Floats) -> Spline:
-    """The spline, tilted until its up at each knot is as near these as can be."""
-    route = Route(spline)
-    frames = route.frames(route.knot_distances)
-    right = unit(cross(frames.forward, ups))
-    turns = tilt_towards(frames, right, cross(right, frames.forward))
-    return replace(spline, tilts=spline.tilts + np.unwrap(turns))

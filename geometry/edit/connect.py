@@ -110,6 +110,13 @@ def connected(model: Carrier, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     raise RefusedError("Its end does not settle there. Move the end closer, and connect again.")
 
 
+def steered(draft: Carrier, is_start: bool, other: Pose) -> Spline:
+    """The draft's one spline, `connected`. It is the same object if its end is there already."""
+    end = RouteEnd(0, is_start)
+    is_there = pose_of(draft, end).reversed.is_at(other)
+    return draft.splines[0] if is_there else connected(draft, end, other)[1]
+
+
 def _end_carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
     """Moves the knots that decide the end as one rigid body."""
     vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)

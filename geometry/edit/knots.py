@@ -6,7 +6,8 @@ import numpy as np
 
 from ..numeric.frames import Frames
 from ..numeric.upright import twist_between
-from ..numeric.vectors import Bools, Floats, dot, norm, unit
+from ..numeric.vectors import Bools, Floats, cross, dot, norm, unit
+from ..route.route import Route
 from ..route.spline import Spline
 
 
@@ -38,6 +39,15 @@ def straight_ends(vectors: Floats) -> Bools:
     chords = unit(points[ends] - points[starts])
     arms = np.array([right[starts] - points[starts], points[ends] - left[ends]])
     return (norm(unit(arms) - chords) < 1e-4).all(axis=0)
+
+
+def banked_to(spline: Spline, ups: Floats) -> Spline:
+    """The spline, tilted until its up at each knot is as near these as can be."""
+    route = Route(spline)
+    frames = route.frames(route.knot_distances)
+    right = unit(cross(frames.forward, ups))
+    turns = tilt_towards(frames, right, cross(right, frames.forward))
+    return replace(spline, tilts=spline.tilts + np.unwrap(turns))
 
 
 def tilt_towards(frames: Frames, right: Floats, up: Floats) -> Floats:

@@ -9,14 +9,14 @@ from ..junction.way import seated_path
 from ..numeric.vectors import Floats, Ints, norm, transformed, unit
 from ..route.route import Route
 from ..route.spline import Spline
-from .branch import banked_to
-from .connect import Pose
-from .knots import knot_vectors, with_knot_vectors
+from .connect import Carrier, Pose, RouteEnd, steered
+from .knots import banked_to, knot_vectors, with_knot_vectors
 
 # In ball diameters.
 CARRIED = 9.0  # The knots within this length of the end move with it.
 BESIDE = 2.0  # Those that lie this near the trunk keep level with it.
 LEVEL = 0.005  # A knot that is level to within this is left alone.
+_MOST_CARRIED = 0.8  # Of a short route.
 _REFINEMENTS = 2
 _PROBE = 0.01  # Of a handle.
 
@@ -27,13 +27,25 @@ def pose_beside(channel: Channel, distance: float) -> Pose:
     return Pose(centres[0], frames.forward[0], frames.up[0])
 
 
-def junction_knots(route: Route, ball_diameter: float, share: float, *, is_start: bool) -> Ints:
-    """The knots that shape a junction at one end, which is at most that `share` of the route."""
-    inward = route.knot_distances if is_start else route.length - route.knot_distances
-    return np.flatnonzero(inward < min(CARRIED * ball_diameter, share * route.length))
+def junction_knots(model: Carrier, end: RouteEnd, links: int = 1) -> Ints:
+    """The knots that shape a junction at one end, from that end on. Two `links` share none."""
+    route = model.routes[end.route]
+    inward = route.knot_distances if end.is_start else route.length - route.knot_distances
+    reach = min(CARRIED * model.spec.ball_diameter, _MOST_CARRIED * route.length / links)
+    return np.flatnonzero(inward < reach)[:: 1 if end.is_start else -1]
 
 
-def levelled(
+def landed(
+    draft: Carrier, is_start: bool, knots: Ints, wanted: Pose, trunk: Channel, to_trunk: Floats
+) -> Spline:
+    """The draft's one spline with its end led into `wanted`, and those `knots` levelled."""
+    spline = steered(draft, is_start, wanted)
+    ball = trunk.bundle.spec.ball_diameter
+    spline = _levelled(spline, knots, trunk.bundle.route, to_trunk, ball)
+    return steered(draft.draft_along(spline), is_start, wanted)
+
+
+def _levelled(
     spline: Spline, knots: Ints, trunk: Route, to_trunk: Floats, ball_diameter: float
 ) -> Spline:
     """Gives the `knots` beside the trunk its bank, and the first one's height in its frames."""

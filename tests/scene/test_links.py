@@ -385,20 +385,63 @@ def test_connect_lands_an_end_on_a_side(to):
 
 
 def test_connect_takes_a_side_that_is_clearly_nearer_than_an_end():
-    _, other = y_of_rails(np.radians(18))
+    trunk, other = y_of_rails(np.radians(18))
     other.location = np.array([200, 300, 0]) * UNIT
     ops.connect(end="START")
-    assert ball_path(other)[0] == pytest.approx((0, 600, SEAT), abs=0.05)
+    [split] = state_of(trunk).model.meetings
+    assert split.other == other.wire_rail.links[0].target.name
 
 
 def test_too_wide_a_junction_is_an_error_on_both_rails_and_stops_the_ball():
-    trunk, other = y_of_rails(np.radians(80))
+    trunk, other = y_of_rails(np.radians(18))
     ops.connect()
+    tip = other.data.splines[0].bezier_points[-1]
+    tip.handle_left_type = tip.handle_right_type = "FREE"
+    tip.handle_left, tip.co = (Vector((x, 404, 0)) * UNIT for x in (500, 600))
+    update()
     for rail in (trunk, other):
         [error] = (each for each in rail.wire_rail.problems() if each.level == "ERROR")
         assert "the limit is 35°. Lead the branch away more gently" in error.message
     trunk.wire_rail.roll.enabled = True
     assert not trunk.wire_rail.roll.arrives
+
+
+@pytest.mark.parametrize("degrees", [0, 80, -130])
+def test_connect_adds_a_split_for_a_rail_that_cannot_make_one(degrees):
+    trunk, other = y_of_rails(np.radians(degrees))
+    ops.connect(end="START", to="SIDE")
+    [branch] = set(all_rails()) - {trunk, other}
+    assert bpy.context.active_object == other
+    assert_open(trunk, branch)
+    assert_joined(branch, other)
+    assert np.sign(ball_path(branch)[-1, 0]) == (-1 if degrees < 0 else 1)
+
+
+@pytest.mark.parametrize("carry", [False, True])
+@pytest.mark.parametrize(
+    ("degrees", "mirrored"), [(15, False), (50, True), (90, False), (-70, False)]
+)
+def test_the_up_kicker_connects_straight_into_a_side(degrees, mirrored, carry):
+    trunk, turn = straight(2000, name="Trunk"), Matrix.Rotation(np.radians(degrees), 4, "Z")
+    trunk.location.z = 40 * UNIT
+    ops.add_starting_point(kind="UP_KICKER")
+    kicker = bpy.context.active_object
+    back = Matrix.Translation((0, -450 * UNIT, 0)) @ Matrix.Scale(
+        -1 if mirrored else 1, 4, (1, 0, 0)
+    )
+    kicker.matrix_world = Matrix.Translation((0, 700 * UNIT, 0)) @ turn @ back
+    select(trunk, kicker)
+    update()
+    start = ball_path(kicker)[0]
+    ops.connect(carry=carry, to="SIDE" if carry else "NEAREST")
+    [branch] = set(all_rails()) - {trunk, kicker}
+    assert_open(trunk, branch)
+    assert_joined(kicker, branch)
+    assert carry or ball_path(kicker)[0] == pytest.approx(start, abs=0.01)
+    assert roll_of(kicker, 1.5).arrives
+    assert 'On "Trunk", at 2000: The ball arrives' in messages(kicker)
+    assert {each.level for each in kicker.wire_rail.problems()} == {"NOTE"}
+    assert not messages(trunk) + messages(branch)
 
 
 @pytest.mark.parametrize("which", [0, 1])
