@@ -7,7 +7,7 @@ from .fixtures.approaches import Course, course_of
 from .fixtures.copies import Batch, batches_of, check_copy_budget
 from .fixtures.metalwork import BUDGET_SETTINGS
 from .fixtures.spec import FixtureLine
-from .fixtures.supports import Supports
+from .fixtures.supports import Supports, supports_of
 from .junction.diverter import Hinge
 from .junction.meeting import Meeting
 from .layout.bundle import Bundle
@@ -125,8 +125,7 @@ class RailModel(Model[RailSpec]):
     def _supports_on(self, wired: WiredRoute) -> list[Supports | Course]:
         """What is added to the wires' tubes: the supports, and any flaps."""
         bare, ways = wired.bare, tuple(meeting.way for meeting in wired.meetings)
-        supports = [
-            self.cache.get(Supports, batch, bare.supported_bundle, bare.channel, ways)
-            for batch in self._batches
-        ]
+        supports = self.cache.get(
+            supports_of, self._batches, bare.supported_bundle, bare.channel, ways
+        )
         return [*supports, course_of(bare.channel)]

@@ -11,6 +11,7 @@ from .way import Way
 
 PLAY = 0.1  # Ball diameters by which the other ball may stray outward.
 FINEST_CUT = 1.0
+_DECIMALS = 3  # So that the supports stay cached as a drag moves the junction along the route.
 
 
 class Clearway(NamedTuple):
@@ -37,7 +38,8 @@ def clearways(ways: Iterable[Way], distances: Floats) -> tuple[Clearway, ...]:
         others = balls + sideways + 1j * way.to_other[:, 2]
         for copy in np.flatnonzero((start <= distances) & (distances <= end)).tolist():
             at, known = distances[copy], way.distances[order]
-            ball, other = (complex(np.interp(at, known, x[order])) for x in (balls, others))
+            places = np.array([np.interp(at, known, each[order]) for each in (balls, others)])
+            ball, other = places.round(_DECIMALS).tolist()
             missing = tuple(gap.wire for gap in way.gaps if gap.start < at < gap.end)
             found.append(Clearway(copy, ball, other, way.ball_diameter / 2, missing))
     return tuple(found)
