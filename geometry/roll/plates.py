@@ -9,6 +9,7 @@ from math import radians, sin, sqrt
 import numpy as np
 
 from ..junction.meeting import Meeting
+from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, dot, running_total
 from .contacts import SPIN_SHARE
 from .spec import GRAVITY, Conditions, Luck
@@ -22,6 +23,8 @@ OVER_WIRE = 0.3
 # These two are of its rebound, with which it still rattles past the lid. Guards do not overhang.
 OUT_OF_WALLS, OVER_GUARDS = 2.0, 0.7
 LEAST_REBOUND = 0.3
+PAST_KERBS = 0.45  # The same, for the rebound with which it comes back on to open wires.
+MOST_PAST_KERBS = 4.0  # Of an escape. The ball may always settle in time.
 
 
 class Knock:
@@ -47,7 +50,7 @@ class Knock:
         tilt = np.abs(way.frames.right[rows] @ conditions.gravity).max() / (1 + SPIN_SHARE)
         self._drift = 2 * float(tilt) * room * conditions.unit_size
         self._pace = sqrt(GRAVITY * way.ball_diameter * conditions.unit_size)
-        self._conditions = conditions
+        self._conditions, self._meeting = conditions, meeting
 
     def speed_after(self, speed: float, luck: Luck) -> float:
         """It loses the part of its speed that is across the wall, and some to friction there."""
@@ -60,9 +63,28 @@ class Knock:
         elasticity = self._conditions.elasticity
         angle = max(self.angle, LEAST_KNOCK + KNOCK_OF_EDGES * elasticity)
         across = sqrt((speed * sin(angle)) ** 2 + self._drift) / self._pace
-        if self.is_walled:
-            return (across * max(elasticity, LEAST_REBOUND) / self._held) ** 2
-        return (across / OVER_WIRE) ** 2
+        if not self.is_walled:
+            return (across / OVER_WIRE) ** 2
+        rebound = across * max(elasticity, LEAST_REBOUND)
+        return max((rebound / self._held) ** 2, self._past_kerbs(rebound, speed))
+
+    def _past_kerbs(self, rebound: float, speed: float) -> float:
+        """The lift where a merge's own guards end, and the trunk's wires must settle the ball.
+
+        Wires at the angle θ from straight down hold it against a sideways g tan θ. Whatever share
+        of that a bend or a bank takes up is lost from the speed that it needs to climb out.
+        """
+        assert self._meeting.junction
+        lead, own = self._meeting.junction.toe_lead, self._meeting.way.frames
+        if not lead.is_guarded:
+            return 0.0
+        wires, gravity = lead.wires[list(lead.run.section.pair), 0], self._conditions.gravity
+        holding = np.abs(wires.real / wires.imag).min() * abs(own.up[0] @ gravity)
+        turn = abs((lead.frames.forward[0] - lead.frames.forward[-1]) @ lead.frames.right[0])
+        curvature = turn / (np.ptp(lead.distances) * self._conditions.unit_size)
+        pushing = speed * speed * curvature + abs(own.right[0] @ gravity)
+        spare = max(1 - pushing / (holding + TINY), TINY)
+        return float(min((rebound / (PAST_KERBS * spare)) ** 2, MOST_PAST_KERBS))
 
 
 def _angle_of_flight(meeting: Meeting) -> float:

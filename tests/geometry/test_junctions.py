@@ -132,9 +132,23 @@ def test_the_floor_has_no_open_edge_and_faces_the_ball(count):
 
 
 @pytest.mark.parametrize("counts", [(4, 2), (2, 4), (6, 4), (3, 5)], ids=str)
-def test_the_two_rails_may_differ_in_their_wires(counts):
+@pytest.mark.parametrize("merge", [False, True])
+def test_the_two_rails_may_differ_in_their_wires(counts, merge):
     spec, own_spec = map(wires, counts)
-    assert_sound(*joined(arc(700), spec, 200, own_spec=own_spec))
+    assert_sound(*joined(arc(700), spec, 600 if merge else 200, merge=merge, own_spec=own_spec))
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_merge_of_two_wires_has_kerbs_just_where_its_collider_has_walls(side):
+    models = joined(arc(900), wires(2), 600, side=side, merge=True)
+    for mesh in (models[0].render.mesh, models[0].collider.mesh):
+        search = tree(mesh)
+        for model, outward in zip(models, (-side, side), strict=True):
+            start, end = model.meetings[0].stretch
+            frames = model.routes[0].frames(np.arange(start + 1, end, 10))
+            for centre, right in zip(frames.place((0, SEAT)), frames.right, strict=True):
+                *_, reach = search.ray_cast(centre.tolist(), (outward * right).tolist())
+                assert reach == pytest.approx(27, abs=0.3)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,12 @@ import pytest
 
 from wire_rail.tests.exchange.junctions import Case, junction
 from wire_rail.tests.outside.godot import needs_godot
-from wire_rail.tests.outside.junction_rides import broken_promises, in_godot, in_rapier
+from wire_rail.tests.outside.junction_rides import (
+    broken_promises,
+    in_godot,
+    in_rapier,
+    random_junction,
+)
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -32,6 +37,19 @@ def assert_as_foretold(results):
 def test_in_rapier(tmp_path, case):
     junction(case)
     assert_as_foretold(list(in_rapier(case, tmp_path, SPEEDS)))
+
+
+@pytest.mark.parametrize("case", [Case(2, merge=True), Case(3, 0, "LEFT", merge=True)], ids=str)
+def test_kerbs_hold_every_ball_in_a_straight_merge_of_open_wires(tmp_path, case):
+    junction(case)
+    results = list(in_rapier(case, tmp_path, SPEEDS))
+    assert all(each.exit_speed for each in results)
+    assert all(each.verdict == "Arrives" for each in results if each.speed < 2)
+
+
+def test_no_promise_for_a_bouncy_ball_that_leaves_the_kerbs_in_a_bend(tmp_path):
+    results = list(in_rapier(random_junction(16), tmp_path, (1.6, 2.0)))
+    assert not broken_promises(results)
 
 
 @needs_godot

@@ -84,6 +84,16 @@ def test_the_default_rail_has_room_for_the_default_branch(rail, merge):
     assert_open(rail, bpy.context.active_object)
 
 
+@pytest.mark.parametrize("wires", [2, 3])
+def test_the_kerbs_of_a_merge_are_in_nobodys_way(wires):
+    trunk, branch = junction(BENT._replace(wires=wires, merge=True))
+    for rail in (trunk, branch):
+        select(rail)
+        ops.fixture_add(kind="RUNG")
+    assert_open(trunk, branch)
+    assert not messages(trunk) + messages(branch)
+
+
 def test_each_branch_finds_a_free_stretch():
     rails = [straight(2000)]
     for merge in (False, True, False):
