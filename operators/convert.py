@@ -5,7 +5,7 @@ from bpy.types import Context, Object
 
 from ..scene.build import make_current
 from ..scene.create import make_rail
-from ..scene.inputs.splines import fit_knot_sizes
+from ..scene.inputs.splines import fit_knot_sizes, is_deformed
 from ..scene.kinds import PRESETS
 from ..scene.rails import is_local, select_only
 from ..scene.tracing import TRACERS, lines_of, traced
@@ -39,6 +39,11 @@ def _has_surface(curve: Object) -> bool:
     filled = data.dimensions == "2D" and data.fill_mode != "NONE"
     closed = any(spline.use_cyclic_u for spline in data.splines)
     return bool(data.bevel_depth or data.extrude or data.bevel_object or (filled and closed))
+
+
+def _may_read_radii(curve: Object) -> bool:
+    """Whether a modifier, another object or a library has a say in the curve's knots."""
+    return is_deformed(curve) or curve.data.users > 1 or curve.data.library is not None
 
 
 def _remove_surface(curve: Object) -> None:
@@ -87,6 +92,7 @@ class WIRE_RAIL_OT_convert(BallSizeOperator):
         resize = self.properties.is_property_set("ball_size")
         unit_size = preset.unit_size or self.take_unit_size(context)
         for curve in curves:
+            is_bare = not (_has_surface(curve) or _may_read_radii(curve))
             if _has_surface(curve):
                 _remove_surface(curve)
                 self.report({"INFO"}, f'Turned off the bevel and fill of "{curve.name}"')
@@ -95,7 +101,7 @@ class WIRE_RAIL_OT_convert(BallSizeOperator):
             sized = settings.is_property_set("unit_length") and settings.kind == preset.kind
             size = settings.unit_size if sized and not resize else unit_size
             make_rail(context, curve, preset=self.preset, unit_size=size)
-            if curve.data.users == 1 and not (curve.data.library or curve.data.shape_keys):
+            if is_bare:
                 fit_knot_sizes(curve.data, settings.unit_length)
         for curve in curves:
             for problem in make_current(curve).errors:

@@ -44,6 +44,21 @@ def test_a_new_size_scales_the_route_too(rail, name, value, unit):
     assert rail.data.splines[0].bezier_points[0].radius == pytest.approx(25 * unit)
 
 
+@pytest.mark.parametrize("use", ["none", "bevel", "nodes", "twin"])
+def test_convert_lowers_knot_radii_only_where_nothing_reads_them(scene, use):
+    bpy.ops.curve.primitive_bezier_curve_add()
+    curve = bpy.context.object
+    if use == "bevel":
+        curve.data.bevel_depth = 0.1
+    elif use == "nodes":
+        curve.modifiers.new("Nodes", "NODES")
+    elif use == "twin":
+        curve.copy()
+    bpy.ops.wire_rail.convert()
+    radius = curve.data.splines[0].bezier_points[0].radius
+    assert radius == pytest.approx(25 * UNIT if use == "none" else 1)
+
+
 def test_knot_radii_that_the_artist_has_set_are_kept(scene):
     bpy.ops.curve.primitive_bezier_curve_add()
     curve = bpy.context.object

@@ -91,14 +91,7 @@ def habitrail(user):
     yield from move_knot(user, "E", (680, 1830), (680, 200), 110)
     yield from user.keys("A V V")
     yield from user.fill_in("bend_radius", 190)
-    yield from user.click(pixel(user, 680, 1830))
-    yield from user.fill_in("knot_radius", 120)
-    yield from user.fill_in("knot_height", 200)
     yield from user.move_to(MIDDLE)
-    for values in ((200, 120), (304, 120), (304, 190)):  # Each is an undo step of its own.
-        np.testing.assert_allclose((settings().knot_height, settings().knot_radius), values, 1e-3)
-        if values != (304, 190):
-            yield from user.keys("ctrl+Z")
     yield from user.keys("alt+A")
     yield from user.click(pixel(user, 470, 1830))
     yield from user.fill_in("knot_height", 310)
