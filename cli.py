@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing import Process
 from pathlib import Path
 from typing import NoReturn, TextIO
@@ -63,14 +64,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         with own_output() as output:
             register()
             try:
-                return arguments.run(arguments, lambda line: print(line, file=output, flush=True))
+                return arguments.run(arguments, partial(_say, output))
             finally:
                 unregister()
     except BrokenPipeError:
         return _CLOSED_PIPE
     except (RefusedError, OSError) as error:
-        print(f"wire-rail: {error}", file=sys.stderr)
+        _say(sys.stderr, f"wire-rail: {error}")
         return 1
+
+
+def _say(output: TextIO, line: str) -> None:
+    """Prints one line. Names may hold line breaks, and codes that a terminal would obey."""
+    escaped = (each if each.isprintable() else repr(each)[1:-1] for each in line)
+    print("".join(escaped), file=output, flush=True)
 
 
 def _real_path(text: str) -> Path:
