@@ -3,6 +3,7 @@
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.clearance.check import LOOKOUT, Gap
+from ..scene.rails import active_rail, is_carrier
 from ..scene.state import state_of
 from .base import RailPanel
 from .widgets import draw_place_button, labelled_row
@@ -24,12 +25,16 @@ class WIRE_RAIL_PT_clearance(RailPanel):
     bl_label = "Clearance"
     bl_order = 45
     bl_options = {"DEFAULT_CLOSED"}
-    rail_kind = "WIRE"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return is_carrier(active_rail(context))
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         layout.prop(context.scene.wire_rail, "obstacles", placeholder="Every visible mesh")
         state, settings = state_of(rail), rail.wire_rail
-        if state.model is None or not settings.use_collider or settings.collider_shape == "WIRES":
+        is_guide = settings.kind == "WIRE" and settings.collider_shape == "WIRES"
+        if state.model is None or not settings.use_collider or is_guide:
             return
         if state.clearance is None:
             _draw_gap(layout, None, "Not checked yet")
