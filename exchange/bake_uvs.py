@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 
 from ..geometry.numeric.vectors import Floats, Ints, lowest_twins
+from ..scene.bulk import read_all
 
 BAKE_UV_MAP = "Bake"
 PADDING = 1 / 256
@@ -25,14 +26,10 @@ def bake_first_uvs(mesh: bpy.types.Mesh) -> None:
 
 
 def _packed(mesh: bpy.types.Mesh) -> Floats:
-    uvs = np.empty((len(mesh.loops), 2), np.float32)
-    corner_verts = np.empty(len(mesh.loops), np.int32)
-    face_starts = np.empty(len(mesh.polygons), np.int32)
-    areas = np.empty(len(mesh.polygons), np.float32)
-    mesh.uv_layers[0].uv.foreach_get("vector", uvs.ravel())
-    mesh.loops.foreach_get("vertex_index", corner_verts)
-    mesh.polygons.foreach_get("loop_start", face_starts)
-    mesh.polygons.foreach_get("area", areas)
+    uvs = read_all(mesh.uv_layers[0].uv, "vector", np.float32, 2)
+    corner_verts = read_all(mesh.loops, "vertex_index", np.int32)
+    face_starts = read_all(mesh.polygons, "loop_start", np.int32)
+    areas = read_all(mesh.polygons, "area", np.float32)
     packed = pack_islands(uvs.astype(np.float64), corner_verts, face_starts, areas)
     return packed.astype(np.float32).ravel()
 

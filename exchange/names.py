@@ -10,7 +10,7 @@ from .targets import Target
 
 _UNSAFE = r'[\x00-\x1f\x7f-\x9f\u2028\u2029<>:"/\\|?*$]'
 _WINDOWS_DEVICES = r"^(con|prn|aux|nul|com\d|lpt\d)(\.|$)"
-_OWN_ENDINGS = r"_(collider|impact|entry\d*|exit\d*)$"  # Those of another rail's parts.
+_OWN_ENDINGS = r"_(collider|impact|diverter|entry\d*|exit\d*)$"  # Those of another rail's parts.
 _MAX_BYTES = 120
 
 

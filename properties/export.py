@@ -49,9 +49,7 @@ class TableLink(PropertyGroup):
     ramp_name: StringProperty()
     ramp_start: FloatVectorProperty(size=2)  # In the table's own axes.
     ramp_end: FloatVectorProperty(size=2)
-    source: (
-        StringProperty()
-    )  # The table that the export started from, from the written one's folder.
+    source: StringProperty()  # The table that the export started from, relative to the written one.
     digest: StringProperty()  # Of the written table, if it was a copy.
 
 

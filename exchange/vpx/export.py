@@ -13,6 +13,8 @@ from mathutils import Color
 
 from ...geometry.numeric.vectors import Floats, Ints
 from ...geometry.problems import Level, Problem
+from ...scene.bulk import read_all
+from ...scene.meshes.materials import principled_shader
 from ..assets import Asset, read_asset
 from ..bake_uvs import bake_first_uvs
 from ..export import check_exportable, held_for_export
@@ -156,8 +158,7 @@ def _primitives(node: Node, asset: Asset, options: Options) -> Iterator[Primitiv
         return
     if options.bake_uvs:
         bake_first_uvs(mesh)
-    corners, slots = _corners(mesh), np.empty(len(mesh.polygons), np.int32)
-    mesh.polygons.foreach_get("material_index", slots)
+    corners, slots = _corners(mesh), read_all(mesh.polygons, "material_index", np.int32)
     for slot in np.unique(slots).tolist():
         source = materials[slot] if slot < len(materials) else None
         part = f"Part{slot + 1}" if slot else ""
@@ -166,14 +167,10 @@ def _primitives(node: Node, asset: Asset, options: Options) -> Iterator[Primitiv
 
 def _corners(mesh: bpy.types.Mesh) -> Floats:
     """(triangles, 3, 8): each corner of a mesh of triangles, as VPX stores a vertex."""
-    positions = np.empty((len(mesh.vertices), 3), np.float32)
-    corner_verts = np.empty(len(mesh.loops), np.int32)
-    normals = np.empty((len(mesh.loops), 3), np.float32)
-    uvs = np.empty((len(mesh.loops), 2), np.float32)
-    mesh.vertices.foreach_get("co", positions.ravel())
-    mesh.loops.foreach_get("vertex_index", corner_verts)
-    mesh.corner_normals.foreach_get("vector", normals.ravel())
-    mesh.uv_layers[0].uv.foreach_get("vector", uvs.ravel())
+    positions = read_all(mesh.vertices, "co", np.float32, 3)
+    corner_verts = read_all(mesh.loops, "vertex_index", np.int32)
+    normals = read_all(mesh.corner_normals, "vector", np.float32, 3)
+    uvs = read_all(mesh.uv_layers[0].uv, "vector", np.float32, 2)
     columns = positions[corner_verts] * _FROM_OBJ, normals * _FROM_OBJ, uvs * (1, -1) + (0, 1)
     return np.hstack(columns).astype(np.float32).reshape(-1, 3, 8)[:, ::-1]
 
@@ -191,8 +188,7 @@ def _material(material: bpy.types.Material | None) -> Material:
     if material is None:
         return Material("Wire Rail Plain")
     colour, metallic, roughness = material.diffuse_color, material.metallic, material.roughness
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    if shader := next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None):
+    if shader := principled_shader(material):
         names = ("Base Color", "Metallic", "Roughness")
         colour, metallic, roughness = (shader.inputs[name].default_value for name in names)
     srgb = np.clip(Color(colour[:3]).from_scene_linear_to_srgb(), 0, 1)

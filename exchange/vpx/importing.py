@@ -10,14 +10,15 @@ from bpy.types import Collection, Context, Image, Object
 from mathutils import Color, Vector
 
 from ...geometry.mesh.arrays import Mesh, Topology
+from ...geometry.problems import RefusedError
 from ...properties.units import metres_per_blender_unit
-from ...scene.meshes.materials import plain_material
+from ...scene.meshes.materials import plain_material, principled_shader
 from ...scene.meshes.writer import write_mesh
 from ..sources import given_name, is_source
 from .links import TABLE_PATH
 from .marks import rail_key
 from .materials import Material
-from .rails import Imported, hide_invisible, import_table, make_ramp
+from .rails import hide_invisible, make_ramp, make_wire_rail
 from .reference import ItemMesh
 from .shape import ramp_shape
 from .survey import Survey, survey
@@ -40,16 +41,27 @@ class ImportReport:
 def import_vpx(
     context: Context, path: Path, unit_size: float, *, whole_table: bool
 ) -> ImportReport:
-    """The whole file is read before anything is made, so a bad one leaves the scene as it was."""
-    ramps = [ramp for ramp in read_ramps(path) if ramp.kind != RampKind.FLAT and ramp_shape(ramp)]
-    found = _survey(context, path, ramps) if whole_table else None
-    imported = import_table(context, path, unit_size) if ramps or not found else Imported()
-    for rail, ramp in zip(imported.rails, ramps, strict=True):
-        _link(rail, ramp, path)
+    """Makes a rail of each wire ramp and, with `whole_table`, the rest of the table round them.
 
-    report = ImportReport(
-        imported.rails, [(replace(imported, flat=[]) if found else imported).summary]
-    )
+    The whole file is read before anything is made, so a bad one leaves the scene as it was.
+    """
+    every = read_ramps(path)
+    flat = [ramp.name for ramp in every if ramp.kind == RampKind.FLAT and not whole_table]
+    shapes = [(ramp, ramp_shape(ramp)) for ramp in every if ramp.kind != RampKind.FLAT]
+    ramps = [ramp for ramp, shape in shapes if shape]
+    without_length = [ramp.name for ramp, shape in shapes if not shape]
+    kinds = (("flat ramps", flat), ("ramps with no length", without_length))
+    skipped = [f"Skipped {kind}: {', '.join(names)}." for kind, names in kinds if names]
+    if not (ramps or whole_table):
+        raise RefusedError(" ".join([f"{path.name} has no wire ramps.", *skipped]))
+    found = _survey(context, path, ramps) if whole_table else None
+
+    rails = [make_wire_rail(context, ramp, *shape, unit_size) for ramp, shape in shapes if shape]
+    for rail, ramp in zip(rails, ramps, strict=True):
+        _link(rail, ramp, path)
+    hide_invisible(context, rails, ramps)
+    count = len(rails)
+    report = ImportReport(rails, [f"Imported {count} wire ramp{'s' * (count != 1)}.", *skipped])
     if ramps and not any(ramp.visible for ramp in ramps):
         report.sentences.append(
             "Every wire ramp is invisible in the table, so its rail is hidden. Alt+H shows them."
@@ -151,7 +163,7 @@ def _material(material: Material) -> bpy.types.Material:
         metallic=float(material.is_metal),
         roughness=1 - shininess,
     )
-    made.diffuse_color[3] = _shader(made).inputs["Alpha"].default_value = opacity
+    made.diffuse_color[3] = principled_shader(made).inputs["Alpha"].default_value = opacity
     return made
 
 
@@ -180,12 +192,8 @@ def _show_picture(floor: Object, image: Image, found: Survey) -> None:
     material.name = image.name
     tree = material.node_tree
     texture = tree.nodes.new("ShaderNodeTexImage")
-    texture.image, texture.location = image, _shader(material).location - Vector((300, 0))
-    tree.links.new(texture.outputs["Color"], _shader(material).inputs["Base Color"])
+    texture.image, texture.location = image, principled_shader(material).location - Vector((300, 0))
+    tree.links.new(texture.outputs["Color"], principled_shader(material).inputs["Base Color"])
     tree.nodes.active = texture
     floor.data.materials.clear()
     floor.data.materials.append(material)
-
-
-def _shader(material: bpy.types.Material) -> bpy.types.Node:
-    return next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")

@@ -7,9 +7,8 @@ from bpy.types import Object, PropertyGroup
 
 from ..sources import all_sources, given_name
 
-TABLE_PATH = (
-    "wire_rail_table"  # A custom property of an imported collection: the file that it shows.
-)
+# A custom property of an imported collection: the file that it shows.
+TABLE_PATH = "wire_rail_table"
 
 
 def link_of(rail: Object) -> PropertyGroup | None:

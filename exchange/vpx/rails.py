@@ -1,14 +1,12 @@
 """Turns a table's ramps into rails."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 
 import bpy
 from bpy.types import Context, Material, Object
 from mathutils import Matrix
 
-from ...geometry.problems import RefusedError
 from ...geometry.route.spline import Spline
 from ...geometry.spec import Layout
 from ...properties.assigning import assign
@@ -18,49 +16,8 @@ from ...scene.create import create_rail
 from ...scene.inputs.specs import read
 from ...scene.meshes.materials import chrome_material
 from .flat import FlatRamp
-from .shape import GUARD_HEIGHTS, ramp_shape
-from .table import Ramp, RampKind, read_ramps
-
-
-@dataclass
-class Imported:
-    """What an import made, and what it passed over."""
-
-    rails: list[Object] = field(default_factory=list)
-    flat: list[str] = field(default_factory=list)  # The names of the ramps that were skipped.
-    without_length: list[str] = field(default_factory=list)
-
-    @property
-    def skipped(self) -> str:
-        """A sentence for each kind of ramp that was passed over."""
-        kinds = (("flat ramps", self.flat), ("ramps with no length", self.without_length))
-        return "".join(f" Skipped {kind}: {', '.join(names)}." for kind, names in kinds if names)
-
-    @property
-    def summary(self) -> str:
-        """The report for the artist."""
-        count = len(self.rails)
-        return f"Imported {count} wire ramp{'s' * (count != 1)}.{self.skipped}"
-
-
-def import_table(context: Context, path: Path, unit_size: float) -> Imported:
-    """Makes a rail of each wire ramp.
-
-    The whole file is read before anything is made, so a bad one leaves the scene as it was.
-    """
-    result, shapes = Imported(), []
-    for ramp in read_ramps(path):
-        if ramp.kind == RampKind.FLAT:
-            result.flat.append(ramp.name)
-        elif shape := ramp_shape(ramp):
-            shapes.append((ramp, *shape))
-        else:
-            result.without_length.append(ramp.name)
-    if not shapes:
-        raise RefusedError(f"{path.name} has no wire ramps.{result.skipped}")
-    result.rails = [_make_rail(context, *shape, unit_size) for shape in shapes]
-    hide_invisible(context, result.rails, [ramp for ramp, *_ in shapes])
-    return result
+from .shape import GUARD_HEIGHTS
+from .table import Ramp, RampKind
 
 
 def make_ramp(context: Context, flat: FlatRamp, unit_size: float) -> Object:
@@ -87,9 +44,10 @@ def hide_invisible(context: Context, rails: Sequence[Object], ramps: Sequence[Ra
                 rail.hide_set(True)
 
 
-def _make_rail(
+def make_wire_rail(
     context: Context, ramp: Ramp, spline: Spline, layouts: tuple[Layout, ...], unit_size: float
 ) -> Object:
+    """A rail in a wire ramp's place."""
     rail = _rail_for(context, ramp, spline, "WIRE", unit_size)
     settings = rail.wire_rail
     settings.rails = len(layouts[0].wires)

@@ -75,12 +75,7 @@ def _wall(_table: Table, item: Records) -> Iterator[ItemMesh]:
     outline = _loop(control_points(item))
     if len(outline) < 3:
         return
-    if (
-        np.sum(
-            outline[:, 0] * np.roll(outline[:, 1], -1) - outline[:, 1] * np.roll(outline[:, 0], -1)
-        )
-        < 0
-    ):
+    if np.cross(outline, np.roll(outline, -1, axis=0))[:, 2].sum() < 0:  # Twice its signed area.
         outline = outline[::-1]
     top, bottom = (
         np.add(outline, (0, 0, z)) for z in (item.real(b"HTTP", 50), item.real(b"HTBT", 0))

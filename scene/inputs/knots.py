@@ -8,6 +8,7 @@ from ...geometry.edit.knots import in_line, knot_vectors
 from ...geometry.numeric.vectors import Floats, Ints, norm
 from ...geometry.problems import RefusedError
 from ...geometry.route.spline import Spline
+from ..bulk import read_all
 from ..space import check_scale, curve_to_rail
 from .splines import BEZIER_VECTORS, knots_of, place_knots, read_splines, with_bend_radii
 
@@ -79,8 +80,7 @@ def _reorder(knots: bpy.types.bpy_prop_collection, order: Ints) -> None:
         if not prop.is_readonly:
             dtype = {"FLOAT": np.float32, "BOOLEAN": bool, "ENUM": np.int32}[prop.type]
             size = max(getattr(prop, "array_length", 0), 1)
-            values[prop.identifier] = np.empty((len(knots), size), dtype)
-            knots.foreach_get(prop.identifier, values[prop.identifier].ravel())
+            values[prop.identifier] = read_all(knots, prop.identifier, dtype, size)
     for name, array in values.items():
         knots.foreach_set(_other_side(name), array[order].ravel().tolist())
 

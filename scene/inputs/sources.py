@@ -16,6 +16,7 @@ from ...geometry.fixtures.object import NO_SOURCE
 from ...geometry.fixtures.spec import Unusable
 from ...geometry.mesh.arrays import Mesh, Topology
 from ...geometry.numeric.vectors import Floats, Ints, ragged_range, transformed, unit
+from ..bulk import read_all
 from ..rails import child_of, owner_of
 from ..space import rail_to_world, world_matrix
 from .evaluation import is_plain
@@ -112,14 +113,14 @@ def _body_of(
     evaluated: Object, mesh: bpy.types.Mesh, positions: Floats, *, is_mirrored: bool
 ) -> Body:
     """Equal meshes give the same body, so that a rail whose source is unchanged is not rebuilt."""
-    starts = _read(mesh.polygons, "loop_start", np.uint32).view(np.int32)
+    starts = read_all(mesh.polygons, "loop_start", np.uint32).view(np.int32)
     verts = _attribute(mesh, ".corner_vert", np.int32, len(mesh.loops))
     edges = _attribute(mesh, ".corner_edge", np.int32, len(mesh.loops))
     faces, steps = ragged_range(sizes := np.diff(starts, append=len(verts)))
     sharp = _attribute(mesh, "sharp_edge", np.bool_, len(mesh.edges))
     sharp[edges[_attribute(mesh, "sharp_face", np.bool_, len(starts))[faces]]] = True
     layer = next((each for each in mesh.uv_layers if each.active_render), mesh.uv_layers.active)
-    uvs = _read(layer.uv, "vector", np.float32, 2) if layer else np.zeros((len(verts), 2))
+    uvs = read_all(layer.uv, "vector", np.float32, 2) if layer else np.zeros((len(verts), 2))
     if is_mirrored:  # Each face runs the other way round, from the same first corner.
         order = starts[faces] + -steps % sizes[faces]
         verts, uvs, edges = (
@@ -127,12 +128,12 @@ def _body_of(
             uvs[order],
             edges[starts[faces] + sizes[faces] - 1 - steps],
         )
-    edge_verts = _read(mesh.attributes[".edge_verts"].data, "value", np.int32, 2)
+    edge_verts = read_all(mesh.attributes[".edge_verts"].data, "value", np.int32, 2)
     arrays = starts, verts, edges, edge_verts, sharp, _material_ids(evaluated, mesh)
 
     key = tuple(crc32(each.data) for each in (positions, uvs, *arrays))
     if (body := _bodies.get(key)) is None:
-        triangles = _read(mesh.loop_triangles, "vertices", np.int32, 3)
+        triangles = read_all(mesh.loop_triangles, "vertices", np.int32, 3)
         shape = Mesh(positions, Topology(len(positions), *arrays), uvs)
         body = _bodies[key] = Body(shape, triangles[:, ::-1] if is_mirrored else triangles)
     return body
@@ -146,18 +147,10 @@ def _material_ids(evaluated: Object, mesh: bpy.types.Mesh) -> Ints:
 
 
 def _positions(mesh: bpy.types.Mesh) -> Floats:
-    return _read(mesh.attributes["position"].data, "vector", np.float32, 3)
+    return read_all(mesh.attributes["position"].data, "vector", np.float32, 3)
 
 
 def _attribute(mesh: bpy.types.Mesh, name: str, dtype: type, count: int) -> NDArray[Any]:
     """Blender stores no attribute that is all zeros."""
     found = mesh.attributes.get(name)
-    return np.zeros(count, dtype) if found is None else _read(found.data, "value", dtype)
-
-
-def _read(
-    items: bpy.types.bpy_prop_collection, name: str, dtype: type, *width: int
-) -> NDArray[Any]:
-    values: NDArray[Any] = np.empty((len(items), *width), dtype)
-    items.foreach_get(name, values.ravel())
-    return values
+    return np.zeros(count, dtype) if found is None else read_all(found.data, "value", dtype)

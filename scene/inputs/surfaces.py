@@ -10,6 +10,7 @@ from mathutils.bvhtree import BVHTree
 
 from ...geometry.cache import shared_while_in_use
 from ...geometry.numeric.vectors import Floats
+from ..bulk import read_all
 
 _NOWHERE = (np.nan,) * 3
 
@@ -37,20 +38,16 @@ def _surface_with(*_fingerprint: object) -> MeshSurface:
 
 def surface_of(mesh: Mesh, distortion: Floats | None = None) -> MeshSurface:
     """The mesh, times a (3, 3) `distortion`. Meshes of one shape share a surface."""
-    positions, corners = (
-        np.empty((len(mesh.vertices), 3), np.float32),
-        np.empty(len(mesh.loops), np.int32),
-    )
-    if len(corners):
-        mesh.attributes["position"].data.foreach_get("vector", positions.ravel())
-        mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
+    positions, corners = np.empty((0, 3), np.float32), np.empty(0, np.int32)
+    if mesh.loops:  # An empty mesh has no attributes.
+        positions = read_all(mesh.attributes["position"].data, "vector", np.float32, 3)
+        corners = read_all(mesh.attributes[".corner_vert"].data, "value", np.int32)
     distortion = np.eye(3) if distortion is None else distortion
     surface = _surface_with(
         crc32(positions.data), crc32(corners.data), len(corners), distortion.tobytes()
     )
     if surface._tree is None:
-        triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
-        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+        triangles = read_all(mesh.loop_triangles, "vertices", np.int32, 3)
         vertices = (positions @ distortion.T).tolist()
         surface._tree = BVHTree.FromPolygons(vertices, triangles.tolist(), all_triangles=True)
     return surface

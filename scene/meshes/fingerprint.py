@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...geometry.mesh.arrays import Topology
 from ...geometry.numeric.vectors import Floats
+from ..bulk import read_all
 from .normals import NORMALS, has_written_normals
 
 UV_MAP = "UVMap"
@@ -32,7 +33,7 @@ def fingerprint(positions: Floats, uvs: Floats | None, topology: Topology) -> st
 
 
 def has_hand_work(mesh: bpy.types.Mesh) -> bool:
-    """Reads the whole mesh."""
+    """Whether the mesh differs from what was written. This reads all of it."""
     if not mesh.vertices:
         return False
     attributes = mesh.attributes
@@ -59,12 +60,8 @@ def has_hand_work(mesh: bpy.types.Mesh) -> bool:
     return fingerprint(positions, uvs, topology) != mesh.wire_rail_fingerprint
 
 
-def _read(attribute: bpy.types.Attribute | None, name: str, dtype: type, width: int = 1) -> Any:
-    if attribute is None:
-        return None
-    values: NDArray[Any] = np.empty(len(attribute.data) * width, dtype)
-    attribute.data.foreach_get(name, values)
-    return values
+def _read(attribute: bpy.types.Attribute | None, name: str, dtype: type, *width: int) -> Any:
+    return None if attribute is None else read_all(attribute.data, name, dtype, *width)
 
 
 def _topology_digest(topology: Topology) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import bpy
-from bpy.types import Material, Object, PropertyGroup
+from bpy.types import Material, Node, Object, PropertyGroup
 
 # Solid view has no surroundings for a metal to mirror, so a true one is nearly black there.
 SOLID_METALLIC, SOLID_ROUGHNESS = 0.2, 0.35
@@ -22,11 +22,17 @@ def plain_material(
     material.roughness = max(roughness, SOLID_ROUGHNESS)
     if material.node_tree is None:  # Before Blender 5.
         material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader = principled_shader(material)
     shader.inputs["Base Color"].default_value = material.diffuse_color
     shader.inputs["Metallic"].default_value = metallic
     shader.inputs["Roughness"].default_value = roughness
     return material
+
+
+def principled_shader(material: Material) -> Node:
+    """Its Principled BSDF, which a new material has; or else None."""
+    nodes = material.node_tree.nodes if material.node_tree else ()
+    return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
 
 
 def chrome_material() -> Material:
