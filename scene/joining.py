@@ -26,7 +26,7 @@ from ..geometry.numeric.vectors import Floats, norm, transformed
 from ..geometry.problems import Level, Problem, RefusedError
 from .inputs.knots import read_knots, write_knots
 from .junctions import place_on_trunk
-from .links import checked_end, live_links, matrix_between, own_end, partners
+from .links import checked_end, dependents, live_links, matrix_between, own_end, partners
 from .pins import is_toe_set, pin_toe
 from .rails import is_local
 from .reading import bare_model, read_again
@@ -46,13 +46,13 @@ def follow_links(rails: Iterable[Object], depsgraph: Depsgraph) -> list[Object]:
         near = partners(rail)
         for each in (rail, *near):
             read_again(each)
-        linked |= dict.fromkeys((rail, *near) if near else ())
+        linked |= dict.fromkeys((rail, *dependents(rail)) if near else ())
     waiting, moves = deque(linked), Counter(dict.fromkeys(linked, 0))
     while waiting:
         rail = waiting.popleft()
         if moves[rail] < MOST_MOVES and _follow_all(rail, depsgraph):
-            moves.update({**dict.fromkeys(partners(rail), 0), rail: 1})
-            waiting.extend(partners(rail).difference(waiting))
+            moves.update({**dict.fromkeys(dependents(rail), 0), rail: 1})
+            waiting.extend(dependents(rail).difference(waiting))
     return list(moves)
 
 

@@ -59,7 +59,20 @@ def partners(rail: Object) -> set[Object]:
     return {link.target for link in live_links(rail)} | {other for other, _ in links_to(rail)}
 
 
+def leaders(rail: Object) -> set[Object]:
+    """The rails whose changes may change this one: those that it follows, and its branches."""
+    branches = {other for other, link in links_to(rail) if link.to == "SIDE"}
+    return branches | {link.target for link in live_links(rail)}
+
+
+def dependents(rail: Object) -> set[Object]:
+    """The rails that this one's changes may change: those that follow it, and its trunks."""
+    trunks = {link.target for link in live_links(rail) if link.to == "SIDE"}
+    return trunks | {other for other, _ in links_to(rail)}
+
+
 def link_problems(rail: Object) -> tuple[Problem, ...]:
+    """Why any of its ends could not follow."""
     return state_of(rail).linked.problems if live_links(rail) else ()
 
 
@@ -116,6 +129,7 @@ def own_end(link: PropertyGroup, model: Carrier) -> RouteEnd:
 
 
 def checked_end(model: Carrier, end: RouteEnd) -> RouteEnd:
+    """The end, which is refused if the model no longer has it."""
     if end not in open_ends(model):
         raise RefusedError("A route is closed or gone. Press Disconnect.")
     return end

@@ -15,7 +15,7 @@ from .inputs.evaluation import as_animated, is_evaluated, is_plain
 from .inputs.modifiers import modifier_problems
 from .junctions import with_junctions
 from .kinds import KINDS
-from .links import link_problems, partners
+from .links import leaders, link_problems
 from .meshes.children import (
     add_child,
     follow_name,
@@ -88,7 +88,7 @@ def rebuild(
 
 def watched_by(rail: Object) -> set[Object]:
     """The other objects that the rail's settings are read from, such as a stand's ground."""
-    return set(KINDS[rail.wire_rail.kind].watched(rail.wire_rail)) | partners(rail)
+    return set(KINDS[rail.wire_rail.kind].watched(rail.wire_rail)) | leaders(rail)
 
 
 def can_read(rail: Object, depsgraph: Depsgraph, *, route_only: bool = False) -> bool:

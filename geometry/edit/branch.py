@@ -12,6 +12,7 @@ from ..junction.meeting import on_route
 from ..numeric.vectors import Floats, unit
 from ..problems import RefusedError
 from ..rail import RailModel
+from ..route.route import Route
 from ..route.spline import Spline
 from ..spec import Layout, Wire
 from .knots import banked_to
@@ -91,7 +92,8 @@ def branch_spline(trunk: Channel, toe: float, side: int, *, merge: bool) -> Spli
     ups = route.frames(toe + direction * np.append(along, end)).up
     if merge:
         points, behind, ahead, ups = points[::-1], ahead[::-1], behind[::-1], ups[::-1]
-    return banked_to(Spline("BEZIER", points, np.zeros(len(points)), False, behind, ahead), ups)
+    spline = Spline("BEZIER", points, np.zeros(len(points)), False, behind, ahead)
+    return banked_to(spline, Route(spline), ups)
 
 
 def middle_toe(model: RailModel, route: int, *, merge: bool) -> float:

@@ -71,6 +71,10 @@ def end_frame(model: Carrier, end: RouteEnd) -> Frames:
 
 def pose_of(model: Carrier, end: RouteEnd) -> Pose:
     """How the ball leaves that end. It is refused if the ball has no seat there."""
+    return model.cache.get(_pose_of, model, end)
+
+
+def _pose_of(model: Carrier, end: RouteEnd) -> Pose:
     distance = 0.0 if end.is_start else model.routes[end.route].length
     if isinstance(model, RampModel):
         seat = np.array([model.spec.seat])

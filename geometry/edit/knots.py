@@ -41,9 +41,8 @@ def straight_ends(vectors: Floats) -> Bools:
     return (norm(unit(arms) - chords) < 1e-4).all(axis=0)
 
 
-def banked_to(spline: Spline, ups: Floats) -> Spline:
-    """The spline, tilted until its up at each knot is as near these as can be."""
-    route = Route(spline)
+def banked_to(spline: Spline, route: Route, ups: Floats) -> Spline:
+    """The spline of a `route`, tilted until its up at each knot is as near these as can be."""
     frames = route.frames(route.knot_distances)
     right = unit(cross(frames.forward, ups))
     turns = tilt_towards(frames, right, cross(right, frames.forward))

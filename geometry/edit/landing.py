@@ -39,16 +39,18 @@ def landed(
     draft: Carrier, is_start: bool, knots: Ints, wanted: Pose, trunk: Channel, to_trunk: Floats
 ) -> Spline:
     """The draft's one spline with its end led into `wanted`, and those `knots` levelled."""
-    spline = steered(draft, is_start, wanted)
-    ball = trunk.bundle.spec.ball_diameter
-    spline = _levelled(spline, knots, trunk.bundle.route, to_trunk, ball)
+    draft = draft.draft_along(steered(draft, is_start, wanted))
+    spline = _levelled(draft, knots, trunk.bundle.route, to_trunk, trunk.bundle.spec.ball_diameter)
+    if spline is draft.splines[0]:
+        return spline
     return steered(draft.draft_along(spline), is_start, wanted)
 
 
 def _levelled(
-    spline: Spline, knots: Ints, trunk: Route, to_trunk: Floats, ball_diameter: float
+    draft: Carrier, knots: Ints, trunk: Route, to_trunk: Floats, ball_diameter: float
 ) -> Spline:
     """Gives the `knots` beside the trunk its bank, and the first one's height in its frames."""
+    [spline] = draft.splines
     vectors, back = transformed(knot_vectors(spline), to_trunk), np.linalg.inv(to_trunk)
     frames = trunk.frames(trunk.nearest(vectors[0, knots]))
     across, ahead, heights = frames.within(vectors[0, knots]).T
@@ -76,6 +78,7 @@ def _levelled(
     ups = np.zeros((len(spline.points), 3))
     ups[knots] = unit(frames.up @ back[:3, :3].T)
     turns = np.zeros(len(ups))
-    turns[knots[is_beside]] = (banked_to(spline, ups).tilts - spline.tilts)[knots[is_beside]]
+    [route] = draft.draft_along(spline).routes
+    turns[knots[is_beside]] = (banked_to(spline, route, ups).tilts - spline.tilts)[knots[is_beside]]
     turns = np.angle(np.exp(1j * turns))
     return replace(spline, tilts=spline.tilts + turns) if np.abs(turns).max() > LEVEL else spline
