@@ -24,7 +24,8 @@ OVER_WIRE = 0.3
 OUT_OF_WALLS, OVER_GUARDS = 2.0, 0.7
 LEAST_REBOUND = 0.3
 PAST_KERBS = 0.45  # The same, for the rebound with which it comes back on to open wires.
-MOST_PAST_KERBS = 4.0  # Of an escape. The ball may always settle in time.
+THROWN = 4.0  # Times what the wires hold: the sideways force that throws it over a guard.
+MOST_PAST_LID = 4.0  # Of an escape. The ball may always settle in time.
 
 
 class Knock:
@@ -66,25 +67,28 @@ class Knock:
         if not self.is_walled:
             return (across / OVER_WIRE) ** 2
         rebound = across * max(elasticity, LEAST_REBOUND)
-        return max((rebound / self._held) ** 2, self._past_kerbs(rebound, speed))
+        return max((rebound / self._held) ** 2, self._past_lid(rebound, speed))
 
-    def _past_kerbs(self, rebound: float, speed: float) -> float:
-        """The lift where a merge's own guards end, and the trunk's wires must settle the ball.
+    def _past_lid(self, rebound: float, speed: float) -> float:
+        """The lift where a merge hands the ball back to a trunk that lacks a side wire.
 
-        Wires at the angle θ from straight down hold it against a sideways g tan θ. Whatever share
-        of that a bend or a bank takes up is lost from the speed that it needs to climb out.
+        Wires at the angle θ from straight down hold it against a sideways g tan θ, and a bend or a
+        bank takes up a share of that. Past kerbs, the rest must settle its rebound. Between guards,
+        a ball that is pressed outward is thrown up by the floor, as that turns back into a groove.
         """
         assert self._meeting.junction
-        lead, own = self._meeting.junction.toe_lead, self._meeting.way.frames
-        if not lead.is_guarded:
+        junction, own = self._meeting.junction, self._meeting.way.frames
+        lead, gravity = junction.toe_lead, self._conditions.gravity
+        if junction.is_split or np.count_nonzero(lead.wires[:, 0].imag > 0) > 1:
             return 0.0
-        wires, gravity = lead.wires[list(lead.run.section.pair), 0], self._conditions.gravity
-        holding = np.abs(wires.real / wires.imag).min() * abs(own.up[0] @ gravity)
+        floor = lead.wires[list(lead.run.section.pair), 0]
+        holding = np.abs(floor.real / floor.imag).min() * abs(own.up[0] @ gravity)
         turn = abs((lead.frames.forward[0] - lead.frames.forward[-1]) @ lead.frames.right[0])
         curvature = turn / (np.ptp(lead.distances) * self._conditions.unit_size)
-        pushing = speed * speed * curvature + abs(own.right[0] @ gravity)
-        spare = max(1 - pushing / (holding + TINY), TINY)
-        return float(min((rebound / (PAST_KERBS * spare)) ** 2, MOST_PAST_KERBS))
+        taken = (speed * speed * curvature + abs(own.right[0] @ gravity)) / (holding + TINY)
+        if lead.is_guarded:
+            return float(min((rebound / (PAST_KERBS * max(1 - taken, TINY))) ** 2, MOST_PAST_LID))
+        return float(min(taken / THROWN, MOST_PAST_LID))
 
 
 def _angle_of_flight(meeting: Meeting) -> float:

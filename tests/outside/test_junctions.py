@@ -56,8 +56,9 @@ def test_kerbs_hold_every_ball_in_a_straight_merge_of_open_wires(tmp_path, case)
     assert all(each.verdict == "Arrives" for each in results if each.speed < 2)
 
 
-def test_no_promise_for_a_bouncy_ball_that_leaves_the_kerbs_in_a_bend(tmp_path):
-    results = list(in_rapier(random_junction(16), tmp_path, (1.6, 2.0)))
+@pytest.mark.parametrize("seed", [16, 583], ids=["kerbs", "guards"])
+def test_no_promise_for_a_fast_ball_that_leaves_a_merge_of_open_wires_in_a_bend(tmp_path, seed):
+    results = list(in_rapier(random_junction(seed), tmp_path, (1.6, 2.0, 2.6)))
     assert not broken_promises(results)
 
 
