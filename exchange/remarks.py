@@ -1,12 +1,14 @@
 """What to tell the artist about a rail that has been exported."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
+from bpy.types import Object
 
 from ..geometry.problems import Level, Problem
 from ..scene.frozen import frozen_parts, is_frozen
-from ..scene.links import junction_partners
+from ..scene.links import junction_partners, partners
+from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .assets import Asset
 from .joints import Joint, can_weld
@@ -36,19 +38,31 @@ def remarks_on(asset: Asset, target: Target) -> Iterator[Problem]:
         yield Problem(Level.WARNING, *doubt)
 
 
+def open_junctions(rail: Object, exported: Container[Object]) -> Iterator[Problem]:
+    """A warning for each of the rail's splits and merges whose other rail is left out."""
+    for other in junction_partners(rail) if is_rail(rail) else ():
+        if other not in exported:
+            cause = f'Its junction with "{other.name}" is open, and that rail is left out.'
+            yield Problem(Level.WARNING, cause, "Export the two together.")
+
+
 def seam_warnings(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[str, list[Problem]]:
     """By an asset's name, a warning for each joint that cannot be welded, or lacks a rail."""
-    warnings: dict[str, list[Problem]] = {}
     exported = {asset.rail for asset in assets}
-    for asset in (asset for asset in assets if not is_frozen(asset.rail)):
-        for other in junction_partners(asset.rail) - exported:
-            cause = f'Its junction with "{other.name}" is open, and that rail is left out.'
-            warning = Problem(Level.WARNING, cause, "Export the two together.")
-            warnings.setdefault(asset.name, []).append(warning)
+    warnings = {asset.name: list(open_junctions(asset.rail, exported)) for asset in assets}
+
+    def warn_of_hop(asset: Asset, other: Object, remedy: str) -> None:
+        cause = f'The ball may hop where it meets "{other.name}".'
+        fix = f"{remedy}, and their colliders are welded into one."
+        warnings[asset.name].append(Problem(Level.WARNING, cause, fix))
+
+    for asset in (asset for asset in assets if is_rail(asset.rail)):
+        for other in partners(asset.rail) - junction_partners(asset.rail) - exported:
+            warn_of_hop(asset, other, "Export the two together")
     for one, other in (joint for joint in joints if not can_weld(assets, joint)):
-        cause = f'The ball may hop where it meets "{assets[other.asset].rail.name}".'
-        fix = "Give both the same physics values, and their colliders are welded into one."
-        warnings.setdefault(assets[one.asset].name, []).append(Problem(Level.WARNING, cause, fix))
+        warn_of_hop(
+            assets[one.asset], assets[other.asset].rail, "Give both the same physics values"
+        )
     return warnings
 
 

@@ -11,9 +11,10 @@ from ..geometry.numeric.vectors import lowest_twins
 from ..geometry.problems import Problem, RefusedError
 from ..scene.rails import ROLES
 from . import fbx, glb, obj
-from .assets import Asset, read_asset
+from .assets import Asset
 from .bake_uvs import bake_first_uvs
 from .files import delivering_to
+from .gathering import read_assets
 from .godot.files import check_playable_names, write_playable, write_scene
 from .joints import find_joints, weld_joints
 from .nodes import asset_nodes
@@ -22,7 +23,6 @@ from .sidecar import listed_colliders, sidecar_path, sidecar_text
 from .stage import Node, Stage, staging
 from .studio import Showing, studio
 from .targets import Options, Target
-from .throats import with_throats
 
 Plan = Mapping[Path, Mapping[Object, str]]
 """For each file, its rails and the names that they have in it."""
@@ -79,9 +79,9 @@ def _read(
     names = {rail: name for each in plan.values() for rail, name in each.items()}
     # In order of name, the same rail holds a welded collider from one export to the next.
     rails = sorted(names, key=names.__getitem__)
-    assets = [read_asset(context, stage.depsgraph, rail, names[rail], target) for rail in rails]
+    assets = read_assets(context, stage.depsgraph, {rail: names[rail] for rail in rails}, target)
     joints = find_joints(assets)
-    welded = dict(zip(rails, weld_joints(with_throats(assets, joints), joints), strict=True))
+    welded = dict(zip(rails, weld_joints(assets, joints), strict=True))
     files = {path: [welded[rail] for rail in plan[path]] for path in plan}
     return files, seam_warnings(assets, joints)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 from bpy.props import FloatProperty, PointerProperty
-from bpy.types import Curve, PropertyGroup
+from bpy.types import Curve, Object, PropertyGroup
 
 from .knots import KnotSettings
 
@@ -22,14 +22,22 @@ def include_objects_in_undo() -> None:
         bpy.data.texts.remove(bpy.data.texts.new("Wire Rail"))
 
 
+def _edited_rail(fields: PropertyGroup) -> Object | None:
+    """The object in Edit Mode whose curve has these fields; of several, the active one."""
+    objects = (bpy.context.edit_object, *bpy.context.objects_in_mode)
+    return next((obj for obj in objects if obj and obj.data == fields.id_data), None)
+
+
 def _standing_for(name: str, *, is_on_object: bool) -> Any:
-    """A property that reads and writes the active rail's setting of that name."""
+    """A property that reads and writes the rail's setting of that name."""
 
-    def read(_fields: PropertyGroup) -> float:
-        return float(getattr(bpy.context.object.wire_rail, name))
+    def read(fields: PropertyGroup) -> float:
+        rail = _edited_rail(fields)
+        return float(getattr(rail.wire_rail, name)) if rail else 0.0
 
-    def write(_fields: PropertyGroup, value: float) -> None:
-        setattr(bpy.context.object.wire_rail, name, value)
+    def write(fields: PropertyGroup, value: float) -> None:
+        if rail := _edited_rail(fields):
+            setattr(rail.wire_rail, name, value)
         if is_on_object:
             include_objects_in_undo()
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -15,17 +15,17 @@ from ...geometry.numeric.vectors import Floats, Ints
 from ...geometry.problems import Level, Problem
 from ...scene.bulk import read_all
 from ...scene.meshes.materials import principled_shader
-from ..assets import Asset, read_asset
+from ..assets import Asset
 from ..bake_uvs import bake_first_uvs
 from ..export import check_exportable, held_for_export
+from ..gathering import read_assets
 from ..joints import find_joints, weld_joints
 from ..memory import last_options, last_path, remember
 from ..nodes import asset_nodes
-from ..remarks import remarks_on
+from ..remarks import open_junctions, remarks_on
 from ..sources import given_name, is_source
 from ..stage import Node, Stage, staging
 from ..targets import Options
-from ..throats import with_throats
 from .links import link_of, renew_link
 from .materials import Material
 from .saving import backup_for, replacing, write_copy
@@ -99,12 +99,9 @@ def read_rails(
 ) -> dict[Object, ReadRail]:
     """The rails must be held for export."""
     with staging(context) as stage:
-        assets = [
-            read_asset(context, stage.depsgraph, rail, given_name(rail), options.row)
-            for rail in rails
-        ]
-        eased = with_throats(assets, find_joints(assets))
-        return {asset.rail: _read(stage, asset, source, options) for asset in eased}
+        names = {rail: given_name(rail) for rail in rails}
+        assets = read_assets(context, stage.depsgraph, names, options.row)
+        return {asset.rail: _read(stage, asset, names, source, options) for asset in assets}
 
 
 def deliver(rails: dict[Object, ReadRail], source: Path, path: Path) -> Delivery:
@@ -119,7 +116,9 @@ def deliver(rails: dict[Object, ReadRail], source: Path, path: Path) -> Delivery
     return delivery
 
 
-def _read(stage: Stage, asset: Asset, source: Path, options: Options) -> ReadRail:
+def _read(
+    stage: Stage, asset: Asset, exported: Container[Object], source: Path, options: Options
+) -> ReadRail:
     # VPX meets every edge of a mesh as a shape of its own, so rails gain nothing by sharing one.
     [asset], rail = weld_joints([asset], find_joints([asset])), asset.rail
     nodes = list(asset_nodes(stage, asset, options))
@@ -136,7 +135,8 @@ def _read(stage: Stage, asset: Asset, source: Path, options: Options) -> ReadRai
     )
     reach = [each.vertices[:, :3] for each in primitives if each.material]
     reach += [p.points * _FROM_OBJ + (0, 0, asset.ball_diameter / 2) for p in asset.paths]
-    return ReadRail(entry, np.vstack(reach), list(remarks_on(asset, options.row)))
+    remarks = [*remarks_on(asset, options.row), *open_junctions(asset.rail, exported)]
+    return ReadRail(entry, np.vstack(reach), remarks)
 
 
 def _origin(asset: Asset, source: Path) -> RampOrigin:

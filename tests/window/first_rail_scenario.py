@@ -56,7 +56,7 @@ def add_a_rail(user):
     yield from user.click((sidebar.x + sidebar.width - 10, sidebar.y + sidebar.height - 125))
     assert sidebar.active_panel_category == "Wire Rail"
     yield from user.screenshot(
-        "first-add", (sidebar.x, sidebar.y + sidebar.height - 292, sidebar.width, 292)
+        "first-add", (sidebar.x, sidebar.y + sidebar.height - 312, sidebar.width, 312)
     )
     yield from user.push(r"wire_rail\.add\(")
     assert len(knots()) == 2
