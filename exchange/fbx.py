@@ -30,6 +30,7 @@ _ADDERS = {
 
 
 def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, path: Path) -> None:
+    """Writes the collection, whose objects are `nodes`, to `path`."""
     # The meshes are in the file's axes and units already, so those go in the header alone.
     bpy.ops.export_scene.fbx(
         filepath=str(path),

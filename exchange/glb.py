@@ -17,6 +17,7 @@ _HEADER = struct.Struct("<4sIII4s")  # Magic, version, file size, and the JSON's
 
 
 def write(collection: bpy.types.Collection, nodes: list[Node], target: Target, path: Path) -> None:
+    """Writes the collection, whose objects are `nodes`, to `path`."""
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB",

@@ -10,6 +10,7 @@ from .targets import Target
 
 
 def write(collection: bpy.types.Collection, nodes: list[Node], _target: Target, path: Path) -> None:
+    """Writes the collection, whose one object is in `nodes`, to `path`."""
     bpy.ops.wm.obj_export(
         filepath=str(path),
         collection=collection.name,

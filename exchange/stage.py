@@ -53,6 +53,7 @@ class Stage:
 
 @contextmanager
 def staging(context: Context) -> Iterator[Stage]:
+    """A stage in the current scene, which is removed afterwards with all that is on it."""
     stage = Stage(context)
     context.scene.collection.children.link(stage.collection)
     layer = context.view_layer.objects

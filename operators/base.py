@@ -11,6 +11,7 @@ from ..scene.state import state_of
 
 
 def leave_edit_mode(context: Context) -> None:
+    """Returns to Object Mode, from whichever mode Blender is in."""
     if context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
 

@@ -92,4 +92,5 @@ class DragOperator(RailOperator):
 
 
 def snapped(value: Floats, step: float) -> Floats:
+    """The nearest multiple of `step`, or the value itself if that is 0."""
     return np.round(value / step) * step if step else value

@@ -23,6 +23,7 @@ def routed_model(rail: Object) -> Model[Any]:
 
 
 def wire_model(rail: Object) -> RailModel:
+    """As `routed_model`, for a wire rail."""
     model = routed_model(rail)
     assert isinstance(model, RailModel)
     return model

@@ -38,6 +38,8 @@ def _leading_rail(context: Context) -> Object:
 
 
 class ExportingOperator(ReportingOperator):
+    """Acts on the selected rails, live or frozen, and reports on what it has written."""
+
     bl_options = {"UNDO"}  # No redo panel, whose every change would write the files again.
 
     export_anyway: BoolProperty(

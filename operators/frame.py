@@ -16,6 +16,8 @@ _SURROUNDINGS = {"WIRE": 150.0, "RAMP": 150.0, "TRACK": 10.0}  # Rail units to s
 
 
 class ViewOperator(RailOperator):
+    """Moves the viewport, and changes nothing."""
+
     bl_options = {"INTERNAL"}
     edits_rail = False
 

@@ -21,6 +21,8 @@ from .editing import first_bundle, routed_model
 
 
 class LayoutOperator(RailOperator):
+    """Acts on the layouts of a wire rail."""
+
     rail_kind = "WIRE"
 
 

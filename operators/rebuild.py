@@ -12,6 +12,8 @@ from .base import RailOperator
 
 
 class RebuildOperator(RailOperator):
+    """Writes the meshes of its `roles` afresh, and reports their problems."""
+
     edits_rail = False
     roles: tuple[Role, ...]
 

@@ -32,6 +32,8 @@ class WIRE_RAIL_OT_strip_add(RailOperator):
 
 
 class StripOperator(RailOperator):
+    """Acts on the chosen strip."""
+
     rail_kind = "TRACK"
 
     @classmethod

@@ -6,6 +6,8 @@ from ..scene.rails import active_rail
 
 
 class SidebarPanel(Panel):
+    """A panel in the Wire Rail tab."""
+
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Wire Rail"

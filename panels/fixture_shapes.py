@@ -92,4 +92,5 @@ _DRAWERS: dict[str, Callable[[UILayout, PropertyGroup, int], None]] = {
 
 
 def draw_shape(layout: UILayout, fixture: PropertyGroup, wires: int) -> None:
+    """The settings of the fixture's own kind, on a rail of so many wires."""
     _DRAWERS.get(fixture.kind, _draw_all)(layout, fixture.shape_settings, wires)

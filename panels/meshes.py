@@ -48,6 +48,8 @@ class WIRE_RAIL_PT_render(RailPanel):
 
 
 class ColliderPanel(RailPanel):
+    """The collider's section, which each kind of rail names in its own way."""
+
     bl_order = 40
 
     def draw_header(self, context: Context) -> None:

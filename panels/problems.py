@@ -24,6 +24,7 @@ def summary(problems: list[Problem]) -> str:
 
 
 def draw_summary(layout: UILayout, rail: Object) -> None:
+    """The line that counts the rail's problems, and opens their list."""
     check_soon(rail)
     problems, row = checked_problems(rail), layout.row()
     icon = LEVEL_ICONS[problems[0].level] if problems else "CHECKMARK"

@@ -46,6 +46,8 @@ def _standing_for(name: str, *, is_on_object: bool) -> Any:
 
 
 class EditModeFields(PropertyGroup):
+    """`curve.wire_rail_fields`, which stores nothing."""
+
     bend_radius: _standing_for("bend_radius", is_on_object=True)
     knot_height: _standing_for("knot_height", is_on_object=False)
     knot_radius: _standing_for("knot_radius", is_on_object=True)

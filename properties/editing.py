@@ -12,6 +12,8 @@ def _redraw(_settings: PropertyGroup, context: Context) -> None:
 
 
 class EditingSettings(PropertyGroup):
+    """What the viewport shows and edits, for all rails."""
+
     show_guides: BoolProperty(
         name="Wire Rail Guides",
         description="Show the active rail's direction, wires, layouts, problems and handles",

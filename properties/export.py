@@ -84,6 +84,8 @@ class LastExport(ExportOptions, PropertyGroup):
 
 
 class ExportSettings:
+    """A rail's memory of its last export."""
+
     last_export: PointerProperty(
         name="Last Export", description="What Re-export repeats", type=LastExport
     )

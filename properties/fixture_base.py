@@ -15,10 +15,12 @@ Inputs = dict[str, Object | None]
 
 
 def length(name: str, description: str, default: float, least: float = 0.0) -> Any:
+    """A setting in rail units."""
     return FloatProperty(name=name, description=description, default=default, min=least, **IN_UNITS)
 
 
 def angle(name: str, description: str, default: float, **limits: float) -> Any:
+    """A setting in radians, shown in degrees."""
     return FloatProperty(
         name=name,
         description=description,
@@ -32,6 +34,7 @@ def angle(name: str, description: str, default: float, **limits: float) -> Any:
 
 
 def density(default: int) -> Any:
+    """The Density setting of a kind that has arcs."""
     return IntProperty(
         name="Density",
         description="The number of steps in a full circle",
@@ -43,6 +46,7 @@ def density(default: int) -> Any:
 
 
 def side(description: str, default: str) -> Any:
+    """A setting that is Left or Right."""
     items = (
         ("LEFT", "Left", "To the left of travel", 0),
         ("RIGHT", "Right", "To the right of travel", 1),
@@ -59,6 +63,7 @@ def _is_other_mesh(settings: PropertyGroup, obj: Object) -> bool:
 
 
 def mesh_object(name: str, description: str, update: Callable[..., None] = tag_owner) -> Any:
+    """A setting that names another mesh object."""
     return PointerProperty(
         type=Object,
         name=name,

@@ -33,6 +33,8 @@ def _renumbered(lengths: str, wire_map: Sequence[int]) -> list[Move]:
 
 
 class PairSettings(Settings):
+    """The two wires that a hairpin or an elbow takes over."""
+
     rail_a: _wire_number("Rail A", PairShape.rail_a)
     rail_b: _wire_number("Rail B", PairShape.rail_b)
 

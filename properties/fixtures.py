@@ -37,6 +37,8 @@ from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
 class FixtureKind(NamedTuple):
+    """A kind's shape and settings, and its entry in the menu."""
+
     number: int  # Saved in files, so it never changes.
     shape: type[Shape]
     settings: type[Settings]
@@ -88,6 +90,8 @@ def _take_usual_end(fixture: Settings, _context: Context) -> None:
 
 
 class RailFixture(_KindGroups, Pinned, Settings):
+    """A support or a fitting: its place, its stock, and a group for each kind's own settings."""
+
     kind: EnumProperty(
         name="Kind",
         description="The kind of fixture",
@@ -201,6 +205,8 @@ class RailFixture(_KindGroups, Pinned, Settings):
 
 
 class FixtureSettings:
+    """A rail's list of fixtures."""
+
     fixtures: CollectionProperty(
         type=RailFixture,
         name="Fixtures",

@@ -6,6 +6,8 @@ from bpy.types import Material, PropertyGroup
 
 
 class GivenMaterial(PropertyGroup):
+    """The material that one slot was last given."""
+
     material: PointerProperty(type=Material)
 
 

@@ -86,6 +86,8 @@ def _set_radius(settings: Any, radius: float) -> None:
 
 
 class KnotSettings:
+    """A rail's Bend Radius, and the radii and heights of its knots."""
+
     bend_radius: FloatProperty(
         name="Bend Radius",
         description="Round each sharp corner to an arc of this radius, as far as its legs allow. "

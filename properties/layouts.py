@@ -22,6 +22,8 @@ from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
 class LayoutWire(PropertyGroup):
+    """One wire of a layout, and how it moves on to the next layout."""
+
     offset: FloatVectorProperty(
         name="Offset",
         description="The wire's place in the section: X to the right of travel, Z up",
@@ -113,6 +115,8 @@ def _place_changed(layout: "RailLayout", _context: Context) -> None:
 
 
 class RailLayout(Pinned, PropertyGroup):
+    """The cross-section at one distance along the route."""
+
     distance: FloatProperty(
         name="Distance",
         description="How far along the route this layout lies, in rail units",

@@ -34,6 +34,7 @@ class Move:
 
 
 def negated(path: str) -> Move:
+    """The move that changes a number's sign."""
     return Move(path, path, scale=-1.0)
 
 
@@ -43,6 +44,7 @@ def flipped(path: str) -> Move:
 
 
 def shifted(path: str, shift: float) -> Move:
+    """The move that adds `shift` to a number."""
     return Move(path, path, shift=shift)
 
 

@@ -15,6 +15,8 @@ from .updates import OVERRIDABLE
 
 @dataclass(frozen=True)
 class Physics:
+    """The four values of a surface that the ball hits, as Visual Pinball has them."""
+
     elasticity: float = 0.3
     elasticity_falloff: float = 0.5
     friction: float = 0.15
@@ -22,6 +24,8 @@ class Physics:
 
 
 class PhysicsValues:
+    """A `Physics`, as properties."""
+
     elasticity: FloatProperty(
         name="Elasticity",
         description="The share of its speed that the ball keeps when it bounces",
@@ -58,6 +62,8 @@ class PhysicsValues:
 
 
 class PhysicsMaterial(PhysicsValues, PropertyGroup):
+    """`material.wire_rail`: the values that a material offers to rails."""
+
     is_physics: BoolProperty(
         name="Physics Material",
         description="Offer this material wherever a rail asks for a Physics Material",
@@ -70,6 +76,8 @@ def _is_physics(_settings: PropertyGroup, material: Material) -> bool:
 
 
 class PhysicsSettings(PhysicsValues):
+    """A rail's own values, and the materials that may take their place."""
+
     overwrite_physics: BoolProperty(
         name="Overwrite Physics",
         description="Use this rail's own values in place of its Physics Material",

@@ -33,6 +33,8 @@ class RailSettings(
     ExportSettings,
     PropertyGroup,
 ):
+    """All that an object stores as a rail, of whichever kind."""
+
     format_version: IntProperty(
         name="Format Version",
         description="The format in which this rail is stored; 0 on an object that is not a rail",

@@ -11,6 +11,8 @@ from .updates import IN_UNITS, OVERRIDABLE, SETTING, list_index, tag_owner
 
 
 class RampWidth(Pinned, PropertyGroup):
+    """The ramp's width at one distance along the route."""
+
     width: FloatProperty(
         name="Width",
         description="The floor's size between the walls, in rail units",
@@ -36,6 +38,8 @@ class RampWidth(Pinned, PropertyGroup):
 
 
 class RampWall(PropertyGroup):
+    """One side of a ramp."""
+
     height: FloatProperty(
         name="Height",
         description="How far the visible wall rises from the floor, in rail units. 0 is none",
@@ -59,6 +63,8 @@ class RampWall(PropertyGroup):
 
 
 class RampSettings:
+    """The settings that only a ramp has."""
+
     widths: CollectionProperty(
         type=RampWidth,
         name="Widths",

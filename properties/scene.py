@@ -9,6 +9,8 @@ from .units import UNIT_SIZE
 
 
 class SceneSettings(PitchSettings, PropertyGroup):
+    """The table's pitch and obstacles, and the size of the next rail."""
+
     unit_size: FloatProperty(
         description="Metres per rail unit for the next wire rail, from the last Ball Size given",
         **UNIT_SIZE,

@@ -37,6 +37,8 @@ def _is_another_curve(strip: PropertyGroup, obj: Object) -> bool:
 
 
 class TrackStrip(PropertyGroup):
+    """One part of a track's cross-section."""
+
     name: StringProperty(
         name="Name", description="What the strip is", default=Strip.name, **SETTING
     )
@@ -129,6 +131,8 @@ class TrackStrip(PropertyGroup):
 
 
 class TrackSettings:
+    """The settings that only a track has."""
+
     style: EnumProperty(
         name="Style",
         description="How the strips are built",

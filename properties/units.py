@@ -48,6 +48,7 @@ _CUSTOM = len(_PRESETS)
 
 
 def metres_per_blender_unit(scene: Scene) -> float:
+    """The scene's Unit Scale, which does not count without a unit system."""
     units = scene.unit_settings
     return 1.0 if units.system == "NONE" else units.scale_length
 
@@ -108,6 +109,8 @@ def _set_ball_size(settings: Any, length: float) -> None:
 
 
 class UnitSettings:
+    """A rail's size, and which way it is mirrored."""
+
     unit_length: FloatProperty(
         name="Unit Length",
         description="Blender units per rail unit",

@@ -15,6 +15,7 @@ def tag_owner(settings: PropertyGroup, _context: Context | None = None) -> None:
 
 
 def redraw_all(context: Context) -> None:
+    """Redraws every area of every window."""
     for window in context.window_manager.windows:
         for area in window.screen.areas:
             area.tag_redraw()

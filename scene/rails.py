@@ -20,16 +20,18 @@ def is_local(data: ID) -> bool:
 
 
 def has_rail_settings(obj: Object) -> bool:
+    """True for a rail, and for what Blender's Convert has made of one."""
     # Asking first keeps Blender from storing an empty group on every object that is looked at.
     return obj.is_property_set("wire_rail") and obj.wire_rail.format_version > 0
 
 
 def is_rail(obj: Object | None) -> bool:
-    """True for a wire rail and for a track."""
+    """True for the curve of a wire rail, a ramp or a track."""
     return obj is not None and obj.type == "CURVE" and has_rail_settings(obj)
 
 
 def is_wire_rail(obj: Object | None) -> bool:
+    """False for a ramp and for a track."""
     return obj is not None and is_rail(obj) and obj.wire_rail.kind == "WIRE"
 
 
@@ -44,6 +46,7 @@ def role_of(obj: Object) -> Role | None:
 
 
 def child_of(rail: Object, role: Role) -> Object | None:
+    """The object that the rail names for `role`. In a copied rail it is still the original's."""
     return getattr(rail.wire_rail, f"{role}_object")
 
 
@@ -59,6 +62,7 @@ def is_spare(child: Object) -> bool:
 
 
 def children_of(rail: Object) -> dict[Role, Object]:
+    """Each object that the rail names, by its role."""
     return {role: child for role in ROLES if (child := child_of(rail, role)) is not None}
 
 
@@ -79,14 +83,17 @@ def rail_of(obj: Object | None) -> Object | None:
 
 
 def rails_among(objects: Iterable[Object]) -> list[Object]:
+    """The rails that these objects are, or are parts of, each once."""
     return list(dict.fromkeys(rail for obj in objects if (rail := rail_of(obj)) is not None))
 
 
 def active_rail(context: Context) -> Object | None:
+    """The rail that the active object is, or is a part of."""
     return rail_of(context.active_object)
 
 
 def selected_rails(context: Context) -> list[Object]:
+    """The rails that are selected, or have a part that is."""
     return rails_among(context.selected_objects)
 
 

@@ -7,10 +7,12 @@ from .meshes.materials import chrome_material, plain_material
 
 
 def plastic_material() -> Material:
+    """A new ramp's material."""
     return plain_material("Wire Rail Plastic", (0.05, 0.3, 0.75), roughness=0.2)
 
 
 def set_up_ramp(settings: PropertyGroup) -> None:
+    """Keeps the widths and the material of a ramp that is converted again."""
     if not settings.widths:
         settings.add_width(Width())
     is_new = settings.track_preset != "RAMP"

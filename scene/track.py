@@ -46,6 +46,7 @@ def lay_strips(settings: PropertyGroup, strips: Iterable[Strip]) -> None:
 
 
 def set_up_track(preset: str, settings: PropertyGroup) -> None:
+    """Gives the track the strips of a preset."""
     if settings.track_preset == "RAMP":
         settings.property_unset("texture_size")
     was_frozen = not settings.format_version and settings.track_preset == preset

@@ -29,4 +29,5 @@ PROBLEMS: dict[Level, Colour] = {
 
 
 def wire_colour(index: int, active: bool = True) -> Colour:
+    """The colour of the wire of that number, counted from 0."""
     return _WIRES[index] if active else INACTIVE

@@ -21,6 +21,8 @@ from .projection import nearer_projection, to_pixels
 
 @dataclass(frozen=True)
 class Drawable:
+    """Lines or triangles that are on the graphics card."""
+
     shader: gpu.types.GPUShader
     batch: gpu.types.GPUBatch
     colour: Colour | None  # None where the batch has one for each vertex.
@@ -30,6 +32,8 @@ class Drawable:
 
 @dataclass(frozen=True)
 class Label:
+    """A text at a point of the rail's space."""
+
     text: str
     point: Floats
     colour: Colour
@@ -41,6 +45,7 @@ def _floats(values: Floats) -> Floats:
 
 
 def surface(positions: Floats, triangles: Ints, colour: Colour) -> Drawable:
+    """Triangles of one colour, which the scene may hide."""
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
     indices = np.ascontiguousarray(triangles, np.int32)
     batch = batch_for_shader(shader, "TRIS", {"pos": _floats(positions)}, indices=indices)
@@ -81,6 +86,7 @@ def segments_of(polyline: Floats) -> Floats:
 
 
 def draw_shape(context: Context, shape: Drawable, colour: Colour | None) -> None:
+    """Draws one shape under the present matrix."""
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("NONE" if shape.in_front else "LESS_EQUAL")
     shape.shader.bind()
@@ -95,6 +101,7 @@ def draw_shape(context: Context, shape: Drawable, colour: Colour | None) -> None
 
 
 def draw_shapes(context: Context, rail: Object, shapes: Iterable[Drawable]) -> None:
+    """Draws shapes where the rail stands. For a POST_VIEW handler."""
     with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
         gpu.matrix.load_projection_matrix(nearer_projection(context))
         gpu.matrix.multiply_matrix(rail_to_world(rail))

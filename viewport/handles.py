@@ -27,6 +27,8 @@ _MOST_COPIES = 100  # A longer row's further copies have no handles.
 
 @dataclass(frozen=True)
 class Handle:
+    """A place that can be dragged, and the operator that the drag starts."""
+
     distance: float
     offset: Offset
     colour: Colour
@@ -39,14 +41,17 @@ class Handle:
 
 
 def guided_rail(context: Context) -> Object | None:
+    """The rail whose guides and handles this viewport shows."""
     return overlaid_rail(context) if context.window_manager.wire_rail.show_guides else None
 
 
 def edits_section(context: Context, rail: Object) -> bool:
+    """Whether the cross-section editor is open."""
     return context.window_manager.wire_rail.edit_section and rail.mode == "OBJECT"
 
 
 def handles_of(context: Context, rail: Object) -> list[Handle]:
+    """All that can be dragged on the rail just now."""
     bundle = shown_bundle(rail)
     if bundle is None:
         return []
@@ -75,6 +80,7 @@ def handles_of(context: Context, rail: Object) -> list[Handle]:
 
 
 def handle_points(bundle: Bundle, handles: list[Handle]) -> Floats:
+    """(handles, 3): where they are, in rail units."""
     frames = bundle.route.frames([handle.distance for handle in handles])
     points = frames.place(np.array([handle.offset for handle in handles]))
     for row, handle in enumerate(handles):
@@ -84,6 +90,7 @@ def handle_points(bundle: Bundle, handles: list[Handle]) -> Floats:
 
 
 def chosen_distance(settings: PropertyGroup, bundle: Bundle) -> float:
+    """The place on the route of the layout that the panel shows."""
     return _on_route(bundle, bundle.layout_distances[settings.chosen_layout_index])
 
 
@@ -119,6 +126,7 @@ def _slider(
 
 
 def layout_handles(settings: PropertyGroup, bundle: Bundle) -> Iterator[Handle]:
+    """A disc above each layout."""
     lane = _lanes(bundle)[0]
     for index, layout in enumerate(bundle.spec.layouts):
         handle = _slider(bundle, ("layouts", index), layout.distance, layout.from_end, lane)

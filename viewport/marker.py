@@ -14,6 +14,7 @@ _marked: dict[int, Picture] = {}  # By the rail's `session_uid`.
 
 
 def mark(rail: Object, bundle: Bundle, distance: float, text: str) -> None:
+    """Shows the hoop at `distance`, with a text."""
     wires = bundle.offsets(distance)[:, 0]
     middle = wires.mean(axis=0)
     radius = norm(wires - middle).max() + 2 * bundle.spec.wire_diameter
@@ -23,6 +24,7 @@ def mark(rail: Object, bundle: Bundle, distance: float, text: str) -> None:
 
 
 def clear_mark() -> None:
+    """Takes the hoop away."""
     _marked.clear()
 
 

@@ -12,6 +12,8 @@ from .drawing import Drawable, Label, draw_labels, draw_shapes
 
 
 class Picture(NamedTuple):
+    """What one overlay draws for one rail."""
+
     shapes: list[Drawable]
     labels: list[Label]
 

@@ -12,6 +12,7 @@ _DRAGS = (
 
 
 def is_dragging() -> bool:
+    """Whether a transform, a gizmo or one of our handles has the mouse."""
     return any(
         operator.bl_idname.startswith(_DRAGS)
         or (operator.bl_idname.startswith("WIRE_RAIL_OT_") and "BLOCKING" in operator.bl_options)

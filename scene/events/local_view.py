@@ -10,6 +10,7 @@ _draw_handlers: list[object] = []
 
 
 def follow_local_views() -> None:
+    """In each viewport that is in local view, shows the tubes of just the rails that it shows."""
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             if area.type == "VIEW_3D" and area.spaces.active.local_view:

@@ -21,6 +21,7 @@ _MOUNTS = ("ground", "post")  # A fixture is meant to touch these.
 
 
 def read_fixtures(rail: Object, depsgraph: Depsgraph) -> tuple[Fixture, ...]:
+    """The rail's fixtures as specs. Each other object is read once."""
     if not (stored := rail.wire_rail.fixtures):
         return ()
     solder = _id_of(rail.wire_rail.solder_material)

@@ -44,6 +44,7 @@ def is_deleted(obj: Object) -> bool:
 
 
 def read_ground(rail: Object, depsgraph: Depsgraph, ground: Object | None) -> Ground:
+    """The ground in the rail's space. Anything but a mesh object gives the plane."""
     to_world = rail_to_world(rail)
     down = (to_world.to_3x3().inverted_safe() @ Vector((0, 0, -1))).normalized()
     rise = to_world[2].xyz

@@ -21,6 +21,7 @@ _EXACTLY_IN_LINE = 0.0025  # Degrees. Blender would straighten any more.
 
 
 def knots_of(stored: bpy.types.Spline) -> bpy.types.bpy_prop_collection:
+    """The spline's control points, whatever its type."""
     return stored.bezier_points or stored.points
 
 

@@ -22,6 +22,7 @@ from .splines import knots_of, read_deformed
 
 
 def read_track_spec(rail: Object, depsgraph: Depsgraph) -> TrackSpec:
+    """The track's settings, with each Profile read as an outline."""
     spec = read(TrackSpec, rail.wire_rail)
     strips = tuple(
         strip if settings.profile is None else _with_profile(strip, settings, rail, depsgraph)

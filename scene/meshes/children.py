@@ -119,6 +119,7 @@ def pin(rail: Object, child: Object, parent_inverse: Matrix) -> None:
 
 
 def is_pinned(rail: Object, child: Object) -> bool:
+    """Whether the child still has the parent and the constraint that `pin` gave it."""
     return child.parent == rail and _PIN in child.constraints
 
 
@@ -189,6 +190,7 @@ def release(child: Object, parent: Object | None = None, *, pinned: bool = False
 
 
 def remove_child(child: Object) -> None:
+    """Deletes the object, and its mesh unless another object has that."""
     mesh = child.data
     _stop_evaluating(owner_of(child), child)
     bpy.data.objects.remove(child)

@@ -25,6 +25,7 @@ _digests: WeakKeyDictionary[Topology, str] = WeakKeyDictionary()  # A drag keeps
 
 
 def fingerprint(positions: Floats, uvs: Floats | None, topology: Topology) -> str:
+    """A short text that changes with any of a mesh's float32 coordinates, or with its faces."""
     if not len(positions):
         return ""
     # A sum misses two opposite moves, and an exclusive or two equal ones.

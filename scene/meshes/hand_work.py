@@ -17,6 +17,7 @@ def is_in_hand(child: Object) -> bool:
 
 
 def is_worked_on(child: Object) -> bool:
+    """Whether the artist has changed the child's mesh, or given it vertex groups."""
     return not child.data.library and bool(child.vertex_groups or has_hand_work(child.data))
 
 

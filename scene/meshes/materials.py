@@ -36,6 +36,7 @@ def principled_shader(material: Material) -> Node:
 
 
 def chrome_material() -> Material:
+    """A new wire rail's material."""
     return plain_material("Wire Rail Chrome", (0.8, 0.81, 0.83), metallic=1.0, roughness=0.15)
 
 
