@@ -67,6 +67,7 @@ class Asset:
     blade: Blade | None = None
     toes: frozenset[str] = frozenset()  # The markers that lie in another rail's collider.
     host: "Asset | None" = None  # The asset whose collider this one's channel is welded into.
+    guest_paths: tuple[TravelPath, ...] = ()  # Those of the assets that it is the host of.
 
     @property
     def ball_diameter(self) -> float:

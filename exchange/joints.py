@@ -94,7 +94,9 @@ def weld_joints(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]
             welded.append(asset)
         elif first == number:
             shape = _one_shape(chains[first], chain_joints[first])
-            welded.append(replace(asset, colliders=(shape, *others)))
+            _, *guests = chains[first].values()
+            paths = tuple(path for guest in guests for path in guest.paths)
+            welded.append(replace(asset, colliders=(shape, *others), guest_paths=paths))
         else:
             welded.append(replace(asset, colliders=others, host=assets[first]))
     return welded

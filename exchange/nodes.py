@@ -29,9 +29,10 @@ def asset_nodes(stage: Stage, asset: Asset, options: Options) -> Iterator[Node]:
     root.location = origin
     yield Node(root, asset.name, "render")
 
+    paths = asset.paths + asset.guest_paths
     for collider in asset.colliders:
         is_skinned = options.two_sided and collider is asset.channel  # The others face outward.
-        shape = with_skin(collider, asset.ball_diameter) if is_skinned else collider
+        shape = with_skin(collider, asset.ball_diameter, paths) if is_skinned else collider
         yield _collider_node(stage, shape, asset.collider_name(collider), root, origin, target)
 
     if (blade := asset.blade) and target.has_nodes:

@@ -117,7 +117,9 @@ def test_by_default_the_channel_has_an_outer_skin_a_little_apart(tmp_path, targe
     [triangles] = reimported(tmp_path, target).colliders.values()
     normals = area_vectors(triangles)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    to_ball = ((np.array([0, 0, SEAT]) - triangles[:, 0]) * normals).sum(axis=1)
+    is_rim = (triangles[..., 2] > SEAT).all(axis=1)  # It joins the two, on top of each side wall.
+    assert is_rim.sum() == 4
+    to_ball = ((np.array([0, 0, SEAT]) - triangles[:, 0]) * normals).sum(axis=1)[~is_rim]
     inner, outer = np.sort(to_ball[to_ball > 0]), np.sort(-to_ball[to_ball < 0])
     assert len(inner) == len(outer) == count
     assert outer - inner == pytest.approx(0.8, abs=0.3)

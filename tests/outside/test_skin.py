@@ -33,3 +33,28 @@ def test_the_ball_inside_is_as_fast_as_without(tmp_path, speed):
         for each in (False, True)
     )
     assert skinned.speeds[-1] == pytest.approx(bare.speeds[-1], rel=0.01)
+
+
+def rolling(colliders, speed, seconds, across=0.0):
+    """Along +Y, on a ramp's floor."""
+    spin = (-speed / (25 * UNIT), 0, 0)
+    start = np.array((0, 20, 25)) * UNIT
+    [path] = roll([Run(colliders, start, (across, speed, 0), spin, seconds=seconds)])
+    return path.positions / UNIT
+
+
+def test_a_ball_does_not_sink_into_a_wall_that_is_lower_than_its_middle(tmp_path):
+    ramp = straight(preset="RAMP")
+    ramp.wire_rail.right_wall.height, ramp.wire_rail.right_wall.guard_height = 20, 0
+    x, y, _ = rolling(exported_colliders(tmp_path, ramp), 1.0, 0.2, across=0.2).T
+    assert x.max() == pytest.approx(30 - np.sqrt(25**2 - 5**2), abs=0.3)
+    assert y[-1] > 350
+
+
+def test_a_ball_does_not_hop_between_two_colliders_that_only_touch(tmp_path):
+    first, second = straight(preset="RAMP"), straight(name="Second", preset="RAMP")
+    second.location.y = 500 * UNIT
+    colliders = [*exported_colliders(tmp_path, first), *exported_colliders(tmp_path, second)]
+    _, y, z = rolling(colliders, 3.0, 0.15).T
+    assert y[-1] > 800
+    assert z.max() < 25.1
