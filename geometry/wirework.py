@@ -6,7 +6,8 @@ from functools import cached_property
 
 from .cache import Cache
 from .channel.channel import Channel
-from .channel.grids import Grid, stitch
+from .channel.contact_lines import stitch_for_ball
+from .channel.grids import Grid
 from .fixtures.approaches import course_of
 from .fixtures.ends import Ends
 from .fixtures.fitted import Fitted
@@ -119,7 +120,7 @@ class WiredRoute:
         for meeting in self.meetings:
             grids = opened(grids, meeting, bundle.cache)
         grids = course_of(bare.channel).with_floors(grids)
-        channel = stitch(grids, closed=bundle.route.closed)
+        channel = stitch_for_ball(grids, bare.channel)
         return Part(join([channel, *(bars for bars, _ in bare.bars)]), bare.channel.problems)
 
 

@@ -94,3 +94,8 @@ def test_only_the_floor_goes_down_an_elbow(rails):
 def test_a_facet_that_is_pushed_out_gets_play_only_on_a_route_that_bends(route, room):
     search = soundness.tree(dressed(route=route, layouts=(CUTTING,)).collider.mesh)
     assert search.ray_cast((0, 50, BALL[1]), (0, 0, 1))[3] == pytest.approx(25 + room, abs=2e-3)
+
+
+def test_a_ball_that_hops_between_guards_on_side_wires_has_room():
+    search = soundness.tree(dressed(rails=4, guard_height=100).collider.mesh)
+    assert search.find_nearest((0, 250, 80))[3] > 26.5
