@@ -18,12 +18,12 @@ from ..scene.meshes.writer import write_mesh
 from ..scene.rails import is_rail
 from ..scene.state import state_of
 from .assets import Asset, placed, read_asset
-from .joints import Joint, find_joints, mouth_edges
+from .joints import End, Joint, find_joints, mouth_edges
 from .targets import TARGETS
 
 
 def with_throats(assets: Sequence[Asset], joints: Sequence[Joint]) -> list[Asset]:
-    """Where two ramps meet, only one gets a throat. A frozen ramp has its own already."""
+    """Where two ramps meet, the one that the ball leaves gets it. A frozen one has its own."""
     mouths = _handovers(assets, joints)
     return [_eased(each, mouths[n]) if mouths[n] else each for n, each in enumerate(assets)]
 
@@ -45,7 +45,8 @@ def _handovers(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[int, li
     """For each live ramp, by its index, the mouths that it leads into."""
     mouths: dict[int, list[Handover]] = defaultdict(list)
     for joint in joints:
-        for own, other in (joint, joint[::-1]):
+        sides = (joint, joint[::-1])
+        for own, other in sorted(sides, key=lambda ends: not _is_exit(assets, ends[0])):
             ramp = assets[own.asset]
             if _ramp_model(ramp) and len(edges := mouth_edges(assets[other.asset], other)):
                 edges = transformed(edges, np.linalg.inv(_to_file(ramp)))
@@ -56,6 +57,10 @@ def _handovers(assets: Sequence[Asset], joints: Sequence[Joint]) -> dict[int, li
                 ]
                 break
     return mouths
+
+
+def _is_exit(assets: Sequence[Asset], end: End) -> bool:
+    return any(name == end.marker and index for name, _, index in assets[end.asset].markers())
 
 
 def _ramp_model(asset: Asset) -> RampModel | None:

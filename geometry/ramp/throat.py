@@ -3,8 +3,8 @@
 A flat floor and a V that seat the ball at one height share no edge, so the ball would hit the V's,
 or climb its side. So a throat has three stages, and the ball's centre keeps its height in all:
 
-1. The walls bring the ball to the middle, and the mouth's facets rise out of the floor beside it.
-2. They rise the last of the way so gently that the ball is not kicked as they touch it.
+1. The walls bring the ball to the middle or, for another ramp, to within that one's floor.
+2. The mouth's facets rise out of the floor until they touch it. Any sooner, they would kick it.
 3. The rest moves out to the mouth: the floor sinks away, and the walls open.
 
 A point goes to the mouth along its ray from the ball's centre.
@@ -23,11 +23,10 @@ from ..numeric.vectors import Bools, Complexes, Floats, between, weights_between
 from ..route.route import Route
 from .spec import RampSpec
 
-LENGTH = 4.0  # Ball diameters.
+LENGTH = 8.0  # Ball diameters.
 SHORTEST = 1.0
 SHARES = np.linspace(0, 1, 17)  # Of its length, at which it has rows.
-STAGES = (0.0, 0.5, 0.75, 1.0)  # The shares at which they begin and end.
-LAST_RISE = 0.06  # The share of their way that facets rise in the second stage.
+STAGES = (0.0, 0.5, 0.875, 1.0)  # The shares at which they begin and end.
 PLAY = 0.05  # Between the ball and each wall, on top of what a chord may stray.
 NARROWEST_FACET = 0.2
 _HAIR = 1e-4  # Of an edge, by which a ray may miss its end.
@@ -41,15 +40,19 @@ class Handover(NamedTuple):
     edges: Floats  # (edges, 2, 3), in the ramp's space.
 
 
+def throat_length(route: Route, spec: RampSpec, reach: float, *, at_start: bool) -> float:
+    """It stops short of a bend that is tighter than `reach`, and of the middle of the route."""
+    first, last = route.tighter_than(reach) or (route.length, 0.0)
+    room = first if at_start else route.length - last
+    return min(LENGTH * spec.ball_diameter, route.length / 3, room / 2)
+
+
 class Throat:
-    """It stops short of a tight bend, and of the middle of the route."""
+    """The rows at one end of a route, and the shape that they give its grid."""
 
     def __init__(self, route: Route, spec: RampSpec, reach: float, mouth: Handover) -> None:
         self._route, self._spec, self._mouth = route, spec, mouth
-        self._play = PLAY + spec.tolerance
-        first, last = route.tighter_than(reach) or (route.length, 0.0)
-        room = first if mouth.at_start else route.length - last
-        length = min(LENGTH * spec.ball_diameter, route.length / 3, room / 2)
+        length = throat_length(route, spec, reach, at_start=mouth.at_start)
         self.has_room = length > SHORTEST
         self._end, inward = (0.0, 1) if mouth.at_start else (route.length, -1)
         self._begin = self._end + inward * length
@@ -73,8 +76,9 @@ class Throat:
         frames, last = self._route.frames(grid.distances), 0 if self._mouth.at_start else -1
         centres, axes = frames.place(self._spec.seat)[:, None], frames.axes
         wide = (grid.positions - centres) @ axes.swapaxes(1, 2)  # As the ball sees them.
-        narrow = wide + self._narrowing(_in_section(wide))[..., None] * (1, 0, 0)
         mouth = (self._mouth.edges - centres[last]) @ axes[last].T
+        narrowing = self._narrowing(_in_section(wide), self._half_width(_in_section(mouth)))
+        narrow = wide + narrowing[..., None] * (1, 0, 0)
 
         blend = weights_between(
             _columns(_in_section(narrow[last]), _in_section(mouth)), wide.shape[1]
@@ -85,20 +89,25 @@ class Throat:
 
         shares = (grid.distances - self._begin) / (self._end - self._begin)
         centring, touching, opening = (_ease(shares, *stage) for stage in pairwise(STAGES))
-        closing = (1 - LAST_RISE) * centring**3 + LAST_RISE * touching  # It lags behind the walls.
         points = wide + centring * (narrow - wide)
-        points += np.where(is_inward[:, None], closing, opening) * moves
+        points += np.where(is_inward[:, None], touching, opening) * moves
         edges = np.array([*pairwise(range(len(blend)))], np.int32)
         return Grid(points @ axes + centres, edges, grid.distances)
 
-    def _narrowing(self, points: Complexes) -> Floats:
-        """(rows, points): the moves to the right that bring both walls up to the ball."""
+    def _half_width(self, mouth: Complexes) -> float:
+        """How near the walls come to the middle: up to the ball, or to a flat mouth's own."""
+        radius, tolerance = self._spec.ball_diameter / 2, self._spec.tolerance
+        floor = mouth[(np.abs(mouth.imag + radius) < tolerance).all(axis=1)]
+        return float(np.abs(floor.real).max(initial=radius + PLAY + tolerance))
+
+    def _narrowing(self, points: Complexes, half_width: float) -> Floats:
+        """(rows, points): the moves to the right that bring both walls so near to the middle."""
         moves, spec = np.zeros(points.shape), self._spec
         for wall in (slice(2), slice(2, 4)) if spec.has_both_walls else ():
             a, b = points[:, wall].T
             # The wall's line passes the ball's centre at a × b / |b - a|. It may lean, if plumb.
             rises = np.abs((b - a).imag) + WELD
-            spare = (a.conj() * b).imag - (spec.ball_diameter / 2 + self._play) * np.abs(b - a)
+            spare = (a.conj() * b).imag - half_width * np.abs(b - a)
             moves[:, wall] = (-np.sign((a + b).real) * np.maximum(spare, 0) / rises)[:, None]
         return moves
 

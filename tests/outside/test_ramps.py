@@ -1,14 +1,21 @@
 """A ball rolls from the playfield up a ramp, on to a wire rail and down to its drop."""
 
+from itertools import product
+
+import bpy
 import numpy as np
 import pytest
 
+from wire_rail.scene.create import create_rail
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.ramps import FALL, HANDOVER, shot
 from wire_rail.tests.exchange.whole_tables import build_table, export_into
+from wire_rail.tests.geometry.shapes import poly
 from wire_rail.tests.outside.godot import ask, import_project, needs_godot
 from wire_rail.tests.outside.programs import run_node
-from wire_rail.tests.scene.looking import UNIT
+from wire_rail.tests.outside.rapier import roll
+from wire_rail.tests.outside.roll_ramps import RampEngine
+from wire_rail.tests.scene.looking import UNIT, select, update
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -68,3 +75,26 @@ def test_in_vpx_js(tmp_path):
     answer = run_node("vpx_roll.cjs", {"table": str(table), "playfield": True, "rides": rides})
     paths = [np.array(samples)[:, :3] * (1, -1, 1) for samples in answer["rides"]]
     assert_delivered(paths)
+
+
+@pytest.mark.parametrize(
+    ("width", "onward", "kept"),
+    [(60, None, 0.9), (90, None, 0.8), (130, 130, 0.97), (130, 70, 0.85)],
+)
+def test_a_throat_neither_throws_nor_stops_a_ball_in_rapier(tmp_path, width, onward, kept):
+    """On to four wires, or on to a ramp of the width `onward`, which is exported first."""
+    ramp = create_rail(bpy.context, "B", [poly((0, 0, 0), (0, 1300, 0))], preset="RAMP")
+    route = poly((0, 1301, 0), (0, 1700, 0))
+    rail = create_rail(bpy.context, "A", [route], preset="RAMP" if onward else "WIRE")
+    ramp.wire_rail.widths[0].width = width
+    if onward:
+        rail.wire_rail.widths[0].width = onward
+    select(ramp, rail)
+    update()
+    bpy.ops.wire_rail.connect()
+    engine = RampEngine([ramp, rail], tmp_path)
+    for speed, aside in product((1, 2.7, 3.5), (0, 0.4, -0.95)):
+        [path] = roll([engine.launch(speed, aside)])
+        _, y, z = (path.positions / UNIT).T
+        assert z.max() < 25 + 4
+        assert path.speeds[y > 1600][0] > kept * speed
