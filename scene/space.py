@@ -5,9 +5,11 @@ read, and left out of the matrix of the meshes. A reflection goes the other way:
 unmirrored, and the matrix turns all of it into its image.
 """
 
+import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import RefusedError
 
 
@@ -62,3 +64,10 @@ def check_not_flattened(rail: Object) -> None:
     """For tools that go from the world back to the rail."""
     if not rail_to_world(rail).determinant():
         raise RefusedError("The rail's parent has a scale of 0.")
+
+
+def rail_to_rail(rail: Object, target: Object) -> Floats:
+    """(4, 4): from one rail's space to the other's."""
+    for each in (target, rail):
+        check_not_flattened(each)
+    return np.linalg.solve(*(np.array(rail_to_world(each), float) for each in (target, rail)))
