@@ -75,7 +75,7 @@ def test_hand_work_and_a_move_are_in_the_export(tmp_path):
 
 @pytest.mark.parametrize("tubes_name", ["Ramp_Render", "Renamed"])
 def test_a_rail_frozen_by_format_1_is_recognised(tmp_path, tubes_name):
-    with_hairpin()
+    with_hairpin().wire_rail.rails = 2  # Format 1 kept no ball path, by which to find walls' rims.
     live = Glb(export(tmp_path / "live.glb", "GLTF"))
     tubes = freeze()
     tubes.name = tubes_name
