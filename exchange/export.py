@@ -13,6 +13,7 @@ from ..scene.frozen import is_frozen
 from ..scene.inputs.evaluation import depend_on
 from ..scene.rails import is_rail
 from ..scene.state import state_of
+from .gathering import met_by_ramps
 from .memory import last_lead, last_path, remember
 from .names import export_names
 from .sources import all_sources, given_name, is_source, read_objects
@@ -80,7 +81,7 @@ def rail_names(rails: Sequence[Object], target: Target) -> dict[Object, str]:
 def held_for_export(context: Context, rails: Sequence[Object]) -> Iterator[None]:
     """Builds and checks the rails, and keeps even hidden ones placed and evaluated meanwhile."""
     live = list(filter(is_rail, rails))
-    with held_current(live), staging(context) as stage:
+    with held_current([*live, *met_by_ramps(live)]), staging(context) as stage:
         for obj in (obj for rail in rails for obj in read_objects(rail)):
             depend_on(stage.add(), obj, obj.name)  # Or Blender would pass over a disabled one.
         context.view_layer.update()

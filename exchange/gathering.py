@@ -1,6 +1,6 @@
 """Reads the rails of one export, and gives each ramp its throats."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from bpy.types import Context, Depsgraph, Object
 
@@ -12,12 +12,17 @@ from .targets import Target
 from .throats import with_throats
 
 
+def met_by_ramps(rails: Collection[Object]) -> set[Object]:
+    """The other rails that shape the throats of the live ramps among these."""
+    ramps = (rail for rail in rails if is_rail(rail) and rail.wire_rail.kind == "RAMP")
+    return {other for ramp in ramps for other in partners(ramp)}.difference(rails)
+
+
 def read_assets(
     context: Context, depsgraph: Depsgraph, names: Mapping[Object, str], target: Target
 ) -> list[Asset]:
     """One for each named rail. A ramp is also eased into a linked rail that is left out."""
-    ramps = (rail for rail in names if is_rail(rail) and rail.wire_rail.kind == "RAMP")
-    others = {other: other.name for ramp in ramps for other in partners(ramp) - names.keys()}
+    others = {other: other.name for other in met_by_ramps(names)}
     assets = [
         read_asset(context, depsgraph, rail, name, target)
         for rail, name in (*names.items(), *others.items())

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Object
 
+from ..exchange.gathering import met_by_ramps
 from ..exchange.throats import write_throats
 from ..scene.build import make_all_current
 from ..scene.clearance import check_clearance
@@ -25,7 +26,7 @@ class WIRE_RAIL_OT_freeze(RailOperator):
         if others := [f'"{each.name}"' for each in chosen if each not in selected]:
             self.report({"INFO"}, f"A junction is frozen whole, so also: {', '.join(others)}")
         rails = [each for each in chosen if not self.objection(each)]
-        make_all_current(rails)
+        make_all_current([*rails, *met_by_ramps(rails)])
         check_clearance(rails)
         write_throats(context, rails)
         for each in rails:

@@ -6,9 +6,11 @@ import pytest
 
 from wire_rail.exchange.targets import Options
 from wire_rail.exchange.vpx.export import export_to_table
+from wire_rail.scene.state import forget
 from wire_rail.tests.exchange.exporting import reimported, remarks
 from wire_rail.tests.exchange.ramps import HANDOVER, shot
 from wire_rail.tests.exchange.whole_tables import build_table
+from wire_rail.tests.scene.looking import select, update
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -24,6 +26,18 @@ def test_a_ramp_alone_has_the_throat_that_it_has_with_its_rail(tmp_path):
     alone, together = corners(ramp), corners(ramp, rail)
     assert len(alone) > 100
     assert np.linalg.norm(alone[:, None] - together, axis=2).min(axis=1).max() < 0.5
+
+
+def test_a_ramp_that_follows_a_disabled_rail_has_its_throat(tmp_path):
+    ramp, rail = shot()
+    select(rail, ramp)
+    bpy.ops.wire_rail.connect()
+    before = reimported(tmp_path, "GLTF", ramp).colliders
+    rail.hide_viewport = True
+    update()
+    forget([rail.session_uid])
+    after = reimported(tmp_path, "GLTF", ramp).colliders
+    np.testing.assert_allclose(*after.values(), *before.values(), atol=0.01)
 
 
 def test_a_joint_that_lacks_a_rail_gets_a_warning(tmp_path):
