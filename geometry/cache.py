@@ -14,18 +14,10 @@ _Result = TypeVar("_Result")
 _SCALARS = (int, float, complex, str)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Entry:
     result: Any
-    inner: list["_Entry"]  # What its function asked for, which lives as long as it does.
-    is_used: bool = False  # Since this build began.
-
-    def use(self) -> None:
-        """Keeps it, and all that it was built from, for one more build."""
-        if not self.is_used:
-            self.is_used = True
-            for entry in self.inner:
-                entry.use()
+    inner: set["_Entry"]  # What its function asked for, which lives as long as it does.
 
 
 class Cache:
@@ -36,15 +28,14 @@ class Cache:
     """
 
     def __init__(self) -> None:
-        self._entries: dict[Hashable, _Entry] = {}
-        self._under_way: list[list[_Entry]] = []  # The `inner` of each function that is running.
+        # Only the sets hold an entry, so a build never walks over what it leaves alone.
+        self._entries: WeakValueDictionary[Hashable, _Entry] = WeakValueDictionary()
+        self._last: set[_Entry] = set()  # What the last build asked for.
+        self._under_way: list[set[_Entry]] = [set()]  # The same for this build, and each call.
 
     def start_build(self) -> None:
         """Drops what the last build did not ask for."""
-        for key, entry in list(self._entries.items()):
-            if not entry.is_used:
-                del self._entries[key]
-            entry.is_used = False
+        self._last, self._under_way[0] = self._under_way[0], set()
 
     def get(self, build: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
         """`build(*arguments)`, which must be hashable. The arrays in the result are read-only."""
@@ -55,15 +46,13 @@ class Cache:
         key = frozenset([key])  # It keeps its hash, and a spec's is slow to find.
         entry = self._entries.get(key)
         if entry is None:
-            inner: list[_Entry] = []
+            inner: set[_Entry] = set()
             self._under_way.append(inner)
             try:
                 entry = self._entries[key] = _Entry(read_only(build()), inner)
             finally:
                 self._under_way.pop()
-        entry.use()
-        if self._under_way:
-            self._under_way[-1].append(entry)
+        self._under_way[-1].add(entry)
         return entry.result
 
 

@@ -131,8 +131,8 @@ def repeated(mesh: Mesh, count: int, positions: Source) -> Mesh:
 @shared_while_in_use
 def _join_topologies(parts: tuple[Topology, ...]) -> Topology:
     def shifted(arrays: list[Ints], sizes: list[int]) -> Ints:
-        starts = np.cumsum([0, *sizes[:-1]]).tolist()
-        return np.concatenate([array + start for array, start in zip(arrays, starts, strict=True)])
+        starts, joined = np.cumsum([0, *sizes[:-1]], dtype=np.int32), np.concatenate(arrays)
+        return joined + starts.repeat([array.size for array in arrays]).reshape(joined.shape)
 
     vertices = [part.vertex_count for part in parts]
     sharp_edges = [part.sharp_edges for part in parts if part.sharp_edges is not None]
