@@ -44,6 +44,7 @@ class BareRoute:
 
     @cached_property
     def channel(self) -> Channel:
+        """Round the wires that the collider has."""
         return Channel(self.bundle)
 
     @cached_property
@@ -56,6 +57,7 @@ class BareRoute:
 
     @cached_property
     def fittings(self) -> list[Fitted]:
+        """The hairpins and the elbows, hidden or not."""
         return [Fitted(pair, self.channel) for pair in self.ends.pairs]
 
     @cached_property
@@ -65,11 +67,13 @@ class BareRoute:
 
     @property
     def visible_fittings(self) -> list[Fitted]:
+        """Those that the tubes have."""
         fixtures = self.bundle.spec.fixtures
         return [fitted for fitted in self.fittings if fixtures[fitted.index].enabled]
 
     @cached_property
     def impact(self) -> Mesh:
+        """The hairpins' arcs, which the ball hits."""
         return join([impact for _, impact in self.bars])
 
     def coarse_tubes(self) -> Mesh:
@@ -137,9 +141,11 @@ class Wirework:
 
     @cached_property
     def collider(self) -> Part:
+        """That of every route, as one mesh."""
         parts = [each.collider for each in self.routes]
         return Part(join([part.mesh for part in parts]), by_route(part.problems for part in parts))
 
     @cached_property
     def impact(self) -> Part:
+        """The impact collider of every route, as one mesh."""
         return Part(join([each.bare.impact for each in self.routes]))

@@ -13,8 +13,8 @@ from ..geometry.edit.connect import (
     Carrier,
     Pose,
     RouteEnd,
-    carried,
     connected,
+    moved_rigidly,
     pose_of,
     spline_number,
 )
@@ -111,7 +111,7 @@ def _follow(rail: Object, link: PropertyGroup, depsgraph: Depsgraph) -> bool:
     if link.to == "SIDE":
         knots = junction_knots(model, end, len(live_links(rail)))
         if last and not (last.is_at(wanted) or now.reversed.is_at(wanted)):
-            spline = carried(spline, knots, last, wanted)
+            spline = moved_rigidly(spline, knots, last, wanted)
         (trunk, _), to_trunk = place_on_trunk(link, depsgraph), np.linalg.inv(into_rail)
         spline = landed(model.draft_along(spline), end.is_start, knots, wanted, trunk, to_trunk)
     elif not now.reversed.is_at(wanted):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import bpy
-import numpy as np
 from bpy.types import Depsgraph, Object, PropertyGroup
 
 from ..geometry.edit.connect import Carrier, RouteEnd, open_ends
@@ -11,7 +10,7 @@ from ..geometry.numeric.vectors import Floats
 from ..geometry.problems import Problem, RefusedError
 from .inputs.evaluation import as_animated
 from .rails import all_rails, is_carrier, is_local
-from .space import check_not_flattened, rail_to_world
+from .space import rail_to_rail, rail_to_world
 from .state import state_of
 
 
@@ -137,10 +136,7 @@ def checked_end(model: Carrier, end: RouteEnd) -> RouteEnd:
 
 def matrix_between(rail: Object, target: Object, depsgraph: Depsgraph) -> Floats:
     """(4, 4): from one rail's space to the other's."""
-    sources = [as_animated(each, depsgraph) for each in (target, rail)]
-    for source in sources:
-        check_not_flattened(source)
-    return np.linalg.solve(*(np.array(rail_to_world(each), float) for each in sources))
+    return rail_to_rail(as_animated(rail, depsgraph), as_animated(target, depsgraph))
 
 
 def _is_reflected(rail: Object, target: Object) -> bool:

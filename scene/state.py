@@ -87,14 +87,17 @@ class RailState:
 
     @property
     def render(self) -> Part:
+        """The tubes, as last built."""
         return self.parts.get("render", Part())
 
     @property
     def collider(self) -> Part:
+        """The collider, as last built."""
         return self.parts.get("collider", Part())
 
     @property
     def impact(self) -> Part:
+        """The impact collider, as last built."""
         return self.parts.get("impact", Part())
 
     @property
@@ -104,6 +107,7 @@ class RailState:
 
     @property
     def collider_pending(self) -> bool:
+        """Whether a drag has put off building the collider."""
         return "collider" in self.outdated
 
     @property
@@ -121,6 +125,7 @@ class RailState:
 
     @property
     def errors(self) -> tuple[Problem, ...]:
+        """The problems that an export refuses."""
         return tuple(problem for problem in self.problems if problem.level == Level.ERROR)
 
     @property
@@ -129,6 +134,7 @@ class RailState:
         return str(self.errors[0]) if self.errors else "Its route has no length."
 
     def revise(self) -> None:
+        """Tells the overlays that the model or a mesh has changed."""
         self.revision = next(_revisions)
 
 
@@ -157,6 +163,7 @@ def scene_revision() -> int:
 
 
 def note_scene_change() -> None:
+    """Starts a new `scene_revision`."""
     _scene.revision += 1
 
 
@@ -166,10 +173,12 @@ def watch(rail: Object, others: Iterable[Object]) -> None:
 
 
 def watchers_of(obj: Object) -> Iterable[int]:
+    """The `session_uid` of each rail that watches the object."""
     return _watchers.get(obj.session_uid, ())
 
 
 def forget(uids: Iterable[int]) -> None:
+    """Drops the states of these rails."""
     for uid in set(uids) & _states.keys():
         _set_watched(uid, frozenset())
         del _states[uid]

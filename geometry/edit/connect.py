@@ -38,6 +38,7 @@ class Pose(NamedTuple):
 
     @property
     def axes(self) -> Floats:
+        """(3, 3): rows of right, outward and up."""
         return np.array([cross(self.outward, self.up), self.outward, self.up])
 
     @property
@@ -51,6 +52,7 @@ class Pose(NamedTuple):
         return bool(norm(self.centre - other.centre) + AXIS_LENGTH * turn < TOLERANCE)
 
     def transformed(self, matrix: Floats) -> "Pose":
+        """As a (4, 4) matrix places it, with its axes kept square."""
         linear = matrix[:3, :3]
         outward = unit(linear @ self.outward)
         up = unit(cross(cross(outward, linear @ self.up), outward))
@@ -101,7 +103,7 @@ def connected(model: Carrier, end: RouteEnd, other: Pose) -> tuple[int, Spline]:
     spline, alone = model.splines[index], RouteEnd(0, end.is_start)
     now = pose_of(model, end)
     for _ in range(_ATTEMPTS):
-        spline = _end_carried(spline, end.is_start, now, wanted)
+        spline = _end_moved(spline, end.is_start, now, wanted)
         frame = end_frame(model.draft_along(spline), alone)
         [turn] = tilt_towards(frame, cross(frame.forward[0], wanted.up), wanted.up)
         if abs(turn) > _UNTURNED:
@@ -121,7 +123,7 @@ def steered(draft: Carrier, is_start: bool, other: Pose) -> Spline:
     return draft.splines[0] if is_there else connected(draft, end, other)[1]
 
 
-def _end_carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
+def _end_moved(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spline:
     """Moves the knots that decide the end as one rigid body."""
     vectors, knots = knot_vectors(spline), _end_knots(spline, is_start)
     if spline.kind == "BEZIER":
@@ -129,11 +131,11 @@ def _end_carried(spline: Spline, is_start: bool, now: Pose, wanted: Pose) -> Spl
         inner, knot, neighbour = (rights, 0, 1) if is_start else (lefts, -1, -2)
         if norm(inner[knot] - points[knot]) < TOLERANCE:  # Such a handle could not aim the end.
             inner[knots] -= now.outward * norm(points[neighbour] - points[knot]) / 3
-    return carried(with_knot_vectors(spline, vectors), knots, now, wanted)
+    return moved_rigidly(with_knot_vectors(spline, vectors), knots, now, wanted)
 
 
-def carried(spline: Spline, knots: Ints | slice, now: Pose, wanted: Pose) -> Spline:
-    """With these knots moved as one rigid body, as from one pose to the other."""
+def moved_rigidly(spline: Spline, knots: Ints | slice, now: Pose, wanted: Pose) -> Spline:
+    """The spline with these knots moved as one body, as from one pose to the other."""
     vectors = knot_vectors(spline)
     vectors[:, knots] = (vectors[:, knots] - now.centre) @ now.axes.T @ wanted.axes + wanted.centre
     return with_knot_vectors(spline, vectors)

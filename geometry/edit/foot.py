@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..fixtures.spec import TIGHTEST, Fitting, Support
+from ..fixtures.spec import Fitting, FixtureLine, Support, diameter_of
 from ..fixtures.stand import Stand
 from ..numeric.vectors import Floats, cross, norm, running_total, unit
 from ..problems import RefusedError
@@ -14,20 +14,20 @@ from ..rail import RailModel
 def eyes_of(model: RailModel) -> dict[int, Floats]:
     """For each stand that is built, the middle of its first foot's U-turn, where the screw goes."""
     try:
-        firsts = {line.fixture: line.points for line in reversed(model.lines_by_route[0])}
+        firsts = {line.fixture: line for line in reversed(model.lines_by_route[0])}
     except RefusedError:
         return {}
     shapes = {index: model.spec.fixtures[index].shape for index in sorted(firsts)}
     return {
-        index: _eye(shape, firsts[index], model.spec.wire_diameter)
+        index: _eye(shape, firsts[index])
         for index, shape in shapes.items()
         if isinstance(shape, Stand)
     }
 
 
-def _eye(stand: Stand, line: Floats, wire_diameter: float) -> Floats:
-    radius = max(stand.foot_width / 2, TIGHTEST * wire_diameter)
-    turn = stand.free_length + np.array([0, np.pi * radius])  # From the free end of the wire.
+def _eye(stand: Stand, first: FixtureLine) -> Floats:
+    line, half_circle = first.points, np.pi * stand.foot_radius(first.diameter)
+    turn = stand.free_length + np.array([0, half_circle])  # From the free end of the wire.
     along = running_total(norm(np.diff(line[::-1], axis=0)))
     return np.array([np.interp(turn, along, axis).mean() for axis in line[::-1].T])
 
@@ -48,7 +48,7 @@ class FootPlacer:
         route = model.routes[0]
         distance = route.length - support.distance if support.from_end else support.distance
         self._axes = route.frames(distance).axes[0]
-        self._radius = model.spec.wire_diameter / 2
+        self._radius = diameter_of(support.wire_diameter, model.spec.wire_diameter) / 2
         self.top: Floats = eye - support.shape.foot_position @ self._axes  # At a Position of 0.
 
     def on_ground(self, point: Floats, up: Floats) -> Floats:

@@ -32,6 +32,7 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Snapshot":
+        """The snapshot that `bytes` was taken of."""
         numbers = np.frombuffer(data)
         count, closed = int(numbers[0]), bool(numbers[1])
         points, knots, table = np.split(numbers[2:], (3 * count, 4 * count))

@@ -18,6 +18,7 @@ class PlanArc(NamedTuple):
 
 
 def bend(radius: float, degrees: float) -> PlanArc:
+    """An arc of this radius, to the left for positive degrees."""
     return PlanArc(radius * radians(abs(degrees)), degrees)
 
 

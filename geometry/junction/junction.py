@@ -8,7 +8,6 @@ import numpy as np
 
 from ..channel.channel import Channel
 from ..channel.seat import MAX_LEDGE
-from ..numeric.tolerances import SAME_PLACE
 from ..numeric.vectors import (
     Complexes,
     Floats,
@@ -174,9 +173,7 @@ class _Pairing:
             np.abs((way.outline[:-1, 0] - way.outline[-1, 0]).real).max() for way in (trunk, branch)
         ]
         wanted = max(widths[0], widths[1] * self._scale, LEAST_NOSE * self._ball)
-        # The chord is the base of an isosceles triangle, whose apex is the nose.
-        across, ahead, _ = trunk.to_other.T
-        halfway = (across**2 + ahead**2) / (2 * np.abs(across) + SAME_PLACE)
+        halfway = np.abs(trunk.halfway)
         (parted,) = (halfway >= wanted).nonzero()
         if not len(parted):
             self._trunk.check_room(trunk)

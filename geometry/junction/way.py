@@ -15,6 +15,7 @@ from ..numeric.vectors import Complexes, Floats, as_pairs, dot
 from ..spec import RailSpec
 
 _MOST_REFINEMENTS = 4
+_ON_THE_PATH = 1e-3  # A ball less far across than this is not divided by that.
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +44,10 @@ class Way:
     def halfway(self) -> Floats:
         """(n,): how far across the section the place lies that is as near the other ball.
 
-        For a ball at x across and y ahead, h² = (x − h)² + y².
+        For a ball at x across and y ahead, h² = (x − h)² + y², so h = (x + y² / x) / 2.
         """
         across, ahead, _ = self.to_other.T
-        return self.side * (across + ahead * ahead * across / (across * across + 1e-6)) / 2
+        return self.side * (across + ahead**2 * across / (across**2 + _ON_THE_PATH**2)) / 2
 
     @property
     def stretch(self) -> tuple[float, float]:
@@ -55,6 +56,7 @@ class Way:
 
     @property
     def ball_diameter(self) -> float:
+        """In this rail's own units."""
         return self.spec.ball_diameter
 
     @cached_property
