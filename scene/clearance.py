@@ -14,8 +14,9 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..geometry.clearance.check import Check, Clearance
+from ..geometry.clearance.check import Clearance
 from ..geometry.clearance.obstacles import Obstacle
+from ..geometry.clearance.rails import Check
 from ..geometry.clearance.ramps import RampCheck
 from ..geometry.clearance.tracks import BoxChain, chains_of, track_problems
 from ..geometry.model import Model
@@ -28,8 +29,8 @@ from ..properties.updates import redraw_all
 from .build import layers_of
 from .events.dragging import is_dragging
 from .inputs.fixtures import fixtures_by_mount
-from .inputs.scenery import Scenery, Shown
-from .inputs.surfaces import MeshSurface
+from .inputs.scenery import Scenery, Shown, channel_of
+from .inputs.surfaces import MeshSurface, built_surface
 from .legs import rails_ahead
 from .rails import all_rails, is_rail
 from .space import rail_to_world
@@ -130,9 +131,15 @@ def _against_scene(
 ) -> Clearance:
     """Adds the surfaces that it has searched to `surfaces`."""
 
-    def surface_for(shown: Shown, distortion: Floats) -> MeshSurface:
-        surfaces.append(shown.surface(distortion))
+    def held(surface_for: Callable[[Floats], MeshSurface], distortion: Floats) -> MeshSurface:
+        surfaces.append(surface_for(distortion))
         return surfaces[-1]
+
+    def collider_of(shown: Shown, matrix: Floats, bounds: Floats) -> Obstacle | None:
+        if (channel := channel_of(shown.source)) is None:
+            return None
+        surface_for = partial(held, partial(built_surface, channel))
+        return Obstacle(shown.name, _from_rail_units(shown, matrix), bounds, surface_for)
 
     check, stands = _check_of(model), fixtures_by_mount(rail.wire_rail)
     obstacles = [
@@ -140,15 +147,21 @@ def _against_scene(
             shown.name,
             matrix,
             bounds,
-            partial(surface_for, shown),
+            partial(held, shown.surface),
             transformed(_ends_of(shown.source), matrix),
             frozenset(stands.get(shown.source, ())),
             is_drawn=not shown.source.hide_render,
+            collider=collider_of(shown, matrix, bounds),
         )
         for shown, matrix, bounds in scenery.near(from_world, *check.bounds)
         if _is_another(shown, rail)
     ]
     return check.against(obstacles, unit(from_world[:3, 2]), has_ball=rail.wire_rail.use_collider)
+
+
+def _from_rail_units(shown: Shown, matrix: Floats) -> Floats:
+    """The `matrix` of a rail's tubes, as it applies to that rail's model."""
+    return matrix @ np.array(Matrix.Scale(shown.source.wire_rail.unit_length, 4))
 
 
 def _is_another(shown: Shown, rail: Object) -> bool:
@@ -185,10 +198,10 @@ def _other_chains(
     track: Object, model: TrackModel, from_world: Floats, scenery: Scenery
 ) -> list[tuple[str, BoxChain]]:
     """Those of the tracks near this one, by name, in its space."""
-    positions, chains = model.render.mesh.positions, []
-    for shown, matrix, _ in scenery.near(from_world, positions.min(axis=0), positions.max(axis=0)):
+    chains = []
+    for shown, matrix, _ in scenery.near(from_world, *model.render.mesh.bounds):
         if _is_another(shown, track) and isinstance(other := _model_of(shown.source), TrackModel):
-            placing = matrix @ np.array(Matrix.Scale(shown.source.wire_rail.unit_length, 4))
+            placing = _from_rail_units(shown, matrix)
             chains += [
                 (shown.name, each.transformed(placing)) for each in _chains_of(other).values()
             ]

@@ -1,39 +1,31 @@
-"""Checks a wire rail against itself and the scene, and says what it finds."""
+"""What is found in a ball's way, and its wording, for wire rails and ramps alike."""
 
-from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..channel.fits import DEEP_CUT
-from ..fixtures.spec import Support, title
+from ..channel.grids import Grid
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..problems import Level, Problem
-from ..rail import RailModel
+from ..route.route import Route
 from .meant import (
     end_points,
-    is_foot,
-    is_landing,
     is_left_behind,
     is_near,
-    is_planted,
-    joints,
-    junction_paths,
-    landings,
 )
-from .obstacles import NO_GAPS, Gaps, Obstacle, gaps_to
-from .own import first_members, gaps_between, is_elsewhere, near_groups
-from .spheres import NO_FIXTURE, Spheres, ball_spheres, metal_spheres
+from .obstacles import Gaps, Obstacle, gaps_to
+from .own import gaps_between, is_elsewhere, near_groups
+from .spheres import Spheres, collider_spheres
 
 NOTICED_CUT = 0.25  # Less is the chain's scallops, or a tube's flat sides.
 STOPPING_CUT = 0.5  # More stops a Test Roll.
-NOTICED_METAL = 0.45  # How deep a wire must be in something, a little under the ball's 0.5.
 LOOKOUT = 1.0  # Of the ball's diameter: how far the tightest gap is looked for.
 MOST_FINDINGS = 3  # For one thing. Any more are told as one.
 MOVE_ONE = "Move one of the two, or leave it out of Obstacles."
+LOWER_GUARDS = "Move the two apart, or lower any Guard Height."
 
 
 class Gap(NamedTuple):
@@ -71,9 +63,42 @@ class BallCheck:
 
     def _is_handed_over(self, gaps: Gaps, meeting: Floats) -> Bools:
         """Near a joint the next rail's wires come up to the ball, and that is no tight spot."""
+        return self._is_at_joint(gaps, meeting) & (gaps.gaps > -NOTICED_CUT)
+
+    def _is_at_joint(self, gaps: Gaps, meeting: Floats) -> Bools:
         reach = self._lookout + 2 * self._ball.radius
-        at_joint = is_near(self._ball.centres[gaps.spheres], meeting, reach)
-        return at_joint & (gaps.gaps > -NOTICED_CUT)
+        return is_near(self._ball.centres[gaps.spheres], meeting, reach)
+
+    @property
+    def _own_joints(self) -> Floats:
+        """Where two of its splines meet: there an end is near itself and one more."""
+        meeting = norm(self.ends[:, None] - self.ends) < self._ball.radius
+        return self.ends[meeting.sum(axis=1) > 1]
+
+    def _report_obstacle(
+        self, found: Clearance, gaps: Gaps, obstacle: Obstacle, meeting: Floats
+    ) -> None:
+        """Adds the ball's `gaps` to it, and if those let the ball pass, the cuts of its collider.
+
+        Where the two rails meet, an export makes one collider of both.
+        """
+        stops = len(found.stops)
+        self._report(found, gaps, obstacle.name, MOVE_ONE)
+        if obstacle.collider is not None and len(found.stops) == stops:
+            gaps = gaps_to(obstacle.collider, self._ball, -NOTICED_CUT)
+            gaps = gaps.only(~self._is_at_joint(gaps, meeting))
+            self._report(found, gaps, f"The collider of {obstacle.name}", LOWER_GUARDS)
+
+    def _check_own_collider(
+        self, found: Clearance, routes: Sequence[Route], grids: Iterable[Iterable[Grid]]
+    ) -> None:
+        """Adds the cuts of the collider's other stretches. Each route has its `grids`."""
+        ball, lining = self._ball, collider_spheres(grids)
+        balls, parts = near_groups(ball, lining, 0.0)
+        elsewhere = is_elsewhere(routes, ball, balls, lining, parts)
+        gaps = gaps_between(ball, balls[elsewhere], lining, parts[elsewhere])
+        gaps = gaps.only((gaps.gaps < -NOTICED_CUT) & ~self._is_at_joint(gaps, self._own_joints))
+        self._report(found, gaps, "The collider on another stretch", LOWER_GUARDS)
 
     def _report(
         self,
@@ -105,115 +130,14 @@ class BallCheck:
     ) -> Iterator[Problem]:
         """A problem for each stretch on which one thing cuts more than `least` into the ball."""
         cutting = gaps.only(gaps.gaps < -least)
-        for route, start, end, depth in _stretches(self._ball, cutting, self._ball.radius):
+        for route, start, end, depth in stretches_of(self._ball, cutting, self._ball.radius):
             level = deep if depth > DEEP_CUT * 2 * self._ball.radius else Level.WARNING
             yield Problem(
                 level, f"{name} cuts {depth:.1f} into the ball.", fix, (start, end), route
             )
 
 
-class Check(BallCheck):
-    """One rail's spheres, ready to be checked against any scene."""
-
-    def __init__(self, model: RailModel) -> None:
-        super().__init__(ball_spheres(model))
-        self._model = model
-
-    @cached_property
-    def _metal(self) -> Spheres:
-        return metal_spheres(self._model)
-
-    @cached_property
-    def bounds(self) -> tuple[Floats, Floats]:
-        """The corners of a box round all that the check looks at."""
-        centres = np.concatenate([self._ball.centres, self._metal.centres])
-        reach = self._ball.radius + self._lookout + self._metal.radius
-        return centres.min(axis=0) - reach, centres.max(axis=0) + reach
-
-    def against(
-        self, obstacles: Iterable[Obstacle], up: Floats, *, has_ball: bool = True
-    ) -> Clearance:
-        """`up` is the world's, in the rail's axes. Without a ball, only the metal has problems."""
-        found, crossings = deepcopy(self._of_own_rail), []
-        for obstacle in obstacles:
-            crossings += self._check_obstacle(found, obstacle, up)
-        if not has_ball:  # A test roll still stops.
-            found.problems, found.tightest = [], None
-        # Instances may stand in one place.
-        found.problems = list(dict.fromkeys([*found.problems, *crossings]))
-        return found
-
-    @cached_property
-    def _of_own_rail(self) -> Clearance:
-        found = Clearance()
-        ball, metal, model = self._ball, self._metal, self._model
-        balls, parts = near_groups(ball, metal, self._lookout)
-        elsewhere = is_elsewhere(model, ball, first_members(balls), metal, first_members(parts))
-        fixtures = metal.fixtures[first_members(parts)]
-        # Where two of its splines meet, each end is near itself and one more.
-        meeting = norm(self.ends[:, None] - self.ends) < ball.radius
-        own_joints = self.ends[meeting.sum(axis=1) > 1]
-
-        def gaps_among(chosen: Bools) -> Gaps:
-            gaps = gaps_between(ball, balls[chosen], metal, parts[chosen])
-            return gaps.only(~self._is_handed_over(gaps, own_joints))
-
-        wires = gaps_among(elsewhere & (fixtures == NO_FIXTURE))
-        fix = "Move the two stretches apart."
-        self._report(found, wires, "A wire on another stretch", fix, deep=Level.ERROR)
-        for number in np.unique(fixtures[fixtures != NO_FIXTURE]).tolist():
-            name, fix = self._title(number), "Move it, or lead it round."
-            far = gaps_among(elsewhere & (fixtures == number))
-            self._report(found, far, f"{name}, on another stretch,", fix, fixture=number)
-            if isinstance(model.spec.fixtures[number], Support):  # The build has warned of these.
-                near = gaps_among(~elsewhere & (fixtures == number))
-                found.stops += self._cuts(near, STOPPING_CUT, name, fix)
-        return found
-
-    def _check_obstacle(self, found: Clearance, obstacle: Obstacle, up: Floats) -> list[Problem]:
-        """Adds what it does to the ball to `found`, and returns where the metal runs into it."""
-        ball, metal, spec = self._ball, self._metal, self._model.spec
-        # Only a cut matters, or a gap that is tighter than any so far.
-        to_ball = gaps_to(obstacle, ball, max(self._tightest(found), 0.0))
-        noticed = min(NOTICED_METAL, metal.radius / 2)
-        to_metal = gaps_to(obstacle, metal, -noticed) if obstacle.is_drawn else NO_GAPS
-        if not (len(to_ball.gaps) or len(to_metal.gaps)):
-            return []
-        meeting = np.vstack([
-            joints(self.ends, obstacle.ends, ball.radius),
-            *junction_paths(self._model, obstacle.ends, ball.radius),
-        ])  # fmt: skip
-        to_ball = to_ball.only(~self._is_handed_over(to_ball, meeting))
-        to_metal = to_metal.only(~is_near(to_metal.points, meeting, 1.5 * spec.ball_diameter))
-        to_metal = to_metal.only(~is_foot(obstacle, metal, to_metal, up, 2 * spec.wire_diameter))
-        to_metal = to_metal.only(~is_planted(self._model, metal, to_metal, up))
-        for landing in landings(obstacle, ball, up, ball.radius + spec.wire_diameter):
-            to_ball = to_ball.only(~is_landing(landing, ball, to_ball))
-            to_metal = to_metal.only(~is_landing(landing, metal, to_metal))
-
-        self._report(found, to_ball, obstacle.name, MOVE_ONE)
-        return list(self._crossings(to_metal, obstacle.name))
-
-    def _crossings(self, gaps: Gaps, name: str) -> Iterator[Problem]:
-        fixtures = self._metal.fixtures[gaps.spheres]
-        for number in np.unique(fixtures).tolist():
-            fixture = None if number == NO_FIXTURE else number
-            part = "A wire" if fixture is None else self._title(number)
-            mount = "" if fixture is None else self._model.spec.fixtures[number].shape.mount
-            fix = "Move one of the two" + f", or make it the {mount}" * bool(mount) + "."
-            cutting = gaps.only(fixtures == number)
-            radius = self._metal.radii[cutting.spheres].min()
-            for route, start, end, depth in _stretches(self._metal, cutting, 2 * self._ball.radius):
-                # A sphere's depth stops growing once its centre is through.
-                how = "through" if depth > 0.7 * radius else f"{depth:.1f} into"
-                cause = f"{part} runs {how} {name}."
-                yield Problem(Level.WARNING, cause, fix, (start, end), route, fixture)
-
-    def _title(self, number: int) -> str:
-        return title(self._model.spec.fixtures[number].shape, number)
-
-
-def _stretches(
+def stretches_of(
     spheres: Spheres, gaps: Gaps, apart: float
 ) -> Iterator[tuple[int, float, float, float]]:
     """Each run of cut spheres, as (route, start, end, depth). Runs under `apart` apart are one."""

@@ -31,6 +31,7 @@ class Obstacle:
     ends: Floats = field(default_factory=lambda: np.empty((0, 3)))
     ground_of: frozenset[int] = frozenset()  # The fixtures that stand on it.
     is_drawn: bool = True  # Metal may run through a shape that is there only for the ball.
+    collider: "Obstacle | None" = None  # A rail's or a ramp's, with walls that are not drawn.
 
     @cached_property
     def _polar(self) -> tuple[Floats, float, Floats]:

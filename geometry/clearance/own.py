@@ -1,10 +1,12 @@
-"""The ball's gaps to its own rail: other stretches, other splines and the supports."""
+"""The ball's gaps to its own rail: other stretches, other splines, supports and guards."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..numeric.neighbours import near_pairs
 from ..numeric.vectors import Bools, Floats, Ints, norm
-from ..rail import RailModel
+from ..route.route import Route
 from .obstacles import Gaps
 from .spheres import GROUP, Spheres
 
@@ -13,14 +15,15 @@ SAME_STRETCH = 8  # Times the distance from the ball's centre to that of a wire 
 
 
 def is_elsewhere(
-    model: RailModel, ball: Spheres, balls: Ints, metal: Spheres, parts: Ints
+    routes: Sequence[Route], ball: Spheres, balls: Ints, metal: Spheres, parts: Ints
 ) -> Bools:
-    """Whether each pair lies on different stretches. On one, the section has placed them."""
-    routes = ball.routes[balls]
-    laps = np.array([route.length if route.closed else np.inf for route in model.routes])[routes]
+    """Whether each two groups lie on different stretches. On one, the section has placed them."""
+    balls, parts = first_members(balls), first_members(parts)
+    own = ball.routes[balls]
+    laps = np.array([route.length if route.closed else np.inf for route in routes])[own]
     apart = np.abs(ball.distances[balls] - metal.distances[parts])
     nearby = SAME_STRETCH * (ball.radius + metal.radius)
-    return (routes != metal.routes[parts]) | (np.minimum(apart, laps - apart) > nearby)
+    return (own != metal.routes[parts]) | (np.minimum(apart, laps - apart) > nearby)
 
 
 def near_groups(ball: Spheres, metal: Spheres, within: float) -> tuple[Ints, Ints]:

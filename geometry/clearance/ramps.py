@@ -1,12 +1,14 @@
-"""Checks a ramp against the scene: a ball down the middle of its floor."""
+"""Checks a ramp against itself and the scene: a ball down the middle of its floor."""
 
 from collections.abc import Iterable
+from copy import deepcopy
+from functools import cached_property
 
 import numpy as np
 
 from ..numeric.vectors import Floats, runs
 from ..ramp.model import RampModel
-from .check import MOVE_ONE, BallCheck, Clearance
+from .check import BallCheck, Clearance
 from .meant import FLUSH, is_landing, joints, landings
 from .obstacles import Obstacle, gaps_to
 from .spheres import Line, spheres_along, stations_along
@@ -25,6 +27,7 @@ class RampCheck(BallCheck):
                 Line(centres[first:stop], stations[first:stop], number) for first, stop in wide
             ]
         super().__init__(spheres_along(lines, diameter / 2))
+        self._model = model
 
     @property
     def bounds(self) -> tuple[Floats, Floats]:
@@ -37,13 +40,20 @@ class RampCheck(BallCheck):
         self, obstacles: Iterable[Obstacle], up: Floats, *, has_ball: bool = True
     ) -> Clearance:
         """`up` is the world's, in the ramp's axes."""
-        found, ball = Clearance(), self._ball
-        for obstacle in obstacles if has_ball else ():
+        if not has_ball:
+            return Clearance()
+        found, ball = deepcopy(self._of_own_ramp), self._ball
+        for obstacle in obstacles:
+            meeting = joints(self.ends, obstacle.ends, ball.radius)
             gaps = gaps_to(obstacle, ball, 0.0)
-            gaps = gaps.only(
-                ~self._is_handed_over(gaps, joints(self.ends, obstacle.ends, ball.radius))
-            )
+            gaps = gaps.only(~self._is_handed_over(gaps, meeting))
             for landing in landings(obstacle, ball, up, ball.radius + FLUSH):
                 gaps = gaps.only(~is_landing(landing, ball, gaps))
-            self._report(found, gaps, obstacle.name, MOVE_ONE)
+            self._report_obstacle(found, gaps, obstacle, meeting)
+        return found
+
+    @cached_property
+    def _of_own_ramp(self) -> Clearance:
+        found, model = Clearance(), self._model
+        self._check_own_collider(found, model.routes, (chute.grids for chute in model.chutes))
         return found

@@ -4,7 +4,7 @@ A sphere's gap to anything is one nearest-point search, so this is all that the 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from math import ceil, sqrt
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..channel.grids import Grid
 from ..fixtures.approaches import course_of
 from ..fixtures.body import Body
 from ..fixtures.spec import FixtureLine
@@ -33,6 +34,8 @@ from .contours import SPACING, contours
 SCALLOP = 0.1  # How far the chain's surface dips between two spheres.
 THINNEST = 1.0  # A thinner wire is spaced like one of this radius, so that its count stays small.
 BODY_RADIUS = 0.5  # Of the spheres that line a mesh.
+LINING_SPACING = 5.0  # Of the points on a collider. A ball dips 0.25 between four of them.
+MOST_LINES = 100  # Of those points, along one face.
 GROUP = 8  # Spheres that are ruled out together.
 STATION_SPACING = 5.0
 MOST_SPHERES = 1_000_000
@@ -159,6 +162,18 @@ def _copied(own: Spheres, copies: list[tuple[int, FixtureLine]]) -> Spheres:
     lines = own.lines + (own.lines.max(initial=0) + 1) * np.arange(len(copies))[:, None]
     radii, numbers = np.tile(own.radii, len(copies)), (routes.astype(int), fixtures.astype(int))
     return Spheres(centres.reshape(-1, 3), BODY_RADIUS, radii, distances, lines.ravel(), *numbers)
+
+
+def collider_spheres(grids_by_route: Iterable[Iterable[Grid]]) -> Spheres:
+    """Points that line a collider's faces, as spheres of no size."""
+    lines = []
+    for number, grids in enumerate(grids_by_route):
+        for grid in grids:
+            for starts, ends in grid.positions.swapaxes(0, 1)[grid.edges]:
+                count = min(ceil(norm(ends - starts).max() / LINING_SPACING), MOST_LINES) + 1
+                across = np.linspace(starts, ends, count)
+                lines += [Line(points, grid.distances, number) for points in across]
+    return spheres_along(lines, 0.0, spacing=LINING_SPACING)
 
 
 def _wire_lines(number: int, bundle: Bundle) -> Iterator[Line]:

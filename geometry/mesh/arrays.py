@@ -89,6 +89,11 @@ class Mesh:
         return evaluated(self.position_source, np.empty((self.vertex_count, 3), np.float32))
 
     @cached_property
+    def bounds(self) -> Floats:
+        """(2, 3): the corners of a box round it. It must have a vertex."""
+        return np.array([self.positions.min(axis=0), self.positions.max(axis=0)])
+
+    @cached_property
     def uvs(self) -> Floats | None:
         """(corners, 2), float32."""
         if self.uv_source is None:

@@ -63,7 +63,7 @@ class Chute:
     @cached_property
     def collider(self) -> Part:
         """The floor's upper face, and the walls' inner ones."""
-        grids, problems = self._ball_grids(self.rows)
+        grids, problems = self.grids, [*self._plain_collider[1]]
         ball = self.spec.ball_diameter
         if self.spec.has_both_walls:
             cause = f"The ball, {ball:g} across, does not fit between the walls."
@@ -72,6 +72,15 @@ class Chute:
                 for stretch in self.widths.narrower_than(ball)
             ]
         return Part(stitch(grids, closed=self.route.closed), tuple(merged(problems)))
+
+    @property
+    def grids(self) -> list[Grid]:
+        """The collider's, with no throats."""
+        return self._plain_collider[0]
+
+    @cached_property
+    def _plain_collider(self) -> tuple[list[Grid], list[Problem]]:
+        return self._ball_grids(self.rows)
 
     def collider_into(self, mouths: Sequence[Handover]) -> Mesh:
         """The collider, with a throat into each of the `mouths` that its ends meet."""

@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Object
 
+from ...geometry.edit.connect import Carrier
+from ...geometry.mesh import arrays
 from ...geometry.numeric.vectors import Floats
 from ..rails import owner_of, role_of
+from ..state import known_states
 from .surfaces import MeshSurface, surface_of
 
 
@@ -54,6 +57,23 @@ def _shown(
     return Shown(name, rail or original, instancer is not None, mesh, edited)
 
 
+def channel_of(obj: Object) -> arrays.Mesh | None:
+    """The collider in which a rail or a ramp carries its ball, in rail units."""
+    state = known_states().get(obj.session_uid)
+    if state and isinstance(state.model, Carrier) and state.model.spec.carries_ball:
+        return state.collider.mesh if state.collider.mesh.vertex_count else None
+    return None
+
+
+def _box_round(obj: Object, source: Object) -> Floats:
+    """The corners of a box round the mesh, and round a rail's collider too."""
+    box = np.array([obj.bound_box[0], obj.bound_box[6]])
+    if (channel := channel_of(source)) is None:
+        return box
+    corners = np.vstack([box, channel.bounds * source.wire_rail.unit_length])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
 class Scenery:
     """Every visible rail, and every other visible mesh that the scene's Obstacles allow."""
 
@@ -75,7 +95,7 @@ class Scenery:
                 kinds[kind] = shown and len(self._shown)
                 if shown:
                     self._shown.append(shown)
-                    boxes.append((obj.bound_box[0][:], obj.bound_box[6][:]))
+                    boxes.append(_box_round(obj, shown.source))
             if (number := kinds[kind]) is not None:
                 numbers.append(number)
                 matrices += map(tuple, instance.matrix_world)

@@ -1,6 +1,8 @@
 """A Blender mesh as a surface that can be searched: for a stand's ground, and for clearance."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 from zlib import crc32
 
@@ -9,7 +11,8 @@ from bpy.types import Mesh
 from mathutils.bvhtree import BVHTree
 
 from ...geometry.cache import shared_while_in_use
-from ...geometry.numeric.vectors import Floats
+from ...geometry.mesh import arrays
+from ...geometry.numeric.vectors import Floats, Ints
 from ..bulk import read_all
 
 _NOWHERE = (np.nan,) * 3
@@ -42,12 +45,28 @@ def surface_of(mesh: Mesh, distortion: Floats | None = None) -> MeshSurface:
     if mesh.loops:  # An empty mesh has no attributes.
         positions = read_all(mesh.attributes["position"].data, "vector", np.float32, 3)
         corners = read_all(mesh.attributes[".corner_vert"].data, "value", np.int32)
-    distortion = np.eye(3) if distortion is None else distortion
+    triangles = partial(_triangles_of, mesh)
+    return _surface(positions, corners, triangles, np.eye(3) if distortion is None else distortion)
+
+
+def built_surface(mesh: arrays.Mesh, distortion: Floats) -> MeshSurface:
+    """The same for a mesh that is no Blender data."""
+    topology = mesh.topology
+    return _surface(mesh.positions, topology.corner_verts, lambda: topology.triangles, distortion)
+
+
+def _triangles_of(mesh: Mesh) -> Ints:
+    return read_all(mesh.loop_triangles, "vertices", np.int32, 3)
+
+
+def _surface(
+    positions: Floats, corners: Ints, triangles: Callable[[], Ints], distortion: Floats
+) -> MeshSurface:
+    """The `triangles` are asked for only if the shape is a new one."""
     surface = _surface_with(
         crc32(positions.data), crc32(corners.data), len(corners), distortion.tobytes()
     )
     if surface._tree is None:
-        triangles = read_all(mesh.loop_triangles, "vertices", np.int32, 3)
         vertices = (positions @ distortion.T).tolist()
-        surface._tree = BVHTree.FromPolygons(vertices, triangles.tolist(), all_triangles=True)
+        surface._tree = BVHTree.FromPolygons(vertices, triangles().tolist(), all_triangles=True)
     return surface

@@ -412,3 +412,28 @@ def test_a_roll_in_another_scene_has_that_scenes_pitch(scene, rail):
     bpy.ops.scene.new(type="NEW")
     assert not rail.wire_rail.roll.arrives
     assert "stalls" in said(rail)[0].message
+
+
+@pytest.mark.parametrize(("height", "depth"), [(50, 62 - (50 + SEAT - 25)), (64, 0), (200, 0)])
+@pytest.mark.usefixtures("scene")
+def test_a_ramps_invisible_guards_cut_a_ball_that_passes_over_them(height, depth):
+    ramp = create_rail(bpy.context, "Ramp", [shapes.poly((0, 0, 0), (0, 900, 0))], preset="RAMP")
+    rail = along((-400, 450, height), (400, 450, height))
+    expected = [f'The collider of "Ramp" cuts {depth:.1f} into the ball'] * bool(depth)
+    assert [each.message.split(". ")[0] for each in said(rail)] == expected
+    ops.test_roll(entry_speed=1)
+    assert rail.wire_rail.roll.arrives == (not depth)
+    ramp.wire_rail.use_collider = False
+    update()
+    assert not said(rail)
+
+
+def test_guards_far_above_a_rails_wires_are_found_and_so_is_their_removal(rail):
+    rail.wire_rail.guard_height = 200
+    above = along((-400, 250, 200), (400, 250, 200))
+    [finding] = said(above)
+    assert finding.message.startswith(f'The collider of "{rail.name}"')
+    assert (finding.start + finding.end) / 2 == pytest.approx(400, abs=3)
+    rail.wire_rail.guard_height = 100
+    update()
+    assert not said(above)

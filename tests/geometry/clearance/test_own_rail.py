@@ -1,15 +1,20 @@
 """A rail's own wires and supports, in the ball's way on another stretch."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from wire_rail.geometry.clearance.check import Check
+from wire_rail.geometry.clearance.rails import Check
+from wire_rail.geometry.clearance.ramps import RampCheck
 from wire_rail.geometry.fixtures.ground import Ground
 from wire_rail.geometry.fixtures.ring import Ring
 from wire_rail.geometry.fixtures.spec import Support
 from wire_rail.geometry.fixtures.stand import Stand
 from wire_rail.geometry.problems import Level
 from wire_rail.geometry.rail import RailModel
+from wire_rail.geometry.ramp.model import RampModel
+from wire_rail.geometry.ramp.spec import RampSpec
 from wire_rail.geometry.spec import RailSpec
 from wire_rail.tests.geometry.fixtures.dressing import BALL, D, dressed
 from wire_rail.tests.geometry.shapes import poly, trefoil
@@ -90,3 +95,32 @@ def test_two_splines_that_meet_end_to_end_are_a_joint():
 
 def test_a_support_that_cuts_the_ball_in_its_own_section_stops_it_too():
     assert "Ring" in findings(dressed(Support(Ring(scale=0.7), distance=200))).stops[0].cause
+
+
+def flyover(height):
+    """Level along +Y, then round, and level across that at `height`, 600 after its start."""
+    points = (
+        (0, 0, 0),
+        (0, 1200, 0),
+        (900, 1200, height / 2),
+        (900, 600, height),
+        (-600, 600, height),
+    )
+    return replace(poly(*points), bend_radii=np.full(5, 200.0))
+
+
+@pytest.mark.parametrize(("guard", "is_cut"), [(0, False), (60, False), (150, True)])
+def test_a_rails_own_guards_cut_the_ball_where_it_passes_over_them(guard, is_cut):
+    model = RailModel((flyover(120),), RailSpec(guard_height=guard))
+    found = findings(model)
+    assert len(found.problems) == len(found.stops) == is_cut
+    for problem in found.problems:
+        assert problem.cause.startswith("The collider on another stretch")
+        assert np.mean(problem.stretch) == pytest.approx(model.routes[0].length - 600, abs=3)
+
+
+@pytest.mark.parametrize(("height", "depths"), [(50, [12]), (61, [1, 1]), (63, [])])
+def test_a_ramps_own_walls_cut_the_ball_where_it_passes_over_them(height, depths):
+    found = RampCheck(RampModel((flyover(height),), RampSpec())).against([], np.array([0, 0, 1.0]))
+    cuts = [float(each.cause.split()[-4]) for each in found.problems]
+    assert cuts == pytest.approx(depths, abs=0.25)
