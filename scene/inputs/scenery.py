@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Depsgraph, Mesh, Object
+from numpy.typing import ArrayLike
 
 from ...geometry.edit.connect import Carrier
 from ...geometry.mesh import arrays
@@ -65,9 +66,9 @@ def channel_of(obj: Object) -> arrays.Mesh | None:
     return None
 
 
-def _box_round(obj: Object, source: Object) -> Floats:
+def _box_round(obj: Object, source: Object) -> ArrayLike:
     """The corners of a box round the mesh, and round a rail's collider too."""
-    box = np.array([obj.bound_box[0], obj.bound_box[6]])
+    box = obj.bound_box[0][:], obj.bound_box[6][:]
     if (channel := channel_of(source)) is None:
         return box
     corners = np.vstack([box, channel.bounds * source.wire_rail.unit_length])
