@@ -7,12 +7,13 @@ import numpy as np
 
 from ..cache import Cache
 from ..numeric.frames import Frames
-from ..numeric.neighbours import near_pairs
+from ..numeric.neighbours import near_pairs, overlap
 from ..numeric.vectors import Bools, Floats, Ints, norm
 from ..route.route import Route
 from .slabs import Slab
 
 MOST_SAMPLES = 20_000
+_SLACK = 0.05  # Round a chain's bounds, so that chains which only touch are near.
 
 PairTest = Callable[[Ints, Ints], Bools]
 """Says which pairs of boxes count, from their indices."""
@@ -49,6 +50,14 @@ class Footprints(NamedTuple):
         """All the boxes of the parts, in order."""
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
+    def bounds(self) -> Floats:
+        """(n, 2, 3): the low and high corners of upright boxes, each round a run of these."""
+        extents = (self.halves[:, None] @ np.abs(self.axes))[:, 0] + _SLACK
+        stretches = self.halves[:, 1].cumsum() // norm(self.halves).max()
+        (firsts,) = np.append(True, stretches[1:] != stretches[:-1]).nonzero()
+        lows = np.minimum.reduceat(self.centres - extents, firsts)
+        return np.stack([lows, np.maximum.reduceat(self.centres + extents, firsts)], axis=1)
+
 
 def crossings(
     routes: Sequence[Route], slabs: Sequence[tuple[Slab, ...]], cache: Cache
@@ -58,7 +67,7 @@ def crossings(
     if len(routes) < 2:
         return crossed
     own = {n: cache.get(_Chain, routes[n], each) for n, each in enumerate(slabs) if each}
-    for earlier, later in near_chains({n: chain.boxes for n, chain in own.items()}):
+    for earlier, later in near_chains({n: chain.bounds for n, chain in own.items()}):
         if cache.get(_Chain.meets, own[later], own[earlier]):
             crossed[later].append(earlier)
     return crossed
@@ -67,25 +76,23 @@ def crossings(
 class _Chain:
     def __init__(self, route: Route, slabs: tuple[Slab, ...]) -> None:
         self.boxes = Footprints.along(route, slabs)
+        self.bounds = self.boxes.bounds()
 
     def meets(self, other: "_Chain") -> bool:
         return bool(overlapping(self.boxes, other.boxes).any())
 
 
-def near_chains(chains: dict[int, Footprints]) -> list[tuple[int, int]]:
-    """In order, the keys of each two chains that may touch, the lower first."""
-    if len(chains) < 2:
+def near_chains(bounds: dict[int, Floats]) -> list[tuple[int, int]]:
+    """In order, the keys of each two chains whose `bounds` overlap, the lower first."""
+    if len(bounds) < 2:
         return []
-    boxes = Footprints.join(list(chains.values()))
-    owners = np.repeat(list(chains), [len(chain.centres) for chain in chains.values()])
-    reach = 2.01 * float(norm(boxes.halves).max())
-    # The search goes by cells, so one box stands for a chain's others in the same cell.
-    cells = np.column_stack([boxes.centres // reach, owners])
-    enters = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
-    centres, owners = boxes.centres[enters], owners[enters]
-    one, other = owners[np.array(near_pairs(centres, centres, reach))]
+    lows, highs = np.concatenate(list(bounds.values())).swapaxes(0, 1)
+    owners = np.repeat(list(bounds), [len(each) for each in bounds.values()])
+    pairs = np.array(near_pairs(lows, lows, float((highs - lows).max())))
+    pairs = pairs[:, owners[pairs[0]] < owners[pairs[1]]]
+    one, other = owners[pairs[:, overlap(lows.T.copy(), highs.T.copy(), *pairs)]]
     count = owners.max() + 1
-    lower, higher = np.divmod(np.unique((one * count + other)[one < other]), count)
+    lower, higher = np.divmod(np.unique(one * count + other), count)
     return list(zip(lower.tolist(), higher.tolist(), strict=True))
 
 
@@ -110,6 +117,8 @@ def overlapping_pairs(
         counted = counts(one, other)
         one, other = one[counted], other[counted]
     apart = these.centres[one] - those.centres[other]
+    (near,) = (norm(apart) < reach).nonzero()
+    one, other, apart = one[near], other[near], apart[near]
     axes = np.concatenate([these.axes[one], those.axes[other]], axis=1)
     halves = np.concatenate([these.halves[one], those.halves[other]], axis=1)
     # Two boxes are apart if their shadows on some axis are.

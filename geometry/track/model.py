@@ -20,17 +20,19 @@ from .roads import Road, roads_of
 from .slabs import Slab, slabs_of
 from .spaced import BOX_GAP, Boxes
 from .spec import TrackSpec, check_strip_count
-from .streets.network import Cut, Network
-from .streets.parts import RoutePart
+from .streets.cuts import Cut, PlacedArm
+from .streets.network import Network
 from .streets.paving import Paving, settled
 
 _TO_LOWER = "the route's length, or raise Spacing or Unit Size"
+_BATCH = 16
 
 
 class _Sweep(NamedTuple):
     """A whole road, or a stretch of one between its junctions."""
 
     road: Road
+    start: float  # Along the road.
     route: Route
 
 
@@ -92,8 +94,7 @@ class TrackModel(Model[TrackSpec]):
         )
 
     def _bend_problems(self) -> Iterator[Problem]:
-        for (road, route), bed in zip(self._sweeps, self._beds, strict=True):
-            start = route.start if isinstance(route, RoutePart) else 0.0
+        for (road, start, _), bed in zip(self._sweeps, self._beds, strict=True):
             for problem in self.cache.get(_problems, bed):
                 yield road.placed(problem, start, self.routes)
 
@@ -104,7 +105,7 @@ class TrackModel(Model[TrackSpec]):
     @cached_property
     def _sweeps(self) -> list[_Sweep]:
         cuts = zip(self.roads, self.cuts, strict=True)
-        return [_Sweep(road, route) for road, cut in cuts for route in cut.swept]
+        return [_Sweep(road, *stretch) for road, cut in cuts for stretch in cut.swept]
 
     @cached_property
     def _crossed(self) -> list[list[int]]:
@@ -113,7 +114,7 @@ class TrackModel(Model[TrackSpec]):
         is_mixed = not all(road.street for road in self.roads)
         slabs = [
             given[road.is_first] if is_mixed or route is road.route else ()
-            for road, route in self._sweeps
+            for road, _, route in self._sweeps
         ]
         return crossings([sweep.route for sweep in self._sweeps], slabs, self.cache)
 
@@ -125,7 +126,7 @@ class TrackModel(Model[TrackSpec]):
         """A bed for each sweep."""
         beds: list[Bed] = []
         vertices = 0.0
-        for (road, route), crossed in zip(self._sweeps, self._crossed, strict=True):
+        for (road, _, route), crossed in zip(self._sweeps, self._crossed, strict=True):
             in_the_way: frozenset[Slab] = frozenset().union(*(beds[n].slabs for n in crossed))
             beds.append(self.cache.get(Bed, route, road.is_first, spec, in_the_way, self.cache))
             vertices += beds[-1].vertex_count
@@ -141,8 +142,16 @@ class TrackModel(Model[TrackSpec]):
         get, is_crowd = self.cache.get, len(beds) > 1
         swept = [get(_joined, bed, slots, finish, is_crowd) for bed in beds]
         spaced = [finish(boxes.mesh(), boxes.slab.slot) for boxes in self._boxes(beds, slots)]
-        paved = self._network.solids(slots, self.spec.texture_size)
-        return [*swept, *spaced, *(finish(mesh, None) for mesh in paved)]
+        solids = self._network.solids(slots, self.spec.texture_size)
+        paved = [get(finish, solid, None) for solid in solids]
+        return [*self._batched(swept), *spaced, *self._batched(paved)]
+
+    def _batched(self, meshes: list[Mesh]) -> list[Mesh]:
+        """A map's many small meshes as a few, which are quicker to join and write at each edit."""
+        if len(meshes) <= _BATCH:
+            return meshes
+        batches = (meshes[first : first + _BATCH] for first in range(0, len(meshes), _BATCH))
+        return [self.cache.get(_merged, *batch) for batch in batches]
 
     def _boxes(self, beds: list[Bed], slots: frozenset[int]) -> Iterator[Boxes]:
         slots = frozenset(slot for slot in slots if self.spec.strips[slot].spaced)
@@ -151,7 +160,7 @@ class TrackModel(Model[TrackSpec]):
         # A branch leaves out the sleepers that would lie on those of the track that it leaves.
         laid = [
             bed.boxes if route is road.route else {}
-            for (road, route), bed in zip(self._sweeps, beds, strict=True)
+            for (road, _, route), bed in zip(self._sweeps, beds, strict=True)
         ]
         for own, crossed in zip(laid, self._crossed, strict=True):
             for slot in sorted(slots.intersection(own)):
@@ -165,12 +174,12 @@ class TrackModel(Model[TrackSpec]):
             if cut.arms:
                 bed = self._bed_along(road.route, road.is_first)
                 check_vertex_budget(bed.vertex_count, _TO_LOWER)
-                pavings = tuple(self._network.pavings[arm] for arm in cut.arms)
+                pavings = tuple((each, self._network.pavings[each.arm]) for each in cut.arms)
                 settled = self.cache.get(_settled, bed, pavings)
                 yield from (boxes for boxes in settled if boxes.slab.slot in slots)
 
 
-def _settled(bed: Bed, pavings: tuple[Paving, ...]) -> list[Boxes]:
+def _settled(bed: Bed, pavings: tuple[tuple[PlacedArm, Paving], ...]) -> list[Boxes]:
     return [each for boxes in bed.boxes.values() for each in settled(boxes, pavings)]
 
 
@@ -196,7 +205,13 @@ def _in_slot(topology: Topology, slot: int | None) -> Topology:
 def _joined(bed: Bed, slots: frozenset[int], finish: _Finish, is_kept: bool) -> Mesh:
     """One that `is_kept` through the edits of other beds is worked out once, and then copied."""
     mesh = join([finish(mesh, slot) for slot, mesh in bed.meshes if slot in slots])
-    return Mesh(mesh.positions, mesh.topology, mesh.uvs) if is_kept else mesh
+    return _merged(mesh) if is_kept else mesh
+
+
+def _merged(*meshes: Mesh) -> Mesh:
+    """As one, with its positions and UVs worked out."""
+    mesh = join(meshes)
+    return Mesh(mesh.positions, mesh.topology, mesh.uvs)
 
 
 def _problems(bed: Bed) -> tuple[Problem, ...]:

@@ -18,7 +18,7 @@ from .chaining import Member, Point, chained
 from .slabs import slabs_of
 from .spec import TrackSpec
 from .streets.section import Street, street_of
-from .streets.traces import Trace, landings
+from .streets.traces import FREE, Trace, landings
 from .underpass import LOOP
 
 NEAR = 0.1  # Of the track's width: ends closer than this are at one point.
@@ -32,7 +32,7 @@ class Road(NamedTuple):
     route: Route
     members: tuple[tuple[int, bool], ...]  # Each one's index, and whether it runs backwards.
     street: Street | None
-    meets: tuple[bool, bool] = (False, False)  # Whether its start and end are on other streets.
+    meets: tuple[bool, bool] = FREE  # Whether its start and end are on other streets.
 
     @property
     def is_first(self) -> bool:
@@ -73,10 +73,12 @@ def roads_of(
     ends = _Ends(routes, streets, sections, cache)
     roads = []
     for members, closed in ends.chains():
-        chain = tuple(Member(splines[n], backwards, ends.moves_of(n)) for n, backwards in members)
         (first, from_end), (last, to_start) = members[0], members[-1]
-        is_as_drawn = len(chain) == 1 and not closed and chain[0].ends == (None, None)
-        if route := routes[first] if is_as_drawn else cache.get(_route_through, chain, closed):
+        route: Route | None = routes[first]
+        if closed or len(members) > 1 or ends.moves_of(first) != (None, None):
+            chain = (Member(splines[n], backwards, ends.moves_of(n)) for n, backwards in members)
+            route = cache.get(_route_through, tuple(chain), closed)
+        if route:
             meets = 2 * first + from_end in ends.meeting, 2 * last + 1 - to_start in ends.meeting
             roads.append(Road(route, members, streets[first], meets))
     return tuple(roads)
@@ -113,7 +115,7 @@ class _Ends:
         self._routes, self._streets, self._sections = routes, streets, sections
         tips = np.concatenate([cache.get(_tips, route) for route in routes])
         self._points, self._outward = tips.swapaxes(0, 1)
-        self._targets = self._points.copy()
+        self._leaders = list(range(len(tips)))  # The end to whose point each one moves.
         self._partners: dict[int, int] = {}
         self._swallowed: set[int] = set()  # Routes that are no more than a gap in one node.
         self.meeting: set[int] = set()
@@ -123,20 +125,21 @@ class _Ends:
             if len(of_streets) == 1:
                 loose += of_streets
             elif of_streets:
-                self._targets[of_streets] = self._points[of_streets[0]]
+                for end in of_streets:
+                    self._leaders[end] = of_streets[0]
                 self.meeting.update(of_streets)
-            self._pair([end for end in node if len(of_streets) < 3 or end not in of_streets])
+            joinable = node if len(of_streets) < 3 else [e for e in node if e not in of_streets]
+            if len(joinable) > 1:
+                self._pair(joinable)
+        self._targets = self._points[self._leaders]
         if loose:
             self._land(np.array(loose), cache)
-        self._moves = (norm(self._targets - self._points) > IN_PLACE).tolist()
+        (moved,) = (norm(self._targets - self._points) > IN_PLACE).nonzero()
+        self._moves = {end: tuple(self._targets[end].tolist()) for end in moved.tolist()}
 
     def moves_of(self, number: int) -> tuple[Point | None, Point | None]:
         """Where a route's start and end move to, if they do."""
-        start, end = (
-            tuple(self._targets[each].tolist()) if self._moves[each] else None
-            for each in (2 * number, 2 * number + 1)
-        )
-        return start, end
+        return self._moves.get(2 * number), self._moves.get(2 * number + 1)
 
     def chains(self) -> Iterator[tuple[tuple[tuple[int, bool], ...], bool]]:
         """Each road's members, and whether they close a ring."""
@@ -170,9 +173,9 @@ class _Ends:
         roots = lowest_twins(len(reaches), pairs[:, gaps < reaches[pairs].min(axis=0)])
         is_swallowed = (roots[::2] == roots[1::2]) & (lengths < 3 * NEAR * widths)
         self._swallowed.update(is_swallowed.nonzero()[0].tolist())
-        nodes = defaultdict(list)
-        for end in (reaches * ~is_swallowed.repeat(2)).nonzero()[0].tolist():
-            nodes[roots[end]].append(end)
+        nodes, (ends,) = defaultdict(list), (reaches * ~is_swallowed.repeat(2)).nonzero()
+        for end, root in zip(ends.tolist(), roots[ends].tolist(), strict=True):
+            nodes[root].append(end)
         yield from nodes.values()
 
     def _pair(self, node: list[int]) -> None:
@@ -185,11 +188,11 @@ class _Ends:
         for cosine, one, other in sorted(pairs, reverse=True):
             if cosine > np.cos(SHARPEST_JOINT) and self._partners.keys().isdisjoint((one, other)):
                 self._partners.update({one: other, other: one})
-                self._targets[other] = self._targets[one]
+                self._leaders[other] = self._leaders[one]
 
     def _land(self, ends: Ints, cache: Cache) -> None:
         streets = {n: street for n, street in enumerate(self._streets) if street}
-        traces = [cache.get(Trace, self._routes[n], s.half_width) for n, s in streets.items()]
+        traces = [cache.get(Trace, self._routes[n], s.half_width, FREE) for n, s in streets.items()]
         owners = np.searchsorted(list(streets), ends // 2)
         distances = ends % 2 * np.array([trace.route.length for trace in traces])[owners]
         landed, points = landings(

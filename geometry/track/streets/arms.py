@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numeric.vectors import Bools, Complexes, Floats
+from ...numeric.vectors import Complexes, Floats
 from ...route.route import SHARP_RADIUS, Route
 from ..stations import MAX_TURNS
 from .clipping import HalfPlane, Polygon, edges_of
-from .parts import RoutePart
 from .section import Range, Street
 from .traces import Trace, plan, stations_within
 
 LONGEST_BAND = 4.0  # Of the half width.
+TILE = 0.5  # Of the half width: the largest tile on ground that is not flat.
 TOLERANCE = 5e-5  # Of the half width: a corner this near to an edge is on it.
 LEAST_TOLERANCE = SHARP_RADIUS / 4  # The rows of a sharp corner drift by less.
 SAME_POINT = 5e-3
@@ -35,25 +35,22 @@ class Tip(NamedTuple):
 class Arm:
     """One road's stretch in a junction. Each end is a mouth, or else a tip."""
 
-    def __init__(self, route: Route, street: Street, start: float, end: float) -> None:
-        self.route, self.street, self.start, self.end = route, street, start, end
+    def __init__(self, part: Route, street: Street, tips: tuple[bool, bool], is_ring: bool) -> None:
+        """`tips` says whether its start and its end are the road's. A ring has no ends at all."""
+        self.street, self.length = street, part.length
         self.tolerance = max(TOLERANCE * street.half_width, LEAST_TOLERANCE)
-        part = RoutePart(route, start, end)
+        self.most_vertices = 4 * len(street.columns) * part.length / (TILE * street.half_width)
         self.trace = Trace(part, street.half_width)
         self.stations = stations_within(part, LONGEST_BAND * street.half_width)
         self.rows = part.frames(self.stations)
         self.mouths: list[int] = []
         self.tips: list[Tip] = []
-        for row, is_at_end, inward in ((0, start == 0, 1), (-1, end == route.length, -1)):
-            if is_at_end and not route.closed:
+        for row, is_tip, inward in zip((0, -1), tips, (1, -1), strict=True):
+            if is_tip:
                 forward = complex(plan(self.rows.forward[row]))
                 self.tips.append(Tip(row, self.rows.origin[row], inward * forward))
-            elif part.length < route.length:
+            elif not is_ring:
                 self.mouths.append(row)
-
-    def holds(self, distances: Floats | float) -> Bools | bool:
-        """Whether each distance along the road is in it."""
-        return (distances - self.start) % self.route.length < self.end - self.start
 
 
 class Band(NamedTuple):

@@ -1,6 +1,6 @@
 """Finds the stretches in which streets overlap on the level."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,15 +18,18 @@ MARGIN = 0.5  # Of the half width: from the last overlap to the mouth.
 SHORTEST_SWEEP = 0.2  # Of the half width: less than this between two mouths is paved too.
 LEAST_FOLD = np.radians(30)  # The legs of a gentler bend overlap for less than the margin.
 
-
-class Overlap(NamedTuple):
-    """A stretch of each of two traces."""
-
-    here: tuple[float, float]
-    there: tuple[float, float]
+Stretch = tuple[float, float]
 
 
-def meetings(one: Trace, other: Trace) -> tuple[Overlap, ...]:
+@dataclass(frozen=True, eq=False)
+class Meeting:
+    """Where two traces overlap on the level: a stretch of the earlier one, and of the later."""
+
+    earlier: Stretch
+    later: Stretch
+
+
+def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
     """Where the two overlap, and are level at their closest. They may be the same trace."""
 
     def is_later_pass(these: Ints, those: Ints) -> Bools:
@@ -42,7 +45,7 @@ def meetings(one: Trace, other: Trace) -> tuple[Overlap, ...]:
     order = overlaps.argsort()
     level = LEVEL * max(one.half_width, other.half_width)
     return tuple(
-        Overlap(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
+        Meeting(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
         for pairs in np.split(order, np.diff(overlaps[order]).nonzero()[0] + 1)
         if rises[pairs[gaps[pairs] < gaps[pairs].min() + level]].min() < level
     )
@@ -72,7 +75,7 @@ def _run_numbers(steps: Ints) -> Ints:
     return (used - np.arange(len(used)))[places]
 
 
-def _stretch(trace: Trace, steps: Ints) -> tuple[float, float]:
+def _stretch(trace: Trace, steps: Ints) -> Stretch:
     return float(trace.stations[steps.min()]), float(trace.stations[steps.max() + 1])
 
 
@@ -92,9 +95,7 @@ def has_cramped_corner(route: Route, half_width: float) -> bool:
     return bool(((turns > SHARPEST_JOINT) & (is_short[1:] | is_short[:-1])).any())
 
 
-def paved_stretches(
-    trace: Trace, met: tuple[tuple[float, float], ...], reach: float
-) -> list[tuple[float, float]]:
+def paved_stretches(trace: Trace, met: tuple[Stretch, ...], reach: float) -> list[Stretch]:
     """The stretches that junctions take, in order. On a closed route the last may pass its seam.
 
     They are where it has `met` others, and its sharp corners, which are junctions of two arms.

@@ -1,42 +1,29 @@
-"""Cuts roads at their junctions, into stretches that are swept and arms that are paved."""
+"""Gathers the arms of all streets into junctions.
 
-from bisect import bisect_right
+Each step of a drag comes through here for the whole map. So a road or a junction that has not
+changed costs one look in the cache, and the work for each meeting and arm lies behind that.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ...cache import Cache
 from ...mesh.arrays import Mesh, check_vertex_budget
 from ...numeric.vectors import lowest_twins
-from ...route.route import Route
 from ..footprints import near_chains
 from ..roads import Road, may_loop
-from ..underpass import LOOP
 from .arms import Arm, ArmBands
-from .meetings import has_cramped_corner, meetings, paved_stretches
-from .parts import RoutePart
-from .paving import Paving, most_vertices
-from .section import Street
+from .cuts import Cut as Cut
+from .cuts import cut_among
+from .meetings import has_cramped_corner
+from .paving import Paving
 from .solids import solid_of
 from .traces import Trace
 
 MOST_ARMS = 24  # In one solid. Where junctions run into each other, a drag still rebuilds few.
-
-Stretch = tuple[float, float]
-
-
-class Cut(NamedTuple):
-    """One road, cut at its junctions."""
-
-    swept: tuple[Route, ...]
-    arms: tuple[Arm, ...] = ()
-
-    def arm_at(self, distance: float) -> Arm | None:
-        """The arm that holds this distance. Before the first, it may be one across the seam."""
-        index = bisect_right(self.arms, distance, key=lambda arm: arm.start) - 1
-        return self.arms[index] if self.arms and self.arms[index].holds(distance) else None
 
 
 class Network:
@@ -45,93 +32,86 @@ class Network:
     def __init__(self, roads: Sequence[Road], reach: float, cache: Cache) -> None:
         """No bend with a radius over `reach` is too tight for the strips."""
         self._cache = cache
-        found = list(_meetings(roads, cache))
-        met: dict[int, list[Stretch]] = defaultdict(list)
-        for number, stretch in (side for sides in found for side in sides):
-            met[number].append(stretch)
-        self.cuts = [
-            cache.get(_cut, _trace(road, cache), road.street, tuple(sorted(met[n])), reach, cache)
-            if road.street and (n in met or len(road.members) > 1 or _is_cramped(road, cache))
-            else Cut((road.route,))
-            for n, road in enumerate(roads)
-        ]
-        # Where two arms overlap, a road that runs through keeps its strips.
-        self._arms = sorted((a for cut in self.cuts for a in cut.arms), key=lambda a: len(a.tips))
-        vertices = sum(most_vertices(arm) for arm in self._arms)
-        check_vertex_budget(vertices, "the length for which streets overlap")
-        ranks = {arm: rank for rank, arm in enumerate(self._arms)}
-        ends = ([self.cuts[n].arm_at(sum(each) / 2) for n, each in sides] for sides in found)
-        pairs = (sorted({ranks[arm] for arm in arms if arm}) for arms in ends)
-        self._pairs = sorted({tuple(pair) for pair in pairs if len(pair) == 2})
-        self.pavings = self._paved()
+        self.cuts = _cuts(roads, reach, cache)
+        self._junctions = [cache.get(_paved, *each, cache) for each in _junctions(self.cuts)]
 
-    def _paved(self) -> dict[Arm, Paving]:
-        arms, get = self._arms, self._cache.get
-        before, after = defaultdict(list), defaultdict(list)
-        for first, second in self._pairs:
-            before[arms[second]].append(arms[first])
-            after[arms[first]].append(arms[second])
-        met = {arm: (*before[arm], arm, *after[arm]) for arm in arms}
-        bands = {arm: get(ArmBands, arm, met[arm]) for arm in arms}
-        pavings = {}
-        for arm in arms:
-            # Two arms must agree on the ground, so each counts the arms that the other meets.
-            around = tuple(dict.fromkeys(each for other in met[arm] for each in met[other]))
-            pavings[arm] = get(Paving, arm, tuple(bands[each] for each in met[arm]), around)
-        return pavings
+    @cached_property
+    def pavings(self) -> dict[Arm, Paving]:
+        """What is left of each arm."""
+        return {paving.arm: paving for pavings in self._junctions for paving in pavings}
 
     def solids(self, slots: frozenset[int], texture_size: float) -> list[Mesh]:
         """These strips of every junction."""
-        roots = lowest_twins(len(self._arms), np.array(self._pairs, int).reshape(-1, 2).T)
-        junctions = defaultdict(list)
-        for root, paving in zip(roots.tolist(), self.pavings.values(), strict=True):
-            junctions[root].append(paving)
         return [
-            self._cache.get(
-                solid_of, tuple(pavings[first : first + MOST_ARMS]), slots, texture_size
-            )
-            for pavings in junctions.values()
+            self._cache.get(solid_of, pavings[first : first + MOST_ARMS], slots, texture_size)
+            for pavings in self._junctions
             for first in range(0, len(pavings), MOST_ARMS)
         ]
 
 
-def _meetings(
-    roads: Sequence[Road], cache: Cache
-) -> Iterator[tuple[tuple[int, Stretch], tuple[int, Stretch]]]:
-    """For each meeting, both roads' indices and stretches."""
-    streets = {n: road for n, road in enumerate(roads) if road.street}
-    if len(streets) < 2 and not any(
-        len(r.members) > 1 or may_loop(r.route) or _is_cramped(r, cache) for r in streets.values()
-    ):
-        return
-    traces = {n: _trace(road, cache) for n, road in streets.items()}
-    near = near_chains({n: trace.boxes for n, trace in traces.items()})
-    loops = [(n, n) for n, trace in traces.items() if trace.swung[-1] > LOOP]
-    for one, other in near + loops:
-        for here, there in cache.get(meetings, traces[one], traces[other]):
-            yield (one, here), (other, there)
+def _cuts(roads: Sequence[Road], reach: float, cache: Cache) -> list[Cut]:
+    streets = {n: road.street for n, road in enumerate(roads) if road.street}
+    paves_corners = {
+        n: len(roads[n].members) > 1 or cache.get(has_cramped_corner, roads[n].route, s.half_width)
+        for n, s in streets.items()
+    }
+    if len(streets) < 2 and not any(paves_corners[n] or may_loop(roads[n].route) for n in streets):
+        return [Cut.whole(road.route) for road in roads]
+    traces = {
+        n: cache.get(Trace, roads[n].route, street.half_width, roads[n].meets)
+        for n, street in streets.items()
+    }
+    earlier, later = defaultdict(list), defaultdict(list)
+    for one, other in near_chains({n: trace.bounds for n, trace in traces.items()}):
+        later[one].append(traces[other])
+        earlier[other].append(traces[one])
+
+    def cut(n: int) -> Cut:
+        near = tuple(earlier[n]), tuple(later[n])
+        return cache.get(cut_among, traces[n], streets[n], near, paves_corners[n], reach, cache)
+
+    return [cut(n) if n in streets else Cut.whole(road.route) for n, road in enumerate(roads)]
 
 
-def _is_cramped(road: Road, cache: Cache) -> bool:
-    assert road.street is not None
-    return cache.get(has_cramped_corner, road.route, road.street.half_width)
+_Junction = tuple[tuple[Arm, ...], tuple[tuple[Arm, Arm], ...]]
+"""Arms, and each two that overlap. In both, one that keeps its strips comes first."""
 
 
-def _trace(road: Road, cache: Cache) -> Trace:
-    assert road.street is not None
-    return cache.get(Trace, road.route, road.street.half_width, road.meets)
+def _junctions(cuts: Sequence[Cut]) -> list[_Junction]:
+    # A road that runs through keeps its strips. Roads that are drawn twice may share an arm.
+    distinct = dict.fromkeys(placed.arm for cut in cuts for placed in cut.arms)
+    arms = sorted(distinct, key=lambda arm: len(arm.tips))
+    if not arms:
+        return []
+    check_vertex_budget(sum(a.most_vertices for a in arms), "the length for which streets overlap")
+    ranks = {arm: rank for rank, arm in enumerate(arms)}
+    sides = [side for cut in cuts for side in cut.met]
+    last_arms = dict(sides)  # So each meeting's first side is paired with its last.
+    ends = np.array([[ranks[a] for _, a in sides], [ranks[last_arms[m]] for m, _ in sides]], int)
+    ends = np.sort(ends[:, ends[0] != ends[1]], axis=0)
+    pairs = np.array(np.divmod(np.unique(ends[0] * len(arms) + ends[1]), len(arms)))
+    roots = lowest_twins(len(arms), pairs).tolist()
+    members, overlaps = defaultdict(list), defaultdict(list)
+    for root, arm in zip(roots, arms, strict=True):
+        members[root].append(arm)
+    for first, second in zip(*pairs.tolist(), strict=True):
+        overlaps[roots[first]].append((arms[first], arms[second]))
+    return [(tuple(each), tuple(overlaps[root])) for root, each in members.items()]
 
 
-def _cut(trace: Trace, street: Street, met: tuple[Stretch, ...], reach: float, cache: Cache) -> Cut:
-    route, paved = trace.route, paved_stretches(trace, met, reach)
-    if not paved:
-        return Cut((route,))
-    starts, ends = zip(*paved, strict=True)
-    if route.closed:
-        between = zip(ends, (*starts[1:], starts[0] + route.length), strict=True)
-    else:
-        between = zip((0.0, *ends), (*starts, route.length), strict=True)
-    return Cut(
-        tuple(cache.get(RoutePart, route, start, end) for start, end in between if end > start),
-        tuple(cache.get(Arm, route, street, start, end) for start, end in paved),
-    )
+def _paved(
+    arms: tuple[Arm, ...], overlaps: tuple[tuple[Arm, Arm], ...], cache: Cache
+) -> tuple[Paving, ...]:
+    """Each is cached by itself too, since junctions that run into each other are one."""
+    before, after = defaultdict(list), defaultdict(list)
+    for first, second in overlaps:
+        before[second].append(first)
+        after[first].append(second)
+    met = {arm: (*before[arm], arm, *after[arm]) for arm in arms}
+    bands = {arm: cache.get(ArmBands, arm, met[arm]) for arm in arms}
+    pavings = []
+    for arm in arms:
+        # Two arms must agree on the ground, so each counts the arms that the other meets.
+        around = tuple(dict.fromkeys(each for other in met[arm] for each in met[other]))
+        pavings.append(cache.get(Paving, arm, tuple(bands[each] for each in met[arm]), around))
+    return tuple(pavings)

@@ -9,12 +9,11 @@ from ...numeric.frames import Frames
 from ...numeric.vectors import Complexes, Floats, Ints, cross, unit
 from ..slabs import Slab
 from ..spaced import Boxes
-from .arms import Arm, ArmBands, Band, located
+from .arms import TILE, Arm, ArmBands, Band, located
 from .clipping import HalfPlane, Polygon, overlaps, sliced, without
+from .cuts import PlacedArm
 from .surface import Terrain
 from .traces import near_in_plan, plan
-
-TILE = 0.5  # Of the half width: the largest tile on ground that is not flat.
 
 
 class Tiles(NamedTuple):
@@ -26,11 +25,6 @@ class Tiles(NamedTuple):
     ups: Floats
     heights: Complexes  # Bottom + i × top.
     places: Complexes  # On the texture: U + iV, in rail units.
-
-
-def most_vertices(arm: Arm) -> float:
-    """About the most that its tiles take, as they do on a slope."""
-    return 4 * len(arm.street.columns) * (arm.end - arm.start) / (TILE * arm.street.half_width)
 
 
 class Paving:
@@ -56,15 +50,13 @@ class Paving:
         corners = np.array([corner for _, _, polygon in found for corner in polygon], complex)
         bands = np.array([band for band, _, _ in found], complex).reshape(-1, len(Band._fields))
         columns = np.array([column for _, column, _ in found], int)
-        rows = [(c.slab.slot, c.slab.middle.real, *c[1:]) for c in self.arm.street.columns]
-        slots, middles, lefts, rights, on_left, on_right = np.array(rows)[columns.repeat(counts)].T
-        offsets, places = located(bands.repeat(counts, axis=0), corners, middles.real)
-        heights = on_left + (on_right - on_left) * ((offsets - lefts) / (rights - lefts)).real.clip(
-            0, 1
-        )
-        return Tiles(
-            counts, slots.real.astype(np.int32), *self._surface.at(corners), heights, places
-        )
+        slots, middles, lefts, widths, *ends = self.arm.street.table.take(columns.repeat(counts), 1)
+        offsets, places = located(bands.repeat(counts, axis=0), corners, middles)
+        left_heights, right_heights = np.reshape(ends, (2, 2, -1))
+        shares = ((offsets - lefts) / widths).clip(0, 1)
+        bottoms, tops = left_heights + (right_heights - left_heights) * shares
+        points, ups = self._surface.at(corners)
+        return Tiles(counts, slots.astype(np.int32), points, ups, bottoms + 1j * tops, places)
 
     def _tiles_of(self, number: int, near: list[int]) -> Iterator[tuple[Band, int, Polygon]]:
         """What is left of each unbroken strip's columns in one of its own bands."""
@@ -137,11 +129,11 @@ class Paving:
         return not any(overlaps(polygon, cutter, self.arm.tolerance) for cutter in cutters)
 
 
-def settled(boxes: Boxes, pavings: Sequence[Paving]) -> Iterator[Boxes]:
+def settled(boxes: Boxes, arms: Sequence[tuple[PlacedArm, Paving]]) -> Iterator[Boxes]:
     """A road's boxes: those in each of its arms, as the junction leaves them, and then the rest."""
     rest = np.ones(len(boxes.distances), bool)
-    for paving in pavings:
-        inside = np.asarray(paving.arm.holds(boxes.distances))
+    for placed, paving in arms:
+        inside = np.asarray(placed.holds(boxes.distances))
         if inside.any():
             rest &= ~inside
             yield paving.settled(boxes.only(inside))

@@ -28,6 +28,11 @@ class Street:
         self.extent = _extent(slabs)
         self.half_width = max(map(abs, self.extent))  # On its wider side.
         self.columns = [column for slab in slabs for column in columns_of(slab)]
+        # A row for each of: slot, the strip's middle, left, width, and bottom and top at each side.
+        self.table = np.array([
+            (slab.slot, slab.middle.real, left, right - left, a.real, a.imag, b.real, b.imag)
+            for slab, left, right, a, b in self.columns
+        ]).T  # fmt: skip
         self._setbacks = [self._setback(column) for column in self.columns]
         self._claims: dict[tuple[Street, int, bool], tuple[Range, ...]] = {}
 

@@ -51,7 +51,7 @@ def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: flo
 
 def _textured(paving: Paving, texture_size: float) -> Tiles:
     """Its tiles, with V stretched to end on a whole number as a sweep's does."""
-    places, length = paving.tiles.places, paving.arm.end - paving.arm.start
+    places, length = paving.tiles.places, paving.arm.length
     stretch = tiles_along(np.array([length]), texture_size, False)[-1] * texture_size / length
     return paving.tiles._replace(places=places.real + 1j * stretch * places.imag)
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...numeric.vectors import Complexes, Floats, as_pairs, dot, unit
+from ...numeric.vectors import Bools, Complexes, Floats, dot, unit
 from .arms import Arm
 from .meetings import MARGIN
-from .traces import near_in_plan, plan
+from .traces import plan
 
 BLEND = 1.5  # Of the half width: how far from its route a street shapes the ground.
 FLAT = 1e-3
 _LEAST_UP = 0.5  # A plane that is steeper than this is taken to be less so.
+_MOST_PLACES = 300  # That are blended at once, each with all the steps near any of them.
 
 
 class Terrain:
@@ -25,46 +26,55 @@ class Terrain:
         traces = [each.trace for each in around]
         widest = max(trace.half_width for trace in traces)
         self._reach = BLEND * widest
-        centres, own = np.concatenate([t.boxes.centres for t in traces]), arm.trace.boxes.centres
-        outside = np.maximum(own.min(axis=0) - centres, centres - own.max(axis=0))
-        is_near = outside[:, :2].max(axis=1) < self._reach + 2 * widest
-        self._centres = centres[is_near]
-        self._ups = np.concatenate([trace.boxes.axes[:, 2] for trace in traces])[is_near]
-        self._lengths = np.concatenate([trace.lengths for trace in traces])[is_near]
-        rises = dot(self._centres - self._centres[0], self._ups[0])
-        leans = self._reach * np.ptp(self._ups, axis=0)
+        centres = np.concatenate([trace.boxes.centres for trace in traces])
+        own = plan(arm.trace.boxes.centres)
+        near = _near(plan(centres), own, self._reach + 2 * widest)
+        centres, ups = centres[near], np.concatenate([t.boxes.axes[:, 2] for t in traces])[near]
+        self._centres, self._planes = plan(centres), _planes(centres, ups)
+        self._lengths = np.concatenate([trace.lengths for trace in traces])[near]
+        rises, leans = dot(centres - centres[0], ups[0]), self._reach * np.ptp(ups, axis=0)
         self.is_flat = bool(np.abs(rises).max() < FLAT and leans.max() < FLAT)
 
     def at(self, places: Complexes) -> tuple[Floats, Floats]:
         """Over each place in plan: the point at the height of the routes, and the way up."""
-        if self.is_flat:
-            planes = _planes(places, self._centres[:1], self._ups[:1])
-        else:
-            distinct, copies = np.unique(places.round(7), return_inverse=True)  # Tiles share them.
-            planes = self._eased(distinct, self._blended(distinct))[copies]
-        return np.column_stack([as_pairs(places), planes[:, 0]]), unit(planes[:, 1:])
+        planes = self._planes[:1].repeat(len(places), axis=0)
+        if not self.is_flat:
+            for first in range(0, len(places), _MOST_PLACES):
+                some = slice(first, first + _MOST_PLACES)
+                planes[some] = self._blended(places[some])
+            self._ease(places, planes)
+        heights = planes[:, 0] + planes[:, 1] * places.real + planes[:, 2] * places.imag
+        return np.array([places.real, places.imag, heights]).T, unit(planes[:, 3:])
 
     def _blended(self, places: Complexes) -> Floats:
-        place, step = near_in_plan(places, plan(self._centres), self._reach)
-        apart = np.abs(places[place] - plan(self._centres)[step]) / self._reach
-        weights = self._lengths[step] * (np.maximum(1 - apart**2, 0) ** 2 + 1e-12)
-        planes = _planes(places[place], self._centres[step], self._ups[step])
-        sums = [np.bincount(place, weights * each, len(places)) for each in planes.T]
-        return np.column_stack(sums) / np.bincount(place, weights, len(places))[:, None]
+        """A step weighs its length × (1 - (distance / reach)²)², and next to nothing beyond."""
+        near = _near(self._centres, places, 2 * self._reach)
+        apart = (places[:, None] - self._centres[near]) / self._reach
+        falloffs = np.maximum(1 - apart.real**2 - apart.imag**2, 0) ** 2 + 1e-12
+        weights = falloffs * self._lengths[near]
+        blended: Floats = weights @ self._planes[near] / weights.sum(axis=1, keepdims=True)
+        return blended
 
-    def _eased(self, places: Complexes, planes: Floats) -> Floats:
-        width = self._arm.street.half_width
+    def _ease(self, places: Complexes, planes: Floats) -> None:
+        width, rows = self._arm.street.half_width, self._arm.rows
         for row in self._arm.mouths:
-            frame = self._arm.rows.only(np.array([row]))
-            rib, apart = plan(frame.right), places - plan(frame.origin)
+            rib, apart = plan(rows.right[row]), places - plan(rows.origin[row])
             apart -= rib * (apart / rib).real.clip(-width, width)
             share = np.maximum(1 - np.abs(apart) / (MARGIN * width), 0)[:, None]
-            planes += share * (_planes(places, frame.origin, frame.up) - planes)
-        return planes
+            planes += share * (_planes(rows.origin[row], rows.up[row]) - planes)
 
 
-def _planes(places: Complexes, origins: Floats, ups: Floats) -> Floats:
-    """(places, 4): each plane's height over its place, and its normal."""
-    falls = ((places - plan(origins)) * plan(ups).conjugate()).real
-    heights = origins[:, 2] - falls / np.maximum(ups[:, 2], _LEAST_UP)
-    return np.column_stack([heights, np.broadcast_to(ups, (len(places), 3))])
+def _near(places: Complexes, others: Complexes, reach: float) -> Bools:
+    """Which places lie within `reach` of the box round the `others`."""
+    x, y = (
+        np.maximum(theirs.min() - own, own - theirs.max())
+        for own, theirs in ((places.real, others.real), (places.imag, others.imag))
+    )
+    return np.maximum(x, y) < reach
+
+
+def _planes(origins: Floats, ups: Floats) -> Floats:
+    """(..., 6): each plane as the a, b and c of Z = a + bX + cY, and then its normal."""
+    slopes = -ups[..., :2] / np.maximum(ups[..., 2:], _LEAST_UP)
+    heights = origins[..., 2] - dot(slopes, origins[..., :2])
+    return np.concatenate([heights[..., None], slopes, ups], axis=-1)

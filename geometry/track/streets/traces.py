@@ -1,6 +1,7 @@
 """A street's route as short straight steps, on which meetings are searched for."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -17,11 +18,13 @@ from ...numeric.vectors import (
 )
 from ...route.route import Route
 from ..footprints import MOST_SAMPLES, Footprints
+from .parts import DIGITS
 from .section import LEVEL
 
 SHALLOWEST = np.sin(np.radians(20))  # An end that points along a street does not land on it.
 STEEPEST = np.cos(np.radians(30))  # Of slope and bank together, in a junction.
 TOUCHING = 0.01
+FREE = (False, False)  # Neither end of a route is on another street.
 GRADE = 0.1  # How steeply the ground may rise between two routes that are level with each other.
 
 
@@ -44,7 +47,8 @@ def near_in_plan(these: Complexes, those: Complexes, reach: float) -> tuple[Ints
 def stations_within(route: Route, longest: float) -> Floats:
     """The route's nodes, and more between them so that no step is longer than this."""
     nodes = route.node_distances
-    parts = np.ceil(np.diff(nodes) / max(longest, route.length / MOST_SAMPLES)).astype(int)
+    lengths = np.diff(nodes).round(DIGITS)
+    parts = np.ceil(lengths / max(longest, route.length / MOST_SAMPLES)).astype(int)
     step, part = ragged_range(parts)
     return np.append(between(nodes, step + part / parts[step]), route.length)
 
@@ -52,9 +56,7 @@ def stations_within(route: Route, longest: float) -> Floats:
 class Trace:
     """Steps at most a quarter of the street's width long, each in a box as high as that."""
 
-    def __init__(
-        self, route: Route, half_width: float, meets: tuple[bool, bool] = (False, False)
-    ) -> None:
+    def __init__(self, route: Route, half_width: float, meets: tuple[bool, bool] = FREE) -> None:
         """Where its start or end `meets` another street, it leaves room to turn a corner."""
         self.route, self.half_width = route, half_width
         self.stations = stations_within(route, half_width / 2)
@@ -69,6 +71,11 @@ class Trace:
         self.boxes = Footprints.of(route.frames(self.middles), outline, half_lengths)
         self.is_upright = self.boxes.axes[:, 2, 2] > STEEPEST
 
+    @cached_property
+    def bounds(self) -> Floats:
+        """Its boxes' bounds, for `near_chains`."""
+        return self.boxes.bounds()
+
 
 def landings(
     traces: Sequence[Trace], owners: Ints, distances: Floats, points: Floats, outward: Floats
@@ -80,7 +87,8 @@ def landings(
     """
     boxes = Footprints.join([trace.boxes for trace in traces])
     street, _ = ragged_range(np.array([len(trace.middles) for trace in traces]))
-    middles, lengths = np.concatenate([(t.middles, t.lengths) for t in traces], axis=1)
+    middles = np.concatenate([trace.middles for trace in traces])
+    lengths = np.concatenate([trace.lengths for trace in traces])
     end, step = near_pairs(points, boxes.centres, 3 * float(norm(boxes.halves).max()))
     width, along = boxes.halves[step, 0], boxes.axes[step, 1]
     apart, sines = boxes.centres[step] - points[end], turn(plan(outward[end]), plan(along))

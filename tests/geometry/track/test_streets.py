@@ -353,3 +353,30 @@ def test_a_drag_paves_only_the_junctions_of_its_own_spline(monkeypatch):
     assert paved
     assert np.abs(np.array(paved) - 50).max() < 10
     assert (dragged.positions == track("STREET", *splines).render.mesh.positions).all()
+
+
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("grade", [0, 0.05])
+def test_nor_those_of_its_spline_that_only_move_along_it(monkeypatch, grade, closed):
+    def comb(shift):
+        knots = [(0, 0), (50, 8 + shift), *((50 * n, 8 * (n % 2)) for n in range(2, 7))]
+        knots += [(300, -70), (0, -70)] * closed
+        sides = [((50 * n + 25, 4), (50 * n + 25, 44)) for n in range(2, 6)]
+        street = line(*knots, ground=lambda x, y: grade * x, closed=closed)
+        return (street, *(line(*ends, ground=lambda x, y: grade * x) for ends in sides))
+
+    fresh, paved = track("STREET", *comb(3.3)).render.mesh, []
+
+    class Counted(network.Paving):
+        def __init__(self, arm, *others):
+            paved.append(arm.rows.origin[:, 0].min())
+            super().__init__(arm, *others)
+
+    model = track("STREET", *comb(0))
+    monkeypatch.setattr(network, "Paving", Counted)
+    assert model.render.mesh.vertex_count
+    paved.clear()
+    dragged = TrackModel(comb(3.3), model.spec, model.cache).render.mesh
+    assert 0 < max(paved) < 100
+    np.testing.assert_allclose(dragged.positions, fresh.positions, atol=1e-4)
+    np.testing.assert_allclose(dragged.uvs, fresh.uvs, atol=1e-4)
