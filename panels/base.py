@@ -2,7 +2,7 @@
 
 from bpy.types import Context, Object, Panel, UILayout
 
-from ..scene.rails import active_rail
+from ..scene.rails import active_rail, is_carrier
 
 
 class SidebarPanel(Panel):
@@ -17,7 +17,7 @@ class RailPanel(SidebarPanel):
     """A section about the active rail. Subclasses define `draw_rail` and a `bl_order`."""
 
     bl_parent_id = "WIRE_RAIL_PT_rail"
-    rail_kind: str | None = None  # "WIRE" or "TRACK" where only that kind has this section.
+    rail_kind: str | None = None  # Such as "WIRE", where only that kind has this section.
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -31,3 +31,11 @@ class RailPanel(SidebarPanel):
         self.layout.use_property_split = True
         self.layout.use_property_decorate = False
         self.draw_rail(self.layout, context, active_rail(context))
+
+
+class CarrierPanel(RailPanel):
+    """A section for a wire rail and for a ramp."""
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return is_carrier(active_rail(context))

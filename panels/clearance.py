@@ -3,9 +3,8 @@
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.clearance.check import LOOKOUT, Gap
-from ..scene.rails import active_rail, is_carrier
 from ..scene.state import state_of
-from .base import RailPanel
+from .base import CarrierPanel
 from .widgets import draw_place_button, labelled_row
 
 
@@ -21,14 +20,10 @@ def _draw_gap(layout: UILayout, gap: Gap | None, otherwise: str) -> None:
     column.label(text=f"To {gap.name[0].lower()}{gap.name[1:]}" if gap else "", translate=False)
 
 
-class WIRE_RAIL_PT_clearance(RailPanel):
+class WIRE_RAIL_PT_clearance(CarrierPanel):
     bl_label = "Clearance"
     bl_order = 45
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return is_carrier(active_rail(context))
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         layout.prop(context.scene.wire_rail, "obstacles", placeholder="Every visible mesh")

@@ -3,8 +3,7 @@
 from bpy.types import Context, Object, PropertyGroup, UILayout
 
 from ..scene.links import links_of
-from ..scene.rails import active_rail, is_carrier
-from .base import RailPanel
+from .base import CarrierPanel
 
 # By whether the active rail is the one that follows, and whether that one's start is held.
 _SIDES = {
@@ -33,14 +32,10 @@ def _draw_link(layout: UILayout, rail: Object, holder: Object, link: PropertyGro
             column.prop(holder.wire_rail, "diverted")
 
 
-class WIRE_RAIL_PT_junctions(RailPanel):
+class WIRE_RAIL_PT_junctions(CarrierPanel):
     bl_label = "Junctions"
     bl_order = 35
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return is_carrier(active_rail(context))
 
     def draw_rail(self, layout: UILayout, _context: Context, rail: Object) -> None:
         if rail.wire_rail.kind == "WIRE":

@@ -35,3 +35,17 @@ def test_a_preset_dresses_a_rail_in_another_file(rail, tmp_path, monkeypatch):
     assert other.wire_rail.friction == 0.25
     bpy.ops.ed.undo()
     assert [each.kind for each in bpy.context.active_object.wire_rail.fixtures] == ["HAIRPIN"]
+
+
+def test_the_keys_of_replaced_fixtures_do_not_move_the_presets(rail, tmp_path, monkeypatch):
+    monkeypatch.setattr(bpy.utils, "user_resource", lambda *_, **__: str(tmp_path))
+    bpy.ops.wire_rail.fixture_add(kind="RING")
+    ring = rail.wire_rail.fixtures[0]
+    ring.distance = 100
+    bpy.ops.wire_rail.preset_add(name="My Rail")
+    [preset] = tmp_path.iterdir()
+    ring.distance = 400
+    ring.keyframe_insert("distance")
+    bpy.ops.script.execute_preset(filepath=str(preset), menu_idname="WIRE_RAIL_PT_presets")
+    bpy.context.scene.frame_set(2)
+    assert rail.wire_rail.fixtures[0].distance == 100
