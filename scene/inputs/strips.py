@@ -45,14 +45,16 @@ def _with_profile(
     curve = settings.profile.original
     try:
         outline = _read_outline(curve, rail, depsgraph, settings.flip_profile)
-        return replace(strip if settings.fit_profile else _round(strip, outline), outline=outline)
+        return replace(
+            strip if settings.fit_profile else _at_true_size(strip, outline), outline=outline
+        )
     except ProfileError as error:
         cause, fix = error.args
         cause = f'{strip.name} has a Profile, "{curve.name}", that {cause}.'
         return replace(strip, fault=Problem(Level.WARNING, cause, fix))
 
 
-def _round(strip: Strip, outline: Outline) -> Strip:
+def _at_true_size(strip: Strip, outline: Outline) -> Strip:
     """The strip as the box round the outline, whose origin lies at its Offset and Bottom."""
     points = as_pairs(np.array(outline.points))
     if np.abs(points).max() > FARTHEST:
