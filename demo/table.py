@@ -78,8 +78,9 @@ def _add_habitrail(context: Context, ramp: Object) -> Object:
             context, rail, distance
         )
     _dress(context, rail, "STAND", distance=90, from_end=True)
-    for _ in range(2):  # The second takes the upper wires.
+    for wires in ((1, 2), (3, 4)):
         loop = _dress(context, rail, "HAIRPIN").hairpin
+        loop.rail_a, loop.rail_b = wires
         loop.loop_diameter, loop.lead_length, loop.tangent_length = 66, 50, 20
     return rail
 
@@ -93,7 +94,7 @@ def _add_spiral(context: Context, habitrail: Object) -> None:
     bpy.ops.wire_rail.add_starting_point(kind="SPIRAL", turns=1, drop=drop, clockwise=True)
     spiral = context.object
     _connect(context, spiral, split, carry=True)
-    _dress(context, spiral, "FLAP")
+    _dress(context, spiral, "FLAP", end="END")
 
 
 def _add_up_kicker(context: Context, habitrail: Object) -> None:

@@ -1,7 +1,7 @@
 """The buttons of the fixture list."""
 
-from bpy.props import EnumProperty
-from bpy.types import Context, Object, OperatorProperties, PropertyGroup
+from bpy.props import BoolProperty, EnumProperty
+from bpy.types import Context, Event, Object, OperatorProperties, PropertyGroup
 
 from ..geometry.edit.places import roomy_place, shift_of_duplicate
 from ..geometry.fixtures.ring import Arc
@@ -28,18 +28,27 @@ class WIRE_RAIL_OT_fixture_add(RailOperator):
     rail_kind = "WIRE"
 
     kind: EnumProperty(name="Kind", description="The kind of fixture", items=KIND_ITEMS)
+    find_end: BoolProperty(
+        name="Find End",
+        description="Give a fitting an end and wires where it can be built, and not the usual ones",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, _context: Context, properties: OperatorProperties) -> str:
         chosen = properties.is_property_set("kind")
         return FIXTURE_KINDS[properties.kind].description if chosen else cls.__doc__ or ""
 
+    def invoke(self, context: Context, _event: Event) -> set[str]:
+        self.find_end = True  # A script counts on the defaults.
+        return self.execute(context)
+
     def run_on(self, _context: Context, rail: Object) -> None:
         distance = 0.0  # Where there is no route yet, the fixture waits for one.
         if (model := _model_if_routed(rail)) is not None:
             distance = roomy_place(model)
         add_fixture(rail.wire_rail, self.kind, distance)
-        if model is not None and not rail.wire_rail.active_fixture.is_support:
+        if self.find_end and model is not None and not rail.wire_rail.active_fixture.is_support:
             _move_to_free_end(rail)
 
 

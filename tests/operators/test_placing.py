@@ -130,7 +130,8 @@ def test_a_foot_goes_round_the_point_that_it_is_put_on(scene, reach_ground):
 
 
 def add_fitting(rail, kind):
-    ops.fixture_add(kind=kind)
+    """As the button does."""
+    ops.fixture_add(kind=kind, find_end=True)
     return rail.wire_rail.active_fixture
 
 
@@ -145,7 +146,13 @@ def test_each_new_hairpin_takes_wires_that_are_free(rail):
     assert "Hairpin 5 is left out" in rail.wire_rail.problems()[0].message
 
 
-def test_a_new_flap_goes_to_the_end_that_is_near_the_ground(scene):
+def test_a_script_gets_the_usual_end_and_wires(rail):
+    for _ in range(2):
+        ops.fixture_add(kind="HAIRPIN")
+    assert [(f.end, f.hairpin.rail_a) for f in rail.wire_rail.fixtures] == [("END", 1)] * 2
+
+
+def test_a_new_flap_goes_to_the_end_that_is_near_the_ground():
     ops.add_starting_point(kind="SPIRAL")
     spiral = bpy.context.object
     assert add_fitting(spiral, "FLAP").end == "END"
