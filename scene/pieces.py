@@ -22,7 +22,7 @@ _INHERITED = ("style", "lane_overlap", "min_sweep_radius", "texture_size")
 
 
 def ends_of_track(obj: Object) -> tuple[TrackEnd, ...]:
-    """Empty for anything but a track that has been built."""
+    """The track's open ends. There are none for anything but a track that has been built."""
     model = state_of(obj).model if is_rail(obj) else None
     try:
         return model.ends if isinstance(model, TrackModel) else ()
@@ -31,7 +31,7 @@ def ends_of_track(obj: Object) -> tuple[TrackEnd, ...]:
 
 
 def _in_world(track: Object) -> Floats:
-    """(ends, 4, 4)"""
+    """(ends, 4, 4): the matrix of each end."""
     return np.array(rail_to_world(track), float) @ [end.matrix for end in ends_of_track(track)]
 
 
@@ -66,7 +66,7 @@ def choose_end(scene: Scene, track: Object, name: str, preset: str) -> TrackEnd:
 def add_piece(
     context: Context, preset: str, shape: str, joint: tuple[Object, TrackEnd] | None = None
 ) -> Object:
-    """On that end of that track, or else at the 3D cursor, heading +Y."""
+    """Adds a piece on that end of that track, or else at the 3D cursor, heading +Y."""
     splines, strips = piece(preset, shape)
     name = _NAMES.get(shape.partition("_")[0], TRACK_PRESETS[preset][0])
     matrix, unit_size = _placement(*joint) if joint else (None, None)

@@ -59,7 +59,7 @@ class Bed:
 
     @cached_property
     def vertex_count(self) -> float:
-        """About the most that it can take."""
+        """About the most vertices that its meshes can take."""
         rows = self._spread.count * (2 if self._style == "BLOCKS" else 1)
         return sum(
             (2 * most_boxes(self._centre, slab) if slab.strip.spaced else rows * len(lanes))
@@ -74,11 +74,15 @@ class Bed:
 
     @cached_property
     def boxes(self) -> dict[int, Boxes]:
-        """Those of each spaced slab, by its slot."""
+        """The boxes of each spaced slab, by its slot."""
         return {slab.slot: self._boxes(slab) for slab in self.slabs if slab.strip.spaced}
 
-    def problems(self) -> Iterator[Problem]:
-        """Call after reading `meshes`. Each problem is placed where it first occurs."""
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        """Which strips are squared off, and which have no room, each where it first occurs."""
+        return tuple(self._problems()) if self.meshes else ()  # Building them finds the latter.
+
+    def _problems(self) -> Iterator[Problem]:
         squared = [
             (lane, stretch)
             for lane, each in self._squared.items()

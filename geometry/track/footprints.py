@@ -28,7 +28,7 @@ class Footprints(NamedTuple):
 
     @classmethod
     def of(cls, frames: Frames, outline: Floats, half_lengths: Floats) -> "Footprints":
-        """Each just holds the `outline`, (points, 2), in one frame."""
+        """Boxes that each just hold the `outline`, (points, 2), in one frame."""
         low, high = outline.min(axis=0), outline.max(axis=0)
         return cls(
             frames.place((low + high) / 2),
@@ -39,7 +39,7 @@ class Footprints(NamedTuple):
     @classmethod
     def along(cls, route: Route, slabs: Sequence[Slab]) -> "Footprints":
         """A chain that covers the track, but stops short of one that only joins it end to end."""
-        outline = np.concatenate([slab.outline for slab in slabs])
+        outline = np.concatenate([slab.corners for slab in slabs])
         count = int(np.clip(2 * route.length / np.ptp(outline, axis=0).max(), 1, MOST_SAMPLES)) + 1
         step = route.length / count
         frames = route.frames((np.arange(count) + 0.5) * step)

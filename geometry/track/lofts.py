@@ -70,7 +70,7 @@ class LoftProfile(NamedTuple):
 
     @classmethod
     def of(cls, outline: Outline, points: Complexes, texture_size: float) -> "LoftProfile":
-        """With the outline's points moved to `points`."""
+        """The profile of an outline whose points are moved to `points`."""
         tiles, (is_far, at_end) = points / texture_size, outline.quad_corners
         unwrapping = np.zeros((3, *is_far.shape, 2))
         unwrapping[:2, ..., 1] = 1 - is_far, is_far
@@ -166,19 +166,19 @@ class _Tiled(NamedTuple):
 def loft(
     profile: LoftProfile, rows: Source, counts: tuple[int, ...], closed: bool, along: Floats
 ) -> Mesh:
-    """Lines of `counts` rows that are already placed, (rows, points, 3), with V `along` them."""
+    """Skins lines of `counts` rows that are in place, (rows, points, 3), with V `along` them."""
     skin = _skin(profile.outline, counts, closed)
     return Mesh(rows, skin, _Tiled(skin, profile, along))
 
 
 def swept(profile: LoftProfile, axes: Floats, along: Floats, closed: bool) -> Mesh:
-    """One line, from the sweep's `axes` (9, rows)."""
+    """A loft of one line, whose rows lie on the sweep's `axes`, (9, rows)."""
     count = axes.shape[1]
     return loft(profile, Swept(axes, count, profile.placing), (count,), closed, along)
 
 
 def boxes(profile: LoftProfile, rows: Source, along: Floats) -> Mesh:
-    """Lines of two rows each, with V `along` them, (boxes, 2)."""
+    """A loft of lines that have two rows each, with V `along` them, (boxes, 2)."""
     if not len(along):
         return EMPTY
     skin = _pairs_skin(profile.outline, len(along))

@@ -95,7 +95,7 @@ class TrackModel(Model[TrackSpec]):
 
     def _bend_problems(self) -> Iterator[Problem]:
         for (road, start, _), bed in zip(self._sweeps, self._beds, strict=True):
-            for problem in self.cache.get(_problems, bed):
+            for problem in bed.problems:
                 yield road.placed(problem, start, self.routes)
 
     @cached_property
@@ -109,6 +109,7 @@ class TrackModel(Model[TrackSpec]):
 
     @cached_property
     def _crossed(self) -> list[list[int]]:
+        """For each sweep, the earlier ones that it runs over."""
         given = [slabs_of(self.spec, is_first) for is_first in (False, True)]
         # Streets between junctions have nothing to give way to but other kinds of track.
         is_mixed = not all(road.street for road in self.roads)
@@ -134,7 +135,7 @@ class TrackModel(Model[TrackSpec]):
         return beds
 
     def _bed_along(self, route: Route, is_first: bool) -> Bed:
-        """As if it were alone."""
+        """The bed that a route would have if it met no other."""
         return self.cache.get(Bed, route, is_first, self.spec, frozenset[Slab](), self.cache)
 
     def _meshes(self, beds: list[Bed], slots: frozenset[int], finish: "_Finish") -> list[Mesh]:
@@ -203,7 +204,7 @@ def _in_slot(topology: Topology, slot: int | None) -> Topology:
 
 
 def _joined(bed: Bed, slots: frozenset[int], finish: _Finish, is_kept: bool) -> Mesh:
-    """One that `is_kept` through the edits of other beds is worked out once, and then copied."""
+    """A bed's strips as one mesh. One that `is_kept` through edits of others is worked out now."""
     mesh = join([finish(mesh, slot) for slot, mesh in bed.meshes if slot in slots])
     return _merged(mesh) if is_kept else mesh
 
@@ -212,7 +213,3 @@ def _merged(*meshes: Mesh) -> Mesh:
     """As one, with its positions and UVs worked out."""
     mesh = join(meshes)
     return Mesh(mesh.positions, mesh.topology, mesh.uvs)
-
-
-def _problems(bed: Bed) -> tuple[Problem, ...]:
-    return tuple(bed.problems())

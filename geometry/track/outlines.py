@@ -33,7 +33,7 @@ def check_point_count(count: int) -> None:
 def outline_of(
     splines: Sequence[Spline], resolutions: Sequence[int], flipped: bool, fill: Triangulator
 ) -> Outline:
-    """Closed splines bound a solid, or holes in it. Open ones are sheets, which face up."""
+    """A curve's outline. Closed splines bound a solid or its holes; open ones face up as sheets."""
     sampled = [_sampled(*each) for each in zip(splines, resolutions, strict=True)]
     everything = np.vstack([np.empty((0, 3)), *sampled])
     sizes = np.ptp(everything, axis=0) if len(everything) else np.zeros(3)

@@ -13,7 +13,7 @@ MOST_WARP = 0.25  # Of a box's thickness, for the faces of a profile in it to ke
 
 
 def volumes(corners: Floats) -> Floats:
-    """Of boxes, (boxes, 2, 4, 3), as their faces are split; negative for one that is inside out.
+    """The volumes of boxes, (boxes, 2, 4, 3), as their faces are split; negative if inside out.
 
     A box is six tetrahedra round its long diagonal, each with two of the six other corners.
     """

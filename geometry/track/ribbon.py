@@ -51,9 +51,9 @@ class Ribbon:
     def prisms(
         self, closed: bool, along: Floats, *, only_pads: bool = False, faceted: bool = False
     ) -> Mesh:
-        """One for each run of sound bands that has any length, with V `along` its rows.
+        """A prism for each run of sound bands that has any length, with V `along` its rows.
 
-        A pad is a run of squared bands. Every row of one that is `faceted` has sharp edges.
+        A pad is a run of squared bands. If they are `faceted`, every row has sharp edges.
         """
         starts, stops = runs(self.sound & self.squared if only_pads else self.sound)
         moved = np.append(0, self.moves.cumsum())

@@ -65,7 +65,7 @@ class _Sections:
 def roads_of(
     splines: Sequence[Spline], routes: Sequence[Route], spec: TrackSpec, cache: Cache
 ) -> tuple[Road, ...]:
-    """In the order of their first members, which keep their direction. Each spline has a route."""
+    """The roads, in the order and direction of their first members. Each spline has a route."""
     sections = cache.get(_Sections, spec)
     streets = [sections.streets[number == 0] for number in range(len(routes))]
     if not routes or (len(routes) == 1 and not may_loop(routes[0])):

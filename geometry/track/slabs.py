@@ -39,10 +39,12 @@ class Slab:
 
     @property
     def width(self) -> float:
+        """Its size across the route."""
         return self.right - self.left
 
     @property
     def height(self) -> float:
+        """From its bottom to its top."""
         return self.top - self.bottom
 
     @property
@@ -56,8 +58,8 @@ class Slab:
         return bool(self.strip.outline and self.strip.outline.caps)
 
     @cached_property
-    def outline(self) -> Floats:
-        """(4, 2), counter-clockwise from the bottom left."""
+    def corners(self) -> Floats:
+        """(4, 2): its box in the cross-section, counter-clockwise from the bottom left."""
         left, right, bottom, top = self.left, self.right, self.bottom, self.top
         return read_only(np.array([(left, bottom), (right, bottom), (right, top), (left, top)]))
 
@@ -91,7 +93,7 @@ class Slab:
         return np.column_stack([(1 - s) * (1 - t), s * (1 - t), s * t, (1 - s) * t]) @ corners
 
     def gap_beside(self, other: "Slab") -> float:
-        """Negative where they overlap in plan."""
+        """The room between the two in plan, which is negative where they overlap."""
         return max(self.left - other.right, other.left - self.right) + _ROUNDING
 
     def is_level_with(self, other: "Slab") -> bool:

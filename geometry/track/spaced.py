@@ -30,7 +30,7 @@ class Boxes(NamedTuple):
     @property
     def footprints(self) -> Footprints:
         """The space that each box takes up."""
-        return Footprints.of(self.frames, self.slab.outline, self.half_lengths)
+        return Footprints.of(self.frames, self.slab.corners, self.half_lengths)
 
     def only(self, kept: Bools) -> "Boxes":
         """The chosen boxes."""

@@ -35,9 +35,7 @@ class Strip:
     spacing: float = 1.0
     length: float = 0.4
     splines: Splines = "ALL"
-    outline: Outline | None = (
-        None  # The artist's profile, which is stretched to fill the rectangle.
-    )
+    outline: Outline | None = None  # The artist's profile, stretched to fill the rectangle.
     fault: Problem | None = None  # Why a profile that was asked for is not used.
 
     @property

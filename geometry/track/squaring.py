@@ -126,7 +126,7 @@ class _Squaring:
         count = corners.shape[-1]
         # Each stretch's bottom and top edges, (2, stretches), and where they start in the table.
         edges = np.array([np.arange(4)[LEFT], np.arange(4)[RIGHT]])[self._sides].T
-        offsets = np.array([lane.outline for lane in lanes])[self._lanes, edges]
+        offsets = np.array([lane.corners for lane in lanes])[self._lanes, edges]
         starts = (edges * len(lanes) + self._lanes) * count
         pinched = self._move(corners.reshape(3, -1), starts, offsets)
         # A route that is one tight bend just ends at its centre, and runs into nothing.

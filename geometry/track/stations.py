@@ -107,8 +107,8 @@ class Rows:
         return np.maximum(np.abs(self._steps[1]), np.abs(twists)) < STRAIGHT
 
     def corners(self, slab: Slab) -> Floats:
-        """(rows, 4, 3): the slab's outline in every frame."""
-        corners = self.frames.place(slab.outline[:, None]).swapaxes(0, 1)
+        """(rows, 4, 3): the slab's corners in every frame."""
+        corners = self.frames.place(slab.corners[:, None]).swapaxes(0, 1)
         forward, (start, end) = self.frames.forward[:, None], self.distances[[0, -1]]
         from_start, to_end = self.distances - start, end - self.distances
         if slab.undercut:  # Every bottom moves ahead, but the last, which moves back.

@@ -25,7 +25,7 @@ class Column(NamedTuple):
 
 
 def columns_of(slab: Slab) -> list[Column]:
-    """One for a plain strip, a spaced one or an upright sheet; else those that fill its profile."""
+    """The columns that fill a profile. A plain strip, a spaced one or an upright sheet is one."""
     box = complex(slab.bottom, slab.top)
     is_shaped = slab.strip.outline and not slab.strip.spaced
     shaped = [part for whole in _trapezoids(slab) for part in _parts(whole)] if is_shaped else []

@@ -30,7 +30,7 @@ class Meeting:
 
 
 def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
-    """Where the two overlap, and are level at their closest. They may be the same trace."""
+    """Where two traces overlap, and are level at their closest. They may be one and the same."""
 
     def is_later_pass(these: Ints, those: Ints) -> Bools:
         return (these > those) & (np.minimum(*_turned(one, those, these)) > LOOP)

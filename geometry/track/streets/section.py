@@ -23,7 +23,7 @@ class Street:
     """A cross-section with a carriageway, which opens into another street's."""
 
     def __init__(self, slabs: tuple[Slab, ...], surface: float) -> None:
-        self.slabs, self.surface = slabs, surface  # The height of the carriageway.
+        self.slabs, self.surface = slabs, surface  # The latter is the carriageway's height.
         self.carriageway = _extent([slab for slab in slabs if abs(slab.top - surface) < FLUSH])
         self.extent = _extent(slabs)
         self.half_width = max(map(abs, self.extent))  # On its wider side.

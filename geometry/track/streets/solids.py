@@ -59,7 +59,7 @@ def _textured(paving: Paving, texture_size: float) -> Tiles:
 def _extruded(
     loops: Loops, corners: Floats, is_split: Bools, slots: Ints, texture_size: float
 ) -> Mesh:
-    """From the loops' `corners`, (2, corners, 3), at the bottom and the top, and their `slots`."""
+    """Tops, undersides and walls, from the loops' bottom and top `corners`, (2, corners, 3)."""
     count, following, twins = len(loops.tiles), loops.following, loops.twins
     (shared,), (free,) = (twins >= 0).nonzero(), (twins < 0).nonzero()
     # Corners are one vertex only across a shared edge, so tiles that just touch stay apart.

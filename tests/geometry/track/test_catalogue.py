@@ -84,7 +84,7 @@ def test_the_search_finds_the_ends_of_lanes_in_one_plane(monkeypatch):
 
 def test_the_search_passes_faces_that_are_back_to_back_or_side_by_side():
     (slab,) = slabs_of(TrackSpec(PRESET_STRIPS["STREET"][:1]), True)
-    rings_at = [[(x, y, z) for x, z in slab.outline] for y in (0, 1, 1, 2, 0.9, 2)]
+    rings_at = [[(x, y, z) for x, z in slab.corners] for y in (0, 1, 1, 2, 0.9, 2)]
     first, butting, overlapping = np.reshape(rings_at, (3, 2, 4, 3))
     v = np.zeros((2, 2))
     assert not len(coincident_faces(lofts.boxes(slab.profile, np.array([first, butting]), v)))
