@@ -50,23 +50,29 @@ class Footprints(NamedTuple):
         """All the boxes of the parts, in order."""
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
-    def bounds(self) -> Floats:
-        """(n, 2, 3): the low and high corners of upright boxes, each round a run of these."""
+    def bounds(self, reach: float) -> Floats:
+        """(n, 2, 3): the low and high corners of upright boxes, each round a run of these.
+
+        A run is twice `reach` long, so that narrow chains have no more of them than wide ones.
+        """
         extents = (self.halves[:, None] @ np.abs(self.axes))[:, 0] + _SLACK
-        stretches = self.halves[:, 1].cumsum() // norm(self.halves).max()
+        stretches = self.halves[:, 1].cumsum() // reach
         (firsts,) = np.append(True, stretches[1:] != stretches[:-1]).nonzero()
         lows = np.minimum.reduceat(self.centres - extents, firsts)
         return np.stack([lows, np.maximum.reduceat(self.centres + extents, firsts)], axis=1)
 
 
 def crossings(
-    routes: Sequence[Route], slabs: Sequence[tuple[Slab, ...]], cache: Cache
+    routes: Sequence[Route], slabs: Sequence[tuple[Slab, ...]], reach: float, cache: Cache
 ) -> list[list[int]]:
-    """For each route, with its slabs, the earlier ones that its track runs over."""
+    """For each route, with its slabs, the earlier ones that its track runs over.
+
+    No slab lies further than `reach` from its route.
+    """
     crossed: list[list[int]] = [[] for _ in routes]
     if len(routes) < 2:
         return crossed
-    own = {n: cache.get(_Chain, routes[n], each) for n, each in enumerate(slabs) if each}
+    own = {n: cache.get(_Chain, routes[n], each, reach) for n, each in enumerate(slabs) if each}
     for earlier, later in near_chains({n: chain.bounds for n, chain in own.items()}):
         if cache.get(_Chain.meets, own[later], own[earlier]):
             crossed[later].append(earlier)
@@ -74,9 +80,9 @@ def crossings(
 
 
 class _Chain:
-    def __init__(self, route: Route, slabs: tuple[Slab, ...]) -> None:
+    def __init__(self, route: Route, slabs: tuple[Slab, ...], reach: float) -> None:
         self.boxes = Footprints.along(route, slabs)
-        self.bounds = self.boxes.bounds()
+        self.bounds = self.boxes.bounds(reach)
 
     def meets(self, other: "_Chain") -> bool:
         return bool(overlapping(self.boxes, other.boxes).any())

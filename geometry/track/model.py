@@ -117,7 +117,8 @@ class TrackModel(Model[TrackSpec]):
             given[road.is_first] if is_mixed or route is road.route else ()
             for road, _, route in self._sweeps
         ]
-        return crossings([sweep.route for sweep in self._sweeps], slabs, self.cache)
+        routes = [sweep.route for sweep in self._sweeps]
+        return crossings(routes, slabs, reach_of(self.spec), self.cache)
 
     @cached_property
     def _beds(self) -> list[Bed]:

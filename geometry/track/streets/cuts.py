@@ -9,7 +9,7 @@ from ...numeric.vectors import Bools, Floats
 from ...route.route import Route
 from ..underpass import LOOP
 from .arms import Arm
-from .meetings import Meeting, Stretch, meetings, paved_stretches
+from .meetings import Overlap, Stretch, meetings, paved_stretches
 from .parts import part_of
 from .section import Street
 from .traces import Trace
@@ -32,7 +32,7 @@ class Cut(NamedTuple):
 
     swept: tuple[tuple[float, Route], ...]  # Each stretch between them, after where it starts.
     arms: tuple[PlacedArm, ...] = ()
-    met: tuple[tuple[Meeting, Arm], ...] = ()  # Which arm holds its side of each meeting.
+    met: tuple[tuple[Overlap, Arm], ...] = ()  # Which arm holds its side of each meeting.
 
     @classmethod
     def whole(cls, route: Route) -> "Cut":
@@ -70,7 +70,7 @@ def cut_among(
 
 def _sides(
     trace: Trace, earlier: tuple[Trace, ...], later: tuple[Trace, ...], cache: Cache
-) -> Iterator[tuple[Meeting, Stretch]]:
+) -> Iterator[tuple[Overlap, Stretch]]:
     """Each meeting, with this trace's stretch of it. Its other side gets the same object."""
     itself = (trace,) if trace.swung[-1] > LOOP else ()
     for other in earlier + itself:

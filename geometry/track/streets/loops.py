@@ -46,13 +46,14 @@ class Loops:
 
     @cached_property
     def is_doubled(self) -> Bools:
-        """Whether each edge is another tile's too, as it is where one lies over the other."""
+        """Whether each one's tile has an edge of another's, as where one lies over the other."""
         keys, _, order = self._sorted_edges
-        return keys[order].searchsorted(keys, "right") - keys[order].searchsorted(keys) > 1
+        copies = keys[order].searchsorted(keys, "right") - keys[order].searchsorted(keys)
+        return self.totals(copies > 1) > 0
 
     @cached_property
     def twins(self) -> Ints:
-        """The edge that runs back along each, or -1. One that is doubled has none."""
+        """The edge that runs back along each, or -1. A tile that is doubled shares none."""
         keys, backwards, order = self._sorted_edges
         twins = order.take(keys[order].searchsorted(backwards), mode="clip")
         is_paired = (keys[twins] == backwards) & ~self.is_doubled & ~self.is_doubled[twins]
@@ -122,7 +123,7 @@ def _needless(loops: Loops, tolerance: float) -> Bools:
 
 def _slivers(loops: Loops, tolerance: float) -> Bools:
     """The corners of the tiles that are too thin. A thicker one counts if a weld bent it over."""
-    is_bent = loops.totals(loops.is_doubled | (loops.fan_areas < 0)) > 0
+    is_bent = loops.is_doubled | (loops.totals(loops.fan_areas < 0) > 0)
     thicknesses = 2 * loops.totals(loops.fan_areas) / loops.totals(loops.lengths)
     return thicknesses < tolerance * np.where(is_bent, WELD, THINNEST)
 

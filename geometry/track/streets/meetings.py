@@ -22,14 +22,14 @@ Stretch = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Meeting:
+class Overlap:
     """Where two traces overlap on the level: a stretch of the earlier one, and of the later."""
 
     earlier: Stretch
     later: Stretch
 
 
-def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
+def meetings(one: Trace, other: Trace) -> tuple[Overlap, ...]:
     """Where two traces overlap, and are level at their closest. They may be one and the same."""
 
     def is_later_pass(these: Ints, those: Ints) -> Bools:
@@ -45,7 +45,7 @@ def meetings(one: Trace, other: Trace) -> tuple[Meeting, ...]:
     order = overlaps.argsort()
     level = LEVEL * max(one.half_width, other.half_width)
     return tuple(
-        Meeting(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
+        Overlap(_stretch(one, these[pairs]), _stretch(other, those[pairs]))
         for pairs in np.split(order, np.diff(overlaps[order]).nonzero()[0] + 1)
         if rises[pairs[gaps[pairs] < gaps[pairs].min() + level]].min() < level
     )

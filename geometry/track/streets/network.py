@@ -62,7 +62,8 @@ def _cuts(roads: Sequence[Road], reach: float, cache: Cache) -> list[Cut]:
         for n, street in streets.items()
     }
     earlier, later = defaultdict(list), defaultdict(list)
-    for one, other in near_chains({n: trace.bounds for n, trace in traces.items()}):
+    bounds = {n: cache.get(Trace.bounds, trace, reach) for n, trace in traces.items()}
+    for one, other in near_chains(bounds):
         later[one].append(traces[other])
         earlier[other].append(traces[one])
 

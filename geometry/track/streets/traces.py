@@ -1,7 +1,6 @@
 """A street's route as short straight steps, on which meetings are searched for."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -71,10 +70,9 @@ class Trace:
         self.boxes = Footprints.of(route.frames(self.middles), outline, half_lengths)
         self.is_upright = self.boxes.axes[:, 2, 2] > STEEPEST
 
-    @cached_property
-    def bounds(self) -> Floats:
+    def bounds(self, reach: float) -> Floats:
         """Its boxes' bounds, for `near_chains`."""
-        return self.boxes.bounds()
+        return self.boxes.bounds(reach)
 
 
 def landings(
