@@ -25,16 +25,14 @@ def right_guard(
     to_wall = ((1 + PLAY) * ball_radius - rim.real) / max(along.real, ROUNDING)
     to_level = -rim.imag / max(along.imag, ROUNDING)
     foot = rim + along * max(min(to_wall, to_level), 0)
-    if along.real < -ROUNDING:
-        # One that leans in beside the ball draws back, or a ball that hops would be wedged.
-        clear = ((1 + PLAY) * ball_radius - rim.real) / -along.real
-        past_contact = (rim * along.conjugate()).real
-        foot -= along * max(min(clear, 0.9 * past_contact, 2 * (rim.real - 0.9 * ball_radius)), 0)
     # Seen from the ball, no guard passes the other rim, so the profile cannot cross itself.
     ceiling = foot.real * opposite.imag / opposite.real if opposite.real > ROUNDING else inf
     lowest = foot.imag + LOWEST_WALL
     top = min(max(rim.imag + height, lowest), ceiling - LOWEST_WALL)
-    return (foot, complex(foot.real, top)) if top >= lowest else (rim,)
+    # Above a side wire it leans out, to have that room a radius up. A ball that hops would stick.
+    lacking = min(max((1 + PLAY) * ball_radius - foot.real, 0), PLAY * ball_radius)
+    lean = lacking * (top - foot.imag) / ball_radius
+    return (foot, complex(foot.real + lean, top)) if top >= lowest else (rim,)
 
 
 def left_guard(
