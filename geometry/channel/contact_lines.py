@@ -25,7 +25,7 @@ def stitch_for_ball(grids: Sequence[Grid], channel: Channel) -> Mesh:
     """As `stitch`, for the channel's grids with those of its fittings and junctions."""
     route = channel.bundle.route
     firsts, middles, count = [], [], 0
-    for grid in grids:
+    for grid in grids if _may_warp(channel) else ():
         if len(quads := _warped(grid)):
             firsts.append(count + 2 * quads)
             centres = route.frames(grid.distances).place(channel.seats(grid.distances).centre)
@@ -47,6 +47,15 @@ def stitch_for_ball(grids: Sequence[Grid], channel: Channel) -> Mesh:
     positions = np.vstack([mesh.positions.reshape(-1, 3), np.concatenate(middles)[whole]])
     topology = Topology.from_faces(len(positions), np.vstack([triangles, sides]))
     return welded(Mesh(positions, topology), np.append(targets, middle), dropped=slivers)
+
+
+def _may_warp(channel: Channel) -> bool:
+    """Whether its wires move, or its widest facet twists fast enough anywhere."""
+    runs, steps = channel.profiles.runs, channel.bundle.route.steps(np.empty(0))
+    if not all(run.is_steady for run in runs):
+        return True
+    widths = (np.abs(np.diff(run.outline[run.edges, 0])).max() for run in runs)
+    return bool((np.abs(steps.twists) * max(widths, default=0) > LEAST_WARP * steps.lengths).any())
 
 
 def _warped(grid: Grid) -> Ints:
