@@ -16,7 +16,7 @@ from ..scene.clearance import check_clearance
 from ..scene.legs import rails_ahead
 from ..scene.roll import current_trial
 from ..scene.space import rail_to_world
-from .editing import wire_model
+from .editing import routed_model
 from .roll import RollOperator
 
 
@@ -30,7 +30,7 @@ class WIRE_RAIL_OT_bake_roll(RollOperator):
     entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
 
     def run_on(self, context: Context, rail: Object) -> None:
-        wire_model(rail)
+        routed_model(rail)
         check_clearance(rails_ahead([rail]))
         scene, settings = context.scene, rail.wire_rail
         trial = current_trial(rail, scene, self.setting(rail, "entry_speed"))

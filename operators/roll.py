@@ -13,20 +13,22 @@ from ..geometry.roll.trial import NO_BALL, trial_of
 from ..properties.roll import ENTRY_SPEED, MAX_BANK
 from ..scene.clearance import check_clearance
 from ..scene.inputs.knots import read_knots, write_knots
-from ..scene.roll import current_trial, pitch_in_words, roll_conditions
+from ..scene.rails import is_carrier
+from ..scene.roll import current_trial, is_guide, pitch_in_words, roll_conditions
 from .base import RailOperator
-from .editing import wire_model
+from .editing import routed_model, wire_model
 
 
 class RollOperator(RailOperator):
     """A button whose options default to the rail's Test Roll settings."""
 
-    rail_kind = "WIRE"
-
     @classmethod
     def objection(cls, rail: Object | None) -> str:
-        is_guide = rail is not None and rail.wire_rail.collider_shape == "WIRES"
-        return super().objection(rail) or (NO_BALL if is_guide else "")
+        if (objection := super().objection(rail)) or rail is None:
+            return objection
+        if not is_carrier(rail):
+            return "The active object is not a wire rail or a ramp"
+        return NO_BALL if is_guide(rail) else ""
 
     def setting(self, rail: Object, name: str) -> float:
         """The value that the caller gave, or else the rail's own."""
@@ -45,7 +47,7 @@ class WIRE_RAIL_OT_test_roll(RollOperator):
     entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
 
     def run_on(self, context: Context, rail: Object) -> None:
-        wire_model(rail)
+        routed_model(rail)
         conditions = roll_conditions(rail, context.scene, self.setting(rail, "entry_speed"))
         roll = rail.wire_rail.roll
         roll.entry_speed, roll.enabled = conditions.entry_speed, True
@@ -63,6 +65,7 @@ class WIRE_RAIL_OT_add_guards(RollOperator):
 
     bl_idname = "wire_rail.add_guards"
     bl_label = "Add Guards"
+    rail_kind = "WIRE"
 
     entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
 
@@ -82,6 +85,7 @@ class WIRE_RAIL_OT_auto_bank(RollOperator):
 
     bl_idname = "wire_rail.auto_bank"
     bl_label = "Auto Bank"
+    rail_kind = "WIRE"
 
     entry_speed: FloatProperty(**ENTRY_SPEED, options={"SKIP_SAVE"})
     max_bank: FloatProperty(**MAX_BANK, options={"SKIP_SAVE"})

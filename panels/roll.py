@@ -7,8 +7,8 @@ from bpy.types import Context, Object, UILayout
 from ..geometry.problems import RefusedError
 from ..geometry.roll.ride import Ride
 from ..geometry.roll.trial import NO_BALL
-from ..scene.rails import active_rail
-from ..scene.roll import current_trial, pitch_in_words
+from ..scene.rails import active_rail, is_carrier, is_wire_rail
+from ..scene.roll import current_trial, is_guide, pitch_in_words
 from ..scene.state import state_of
 from .base import RailPanel
 from .widgets import draw_message, draw_problems, labelled_row
@@ -54,7 +54,7 @@ def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
         arriving = sum(ride.arrives for _, ride in unlisted)
         draw_message(layout, context, f"The ball arrives on {arriving} of {len(unlisted)} more.")
     draw_problems(layout, context, trial.problems[:_MOST_ROUTES])
-    if any(ride.may_leave for ride in trial.rides):
+    if is_wire_rail(rail) and any(ride.may_leave for ride in trial.rides):
         text = "Raise Guards" if rail.wire_rail.guard_height else "Add Guards"
         layout.operator("wire_rail.add_guards", text=text, icon="MOD_SOLIDIFY")
 
@@ -63,14 +63,17 @@ class WIRE_RAIL_PT_roll(RailPanel):
     bl_label = "Test Roll"
     bl_order = 95  # Below every setting that its results depend on.
     bl_options = {"DEFAULT_CLOSED"}
-    rail_kind = "WIRE"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return is_carrier(active_rail(context))
 
     def draw_header(self, context: Context) -> None:
         if (rail := active_rail(context)) is not None:
             self.layout.prop(rail.wire_rail.roll, "enabled", text="")
 
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
-        if rail.wire_rail.collider_shape == "WIRES":
+        if is_guide(rail):
             draw_message(layout, context, f"{NO_BALL}.", "INFO")
             return
         roll = rail.wire_rail.roll
@@ -81,9 +84,11 @@ class WIRE_RAIL_PT_roll(RailPanel):
         row.prop(roll, "playback_speed", text="")
         icon = "PAUSE" if context.screen.is_animation_playing else "PLAY"
         row.operator("screen.animation_play", text="", icon=icon)
-        column.prop(roll, "max_bank", text="Max Bank")
+        if is_wire_rail(rail):
+            column.prop(roll, "max_bank", text="Max Bank")
         row = column.row(align=True)
-        row.operator("wire_rail.auto_bank")
+        if is_wire_rail(rail):
+            row.operator("wire_rail.auto_bank")
         row.operator("wire_rail.bake_roll")
         # Last, since the results change their height as a setting is dragged.
         if roll.enabled:

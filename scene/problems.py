@@ -8,7 +8,7 @@ from ..geometry.problems import Level, Problem, RefusedError
 from ..properties.rail import RailSettings
 from .build import make_current, scene_of
 from .clearance import check_clearance
-from .rails import is_rail, is_wire_rail
+from .rails import is_carrier, is_rail
 from .roll import current_trial
 from .state import state_of
 
@@ -25,7 +25,7 @@ class Report(NamedTuple):
 def checked_problems(rail: Object) -> list[Problem]:
     """Those of a built and checked rail, and of its Test Roll if that is on, the worst first."""
     found = list(state_of(rail).problems)
-    if is_wire_rail(rail) and rail.wire_rail.roll.enabled:
+    if is_carrier(rail) and rail.wire_rail.roll.enabled:
         try:
             found += current_trial(rail, scene_of(rail)).problems
         except RefusedError as error:

@@ -9,9 +9,9 @@ import numpy as np
 from bpy.props import BoolProperty, FloatProperty
 from bpy.types import Object, Scene
 
+from ..geometry.edit.connect import Carrier
 from ..geometry.numeric.vectors import scale_of
 from ..geometry.problems import RefusedError
-from ..geometry.rail import RailModel
 from ..geometry.roll.spec import Conditions, pitched_gravity
 from ..geometry.roll.trial import Trial, trial_along
 from ..properties.roll import Roll
@@ -20,10 +20,11 @@ from .build import scene_of
 from .clearance import check_clearance
 from .legs import legs_from
 from .physics import effective_physics
+from .rails import is_wire_rail
 from .space import check_not_flattened, rail_to_world
 from .state import state_of
 
-_trials: WeakKeyDictionary[RailModel, Trial] = WeakKeyDictionary()
+_trials: WeakKeyDictionary[Carrier, Trial] = WeakKeyDictionary()
 
 _RESULTS = (
     ("arrives", BoolProperty, "Arrives", "Whether the ball is sure to get to the end"),
@@ -51,6 +52,11 @@ def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Condition
     return Conditions(entry_speed, (x, y, z), unit_size, physics.friction, physics.elasticity)
 
 
+def is_guide(rail: Object) -> bool:
+    """Whether it is a wire rail that a ball hits from the side, and does not ride."""
+    return is_wire_rail(rail) and rail.wire_rail.collider_shape == "WIRES"
+
+
 def pitch_in_words(scene: Scene) -> str:
     """For a verdict, which depends on it."""
     return f"Playfield Pitch {round(degrees(scene.wire_rail.playfield_pitch), 1):g}°"
@@ -62,7 +68,7 @@ def current_trial(rail: Object, scene: Scene, entry_speed: float | None = None) 
     Raises `RefusedError` if there can be none.
     """
     model = state_of(rail).model
-    if not isinstance(model, RailModel) or not model.routes:
+    if not isinstance(model, Carrier) or not model.routes:
         raise RefusedError("There is no rail to roll on.")
     speed = rail.wire_rail.roll.entry_speed if entry_speed is None else entry_speed
     conditions_of = cache(lambda each: roll_conditions(each, scene, speed))

@@ -1,20 +1,17 @@
 """playable.tscn and project.godot: the rails with a ball on each, a camera, a light and a floor."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import isclose, radians, sqrt, tan
+from math import isclose, radians, tan
 from pathlib import Path
 
 import numpy as np
 from bpy.types import Scene
 
 from ...geometry.numeric.vectors import Floats, cross, unit
-from ...geometry.rail import RailModel
 from ...geometry.roll.spec import GRAVITY, pitched_gravity
-from ...geometry.roll.trial import trial_of
 from ...geometry.travel import TravelPath
 from ...scene.rails import is_rail
-from ...scene.roll import roll_conditions
-from ...scene.state import state_of
+from ...scene.roll import current_trial
 from ..assets import Asset
 from ..joints import find_joints
 from ..names import godot_node_name
@@ -23,8 +20,8 @@ from .text import SceneText, Values, construct, pose, section
 
 BALL_FILE, MAIN_FILE, PROJECT_FILE = "ball.tscn", "playable.tscn", "project.godot"
 ROLLING_RADIUS = 0.42  # Ball diameters, from the ball's axis to the wires of the default floor.
-TRIED_SPEEDS = (1.0, 2.0, 0.5, 3.0, 0.2)  # Metres a second, for a pinball.
-RAMP_TOP_SPEED = 1.5  # Likewise, at the top of a ramp, before what its walls take.
+# Metres a second, for a pinball: over Slowest Entry, and to try where no speed is sure to arrive.
+SPARE_SPEED, TRIED_SPEEDS = 0.5, (1.0, 2.0, 0.5, 3.0, 0.2)
 FIELD_OF_VIEW = 30.0  # Degrees.
 ASPECT = 16 / 9  # Of Godot's default window.
 _UP = np.array([0.0, 1, 0])
@@ -83,29 +80,25 @@ def _starts(assets: Sequence[Asset]) -> Iterator[tuple[Asset, TravelPath]]:
 
 def _entry_speed(asset: Asset, path: TravelPath, scene: Scene) -> float:
     """Test Roll's Entry Speed. While Test Roll is off, another if the ball needs one to arrive."""
-    rail, roll = asset.rail, asset.rail.wire_rail.roll
-    model = state_of(rail).model if is_rail(rail) else None
-    if rail.wire_rail.kind == "RAMP" and not roll.is_property_set("entry_speed"):
-        return _climbing_speed(path, pace_of(asset.ball_diameter) * RAMP_TOP_SPEED, scene)
-    if roll.enabled or not isinstance(model, RailModel):
+    rail, roll, pace = asset.rail, asset.rail.wire_rail.roll, pace_of(asset.ball_diameter)
+    if roll.enabled or not is_rail(rail):
         return roll.entry_speed
-    speeds = (roll.entry_speed, *(pace_of(asset.ball_diameter) * each for each in TRIED_SPEEDS))
-    trials = (trial_of(model, roll_conditions(rail, scene, speed)) for speed in speeds)
-    arriving = (trial.conditions.entry_speed for trial in trials if trial.decisive.arrives)
-    return next(arriving, roll.entry_speed)
-
-
-def _climbing_speed(path: TravelPath, at_top: float, scene: Scene) -> float:
-    """The speed that leaves so much at the path's highest point: v² = at_top² + 2·g·h."""
-    x, y, z = pitched_gravity(scene.wire_rail.playfield_pitch)
-    climb = ((path.points[0] - path.points) @ (x, z, -y)).max()  # g·h
-    return sqrt(at_top**2 + 2 * climb)
+    ride = current_trial(rail, scene).rides[path.number - 1]
+    if ride.arrives:
+        return roll.entry_speed
+    if ride.limits:
+        slowest, fastest = ride.limits
+        return min(slowest + pace * SPARE_SPEED, (slowest + fastest) / 2)
+    speeds = (roll.entry_speed, *(pace * each for each in TRIED_SPEEDS))
+    rides = ((each, current_trial(rail, scene, each).rides[path.number - 1]) for each in speeds)
+    return next((speed for speed, ride in rides if ride.outcome == "ARRIVES"), roll.entry_speed)
 
 
 def _launch(asset: Asset, path: TravelPath, speed: float) -> Values:
     """A ball that is already rolling, a rail unit in: on the very edge it might fall off."""
     forward, up = path.forwards[0], path.ups[0]
-    spin = cross(up, forward) * speed / (ROLLING_RADIUS * asset.ball_diameter)
+    radius = (ROLLING_RADIUS if asset.is_wired else 0.5) * asset.ball_diameter
+    spin = cross(up, forward) * speed / radius
     return {
         "transform": pose(path.points[0] + asset.unit * forward, forward, up),
         "linear_velocity": construct("Vector3", forward * speed),

@@ -88,7 +88,9 @@ class Throat:
         moves = np.where(np.isnan(targets), wide[last], targets) - narrow[last]
 
         shares = (grid.distances - self._begin) / (self._end - self._begin)
-        centring, touching, opening = (_ease(shares, *stage) for stage in pairwise(STAGES))
+        centring, touching, opening = (
+            eased(shares, *stage)[:, None, None] for stage in pairwise(STAGES)
+        )
         points = wide + centring * (narrow - wide)
         points += np.where(is_inward[:, None], touching, opening) * moves
         edges = np.array([*pairwise(range(len(blend)))], np.int32)
@@ -112,9 +114,9 @@ class Throat:
         return moves
 
 
-def _ease(shares: Floats, start: float, end: float) -> Floats:
-    """(rows, 1, 1): from 0 at `start` to 1 at `end`, with no kink."""
-    done = ((shares - start) / (end - start)).clip(0, 1)[:, None, None]
+def eased(shares: Floats, start: float, end: float) -> Floats:
+    """From 0 at `start` to 1 at `end`, with no kink."""
+    done = ((shares - start) / (end - start)).clip(0, 1)
     return done * done * (3 - 2 * done)
 
 

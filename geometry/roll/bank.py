@@ -11,10 +11,11 @@ from ..problems import RefusedError
 from ..route.route import NoLengthError, Route
 from ..route.spline import Spline
 from ..spec import RailSpec
+from .channel_lane import ChannelLane
 from .legs import Leg
-from .path import BallPath, seated_runs
+from .path import BallPath
 from .ride import SAFE_LIFT
-from .runway import Runway
+from .runway import Launch, Runway
 from .spec import GRAVITY, Conditions
 
 # A knot tilts the straight beside its bend too, so less or more than the ideal may hold better.
@@ -33,15 +34,14 @@ def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: flo
     # rough bank, made for a ball that loses nothing.
     lossless = conditions.entry_speed**2 + 2 * level.path.work / level.contacts.floor_inertia
     rough = _ideal_tilts(spline, level.path, lossless).clip(-max_bank, max_bank)
-    squares = (
-        _runway(replace(spline, tilts=rough), spec, conditions).ball(conditions.entry_speed).squares
-    )
+    launch = Launch(conditions.entry_speed)
+    squares = _runway(replace(spline, tilts=rough), spec, conditions).ball(launch).squares
     ideal = _ideal_tilts(spline, level.path, squares)
     tried = []
     for share in _SHARES:
         tilts = (share * ideal).clip(-max_bank, max_bank)
         runway = _runway(replace(spline, tilts=tilts), spec, conditions)
-        lift = runway.ball(conditions.entry_speed).heights.max(initial=0)
+        lift = runway.ball(launch).heights.max(initial=0)
         if lift < SAFE_LIFT / 2:
             return tilts
         tried.append((lift, tilts))
@@ -49,15 +49,15 @@ def banked(spline: Spline, spec: RailSpec, conditions: Conditions, max_bank: flo
 
 
 def _runway(spline: Spline, spec: RailSpec, conditions: Conditions) -> Runway:
-    channel = Channel(Bundle(Route(spline), spec))
-    if not seated_runs(channel):
+    lane = ChannelLane(Channel(Bundle(Route(spline), spec)))
+    if not lane.extent:
         raise RefusedError("No wires can hold the ball, so there is nothing to bank for.")
-    return Runway(Leg(channel, conditions))
+    return Runway(Leg(lane, conditions))
 
 
 def _ideal_tilts(spline: Spline, path: BallPath, squares: Floats) -> Floats:
     """The mean of the ideal bank either side of each knot, counting most where the bend is hard."""
-    route = path.channel.bundle.route
+    route = path.lane.route
     force = path.gravity + np.maximum(squares, 0) * path.centrifugal  # The floor should face it.
     banks = np.arctan2(-force.real, np.maximum(-force.imag, _LEAST_WEIGHT))
     weights = np.abs(banks) + _LEVEL

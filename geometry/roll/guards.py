@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..problems import RefusedError
 from ..rail import RailModel
+from .channel_lane import ChannelLane
 from .legs import Leg
 from .ride import ride_of
 from .spec import Conditions
@@ -20,7 +21,8 @@ def holding_height(model: RailModel, conditions: Conditions) -> float:
         guarded = RailModel(model.splines, replace(spec, guard_height=height))
         if _count_stops(guarded) > stops:
             raise RefusedError("A bend is too tight for guards that would hold the ball. Widen it.")
-        if not any(ride_of([Leg(each, conditions)]).may_leave for each in guarded.channels):
+        legs = (Leg(ChannelLane(channel), conditions) for channel in guarded.channels)
+        if not any(ride_of([leg]).may_leave for leg in legs):
             return height
     raise RefusedError(
         "No guards are sure to hold the ball. Change its speed, ease the route, or add a roof."

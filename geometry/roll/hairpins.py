@@ -13,6 +13,7 @@ from ..fixtures.hairpin import Hairpin
 from ..fixtures.spec import title
 from ..numeric.vectors import Floats, transformed
 from ..problems import Level, Problem
+from .channel_lane import ChannelLane
 from .ride import Ride
 
 # The sine of the steepest contact that turns the ball back. A steeper one bounces it over.
@@ -31,10 +32,10 @@ class _Loop(NamedTuple):
 
 def hairpin_problems(ride: Ride) -> Iterator[Problem]:
     """A warning for each hairpin under the exit that the ball is too fast for."""
-    if not ride.arrives:
-        return
     leg, distance = ride.stop_place
-    channel, conditions = leg.channel, leg.conditions
+    if not (ride.arrives and isinstance(leg.lane, ChannelLane)):
+        return
+    channel, conditions = leg.lane.channel, leg.conditions
     reach, frame = channel.profiles.sizes.reach, channel.bundle.route.frames(distance)
     ball = transformed(ride.points[-1], np.linalg.inv(leg.matrix))
     loops = list(_loops(channel, ball, frame.forward[0], frame.up[0]))

@@ -6,11 +6,14 @@ from math import inf
 
 import numpy as np
 
-from ..channel.channel import Channel
+from ..edit.connect import Carrier
 from ..junction.meeting import Meeting, accepted, on_route
 from ..numeric.vectors import Floats
 from ..problems import Problem
-from ..rail import RailModel
+from ..ramp.model import RampModel
+from .channel_lane import ChannelLane
+from .chute_lane import ChuteLane
+from .lane import Lane
 from .spec import Conditions
 
 
@@ -18,9 +21,9 @@ from .spec import Conditions
 class Leg:
     """A stretch of one route with no toe inside it. Equal legs give equal rides."""
 
-    channel: Channel
+    lane: Lane
     conditions: Conditions
-    stops: tuple[Problem, ...] = ()  # Its route's, besides the channel's own.
+    stops: tuple[Problem, ...] = ()  # Its route's, besides the lane's own.
     start: float = -inf
     end: float = inf
     split: Meeting | None = None  # At its start.
@@ -38,19 +41,36 @@ class Leg:
         """The first thing on it that stops a ball."""
         ahead = (
             each
-            for each in (*self.channel.stops, *self.stops)
+            for each in (*self.lane.stops, *self.stops)
             if not each.stretch or (each.stretch[0] <= self.end and each.stretch[1] >= self.start)
         )
         return min(ahead, key=lambda each: each.stretch or (), default=None)
 
 
+def entry_play(model: Carrier, route: int) -> float:
+    """How far a ball that enters this route can be from side to side, in rail units."""
+    if isinstance(model, RampModel):
+        return float(model.chutes[route].widths.at(np.zeros(1))[0]) - model.spec.ball_diameter
+    return 0.0
+
+
 def legs_of(
-    model: RailModel, route: int, conditions: Conditions, stops: Iterable[Problem] = ()
+    model: Carrier,
+    route: int,
+    conditions: Conditions,
+    stops: Iterable[Problem] = (),
+    exit_play: float = inf,
 ) -> Iterator[Leg]:
-    """Those of one route from end to end, whichever way its diverters point."""
+    """Those of one route from end to end, whichever way its diverters point.
+
+    `exit_play` is the `entry_play` of the rail that follows it.
+    """
+    own = tuple(stop for stop in stops if stop.route == route)
+    if isinstance(model, RampModel):
+        yield Leg(ChuteLane(model.chutes[route], exit_play), conditions, own)
+        return
     meetings, errors = accepted(on_route(model.spec.meetings, route))
-    own = (*(stop for stop in stops if stop.route == route), *errors)
-    leg = Leg(model.channels[route], conditions, own)
+    leg = Leg(ChannelLane(model.channels[route]), conditions, (*own, *errors))
     for meeting in meetings:
         assert meeting.junction
         split, merge = (meeting, None) if meeting.junction.is_split else (None, meeting)

@@ -5,7 +5,7 @@ bend, a steep slope or a change of wires asks for more than friction can give, t
 """
 
 from bisect import bisect
-from cmath import phase, rect
+from cmath import phase
 from math import sqrt, tau
 
 import numpy as np
@@ -14,45 +14,53 @@ from ..numeric.tolerances import TINY
 from ..numeric.vectors import Floats, running_total
 from .contacts import SPIN_SHARE, Contacts, spin_ratio
 from .friction import friction
-from .spec import Luck
+from .play import Play
+from .spec import GRAVITY, Luck
 from .ticks import tick_ends, ticks_of
 
 
 class Motion:
-    """Finds the speeds of a ball that enters rolling, and stays between the wires."""
+    """Finds the speeds of a ball that stays between the wires."""
 
-    def __init__(self, contacts: Contacts) -> None:
+    def __init__(self, contacts: Contacts, play: Play) -> None:
         self._rolled = running_total(2 * np.diff(contacts.path.work) / contacts.floor_inertia[1:])
         self._ends = tick_ends(contacts)
-        self._ticks = ticks_of(contacts, self._ends)
-        left, right = contacts.angles[-2:, 0]
-        self._entry_spin = rect(float(spin_ratio(right - left)), (left + right) / 2)
+        self._ticks = ticks_of(contacts, play, self._ends)
+        left, right = contacts.angles[-2:, [0, -1]]
+        self._rolling = float(spin_ratio(right - left)[0])
+        self._first_axis, self._last_axis = np.exp(0.5j * (left + right)).tolist()
 
-    def squares(self, entry_speed: float, luck: Luck) -> Floats:
-        """The speed squared at each station. It is 0 or less where the ball stalls."""
-        found = self._after_ticks(float(entry_speed), luck)
+    def squares(self, speed: float, spin: float | None, luck: Luck) -> tuple[Floats, float]:
+        """The speed squared at each station, which is 0 or less in a stall, and the last spin.
+
+        A spin is the speed of the ball's surface, about its seat's axis. With None it is rolling.
+        """
+        spin = speed * self._rolling if spin is None else spin
+        found, last_spin = self._after_ticks(float(speed), spin * self._first_axis, luck)
         ends, stations = self._ends[: len(found)], np.arange(len(self._rolled))
         # Within a tick, the speed follows the height.
         squares = np.interp(stations, ends, found - self._rolled[ends]) + self._rolled
         squares[ends[-1] + 1 :] = 0
-        return squares
+        return squares, (last_spin / self._last_axis).real
 
-    def _after_ticks(self, speed: float, luck: Luck) -> list[float]:
+    def _after_ticks(self, speed: float, spin: complex, luck: Luck) -> tuple[list[float], complex]:
         """A loop, since each tick's friction depends on the spin that the last one left."""
         squares = [speed * speed]
-        # The speed of the ball's surface: about axes in the section, and about the route.
-        spin, swirl = speed * self._entry_spin, 0.0
+        swirl = 0.0  # The spin about the route. `spin` is that about axes in the section.
         sideways = 0j  # Friction's force in the section.
+        resistance = luck.resistance * GRAVITY
         for tick in self._ticks:
             mean = (speed + sqrt(max(squares[-1] + tick.rolled, 0))) / 2
             if mean < TINY:
                 break
             seconds, bend = tick.length / mean, tick.bend
             pressing = (tick.gravity + sideways) * seconds + bend * mean
-            gap = bisect(tick.wire_angles, phase(pressing * tick.from_first) % tau)
+            gap = bisect(tick.borders, phase(pressing * tick.from_first) % tau)
             pair = tick.pairs[gap]
-            drag = luck.kink_drag * tick.kink_drags[gap] + luck.crease_drag * tick.crease_drag
-            change = tick.work / mean - drag * mean  # Of speed, but for friction.
+            drag = luck.kink_drag * tick.kink_drags[gap] + luck.warp_drag * tick.warp_drag
+            drag += luck.rattle * tick.rattle_drag
+            work = tick.work - luck.rattle * tick.rattle_work - resistance * tick.length
+            change = work / mean - drag * mean  # Of speed, but for friction.
 
             # The section turns under the spin: a twist within it, and a bend to and from the swirl.
             spin *= tick.twist
@@ -68,4 +76,4 @@ class Motion:
             if squares[-1] <= 0:
                 break
             speed = sqrt(squares[-1])
-        return squares
+        return squares, spin

@@ -1,50 +1,35 @@
 """The path of the ball's centre, and the forces on a ball that follows it."""
 
-from itertools import pairwise
 from math import ceil
 
 import numpy as np
 
-from ..channel.channel import Channel
-from ..channel.runs import Run
-from ..fixtures.approaches import course_of
 from ..numeric.frames import Frames
 from ..numeric.tolerances import TINY, WELD
 from ..numeric.vectors import Complexes, Floats, as_pairs, dot, norm, running_total
+from .lane import Lane
 from .spec import Conditions
 
 SPACING = 0.4  # Ball diameters from one station to the next.
 FEWEST_STEPS, MOST_STEPS = 8, 20_000
 
 
-def seated_runs(channel: Channel) -> list[Run]:
-    """The channel's runs that lie on its route. With none, the ball has no path."""
-    furthest = channel.bundle.route.length - WELD
-    return [run for run in channel.profiles.runs if run.distances[0] < furthest]
-
-
 class BallPath:
     """The ball's centre at n even stations, from its entry to its last seat, or within limits."""
 
     def __init__(
-        self, channel: Channel, conditions: Conditions, end: float = np.inf, start: float = -np.inf
+        self, lane: Lane, conditions: Conditions, start: float = -np.inf, end: float = np.inf
     ) -> None:
-        route, ball_diameter = channel.bundle.route, channel.bundle.spec.ball_diameter
-        self.channel, self.runs, self.conditions = channel, seated_runs(channel), conditions
-        self.diameter = ball_diameter * conditions.unit_size
+        assert lane.extent
+        self.lane, self.conditions = lane, conditions
+        self.diameter = lane.ball_diameter * conditions.unit_size
 
         # At each station, in rail units.
-        course = course_of(channel)
-        start = max(start, self.runs[0].distances[0] - course.run_up)
-        end = max(min(end, self.runs[-1].distances[-1], route.length), start + WELD)
-        count = ceil((end - start) / (SPACING * ball_diameter))
+        start = max(start, lane.extent[0])
+        end = max(min(end, lane.extent[1]), start + WELD)
+        count = ceil((end - start) / (SPACING * lane.ball_diameter))
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
-        self.offsets: Complexes = np.interp(
-            self.distances,
-            np.concatenate([run.distances for run in self.runs]),
-            np.concatenate([run.outline[-1] for run in self.runs]),
-        )
-        self.frames = frames = course.frames(self.distances)
+        self.frames, self.offsets = frames, _ = lane.seats(self.distances)
         self.points = frames.place(as_pairs(self.offsets))
 
         steps = self._rolled_steps(frames) * conditions.unit_size
@@ -59,14 +44,17 @@ class BallPath:
         right, up = frames.right, frames.up
         self.twists = (dot(right[1:], up[:-1]) - dot(up[1:], right[:-1])) / 2
 
+    @property
+    def warps(self) -> Floats:
+        """For each step, the angle between the two triangles of a facet as wide as the ball."""
+        return np.abs(self.twists) / self.lengths * self.diameter
+
     def _rolled_steps(self, frames: Frames) -> Floats:
         """A drop to a lower seat is left out: it is no bend, and the landing takes its energy."""
         steps = np.diff(self.points, axis=0)
-        for run, following in pairwise(self.runs):
-            at = following.distances[0]
-            if at - run.distances[-1] < WELD and self.distances[0] <= at <= self.distances[-1]:
-                drop = following.outline[-1, 0] - run.outline[-1, -1]
-                index = max(self.distances.searchsorted(at), 1)
+        for at, drop in self.lane.drops:
+            if self.distances[0] <= at <= self.distances[-1]:
+                index = max(int(self.distances.searchsorted(at)), 1)
                 steps[index - 1] -= drop.real * frames.right[index] + drop.imag * frames.up[index]
         return steps
 

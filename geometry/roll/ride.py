@@ -11,9 +11,9 @@ from ..numeric.vectors import Floats, running_total
 from ..problems import Problem
 from .legs import Leg
 from .limits import speed_limits
-from .path import durations, seated_runs
-from .runway import Ball, Runway, still_speed_squared
-from .spec import BAD, GOOD, GRAVITY, LIKELY, Luck
+from .path import durations
+from .runway import Ball, Launch, Runway, still_speed_squared
+from .spec import BAD, GOOD, GRAVITY, LIKELY, WILD, Luck
 
 # Lifts, as shares of an escape. Between the two, the ball may fall back in, or land further on.
 SAFE_LIFT, LOST_LIFT = 0.5, 8.0
@@ -110,15 +110,15 @@ class Rider:
 
     def ball(self, entry_speed: float, luck: Luck = LIKELY) -> Ball:
         """One ball's speeds and lifts."""
-        speed, balls = entry_speed * luck.entry_speed, []
+        launch, balls = Launch(entry_speed * luck.entry_speed), []
         for runway in self._runways:
-            balls.append(ball := runway.ball(speed, luck))
+            balls.append(ball := runway.ball(launch, luck))
+            launch = ball.onward
             if len(ball.heights) < len(runway.path.lengths):
                 break
-            speed = sqrt(ball.squares[-1])
         squares = _chained([ball.squares for ball in balls])
         squares = np.pad(squares, (0, len(self._distances) - len(squares)))
-        return Ball(squares, np.concatenate([ball.heights for ball in balls]))
+        return Ball(squares, np.concatenate([ball.heights for ball in balls]), launch)
 
     def ride(self, stop: Problem | None = None) -> Ride:
         """The ride at the first leg's entry speed. The last leg ends at `stop`."""
@@ -126,7 +126,7 @@ class Rider:
         ending = self._ending(ball, most_lift=1)
         passed = max(int(self._distances.searchsorted(ending.distance)), 1)
         distances = np.append(self._distances[:passed], ending.distance)
-        places = _chained([np.hstack([runway.points, runway.levers]) for runway in self._runways])
+        places = _chained(list(self._places(ball)))
         travelled, squares, *place = (
             np.interp(distances, self._distances, values)
             for values in (running_total(self._lengths), np.maximum(ball.squares, 0), *places.T)
@@ -143,7 +143,15 @@ class Rider:
         if stop:
             is_stopped = ending.outcome == "ARRIVES"
             return Ride("STOPS", *record, stop) if is_stopped else Ride(ending.outcome, *record)
-        return Ride(ending.outcome, *record, None, self._doubt(ball, ending), self._limits())
+        return Ride(ending.outcome, *record, None, self._doubt(ending), self._limits())
+
+    def _places(self, ball: Ball) -> Iterator[Floats]:
+        """(n, 6) for each leg: the ball's centre, and its lever."""
+        first = 0
+        for runway in self._runways:
+            last = first + len(runway.path.lengths)
+            yield np.hstack([runway.points(ball.squares[first : last + 1]), runway.levers])
+            first = last
 
     def _ending(self, ball: Ball, most_lift: float) -> Ending:
         distances, steps = self._distances, len(ball.heights)
@@ -160,14 +168,15 @@ class Rider:
         share = before / (before - min(after, 0)) if before > self._still else 0
         return Ending("STALLS", float(np.interp(share, (0, 1), distances[steps : steps + 2])))
 
-    def _doubt(self, ball: Ball, ending: Ending) -> Ending | None:
+    def _doubt(self, ending: Ending) -> Ending | None:
         """An arrival is sure if it would be with bad luck, and a failure if it would with good."""
         speed = self._entry_speed
-        balls = ball, self.ball(speed, BAD)
         if ending.outcome == "ARRIVES":
+            balls = (self.ball(speed, luck) for luck in (WILD, BAD))
             worst = *self._jams(), *(self._ending(each, SAFE_LIFT) for each in balls)
             return next((each for each in worst if each.outcome != "ARRIVES"), None)
-        best = (self._ending(each, LOST_LIFT) for each in (*balls, self.ball(speed, GOOD)))
+        balls = (self.ball(speed, luck) for luck in (GOOD, LIKELY, BAD))
+        best = (self._ending(each, LOST_LIFT) for each in balls)
         return ending if any(each.outcome == "ARRIVES" for each in best) else None
 
     def _jams(self) -> Iterator[Ending]:
@@ -182,8 +191,7 @@ class Rider:
             return inf
         if heights.max() >= SAFE_LIFT or all(runway.is_caged for runway in self._runways):
             return heights.max() / SAFE_LIFT
-        # The likely ball is the faster, so it may lift more.
-        return np.append(heights, self.ball(entry_speed).heights).max() / SAFE_LIFT
+        return np.append(heights, self.ball(entry_speed, WILD).heights).max() / SAFE_LIFT
 
     def _limits(self) -> tuple[float, float] | None:
         if any(self._jams()):
@@ -205,7 +213,7 @@ def ride_of(legs: Sequence[Leg]) -> Ride:
     ridden, stop = [], None
     for leg in legs:
         stop = leg.stop
-        if not seated_runs(leg.channel):
+        if not leg.lane.extent:
             break
         ridden.append(
             replace(leg, end=stop.stretch[0], merge=None) if stop and stop.stretch else leg
@@ -214,6 +222,6 @@ def ride_of(legs: Sequence[Leg]) -> Ride:
             break
     if not ridden:
         still, first = np.zeros(2), legs[0]
-        points = first.channel.bundle.route.frames(still).origin
+        points = first.lane.route.frames(still).origin
         return Ride("STOPS", still, points, 0 * points, still, still, (Ridden(first, 0, 0),), stop)
     return Rider(ridden).ride(stop)

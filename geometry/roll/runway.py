@@ -8,14 +8,23 @@ import numpy as np
 from ..numeric.vectors import Floats, transformed
 from .contacts import Contacts, spin_ratio
 from .legs import Leg
-from .lift import Lift
+from .lift import Airborne, Lift
 from .motion import Motion
 from .path import BallPath
 from .plates import Knock
+from .play import Play
 from .spec import GOOD, GRAVITY, LIKELY, Luck
 
 STILL = 1e-4  # Ball diameters. A ball too slow to rise this far has stopped.
-SAFE_HEADROOM = 0.018  # Ball diameters. With less, a bend's facets can wedge the ball.
+SAFE_ROOM = 0.018  # Ball diameters. With less, a bend's facets can wedge the ball.
+
+
+class Launch(NamedTuple):
+    """How the ball comes on to a leg."""
+
+    speed: float
+    spin: float | None = None  # As `Motion` has it.
+    airborne: Airborne = Airborne()
 
 
 class Ball(NamedTuple):
@@ -23,6 +32,7 @@ class Ball(NamedTuple):
 
     squares: Floats  # Its speed squared, at each station.
     heights: Floats  # Its lift, after each step that it completes.
+    onward: Launch  # For the next leg.
 
 
 def still_speed_squared(diameter: float) -> float:
@@ -34,9 +44,10 @@ class Runway:
     """The path, the contacts and the junctions of one leg."""
 
     def __init__(self, leg: Leg) -> None:
-        self.leg, self.path = leg, BallPath(leg.channel, leg.conditions, leg.end, leg.start)
+        self.leg, self.path = leg, BallPath(leg.lane, leg.conditions, leg.start, leg.end)
         self.contacts = Contacts(self.path)
-        self._motion, self._lift = Motion(self.contacts), Lift(self.contacts)
+        self._play = play = Play(self.contacts)
+        self._motion, self._lift = Motion(self.contacts, play), Lift(self.contacts, play)
         self._split, self._merge = (
             Knock(meeting, leg.conditions) if meeting else None
             for meeting in (leg.split, leg.merge)
@@ -49,14 +60,14 @@ class Runway:
             self._under_lid |= inside & knock.is_walled
         self.is_caged = self._lift.is_caged and not (leg.split or leg.merge)
 
-    def ball(self, speed: float, luck: Luck = LIKELY) -> Ball:
+    def ball(self, launch: Launch, luck: Luck = LIKELY) -> Ball:
         """One ball's speeds and lifts."""
-        split, merge = self._split, self._merge
-        squares = self._motion.squares(split.speed_after(speed, luck) if split else speed, luck)
+        split, merge, (speed, spin, airborne) = self._split, self._merge, launch
+        entry = (split.speed_after(speed, luck), None) if split else (speed, spin)
+        squares, spin = self._motion.squares(*entry, luck)
         steps = np.append(squares[1:] <= still_speed_squared(self.path.diameter), True).argmax()
         haste = np.where(self._on_plate, luck.plate_haste, 1)
-        heights = self._lift.heights(np.maximum(squares, 0) * haste)
-        heights[self.contacts.has_wall[1:]] *= luck.lift_at_walls
+        heights, airborne = self._lift.heights(np.maximum(squares, 0) * haste, airborne, luck)
         # A lid holds the ball in a bend. With luck, so does a blade or the plate.
         heights[(self._on_plate if luck is GOOD else self._under_lid)[1:]] = 0
         exit_speed = sqrt(max(squares[-1], 0))
@@ -67,25 +78,29 @@ class Runway:
         squares[0] = speed * speed
         if merge and squares[-1] > 0:
             squares[-1] = merge.speed_after(exit_speed, luck) ** 2
-        return Ball(squares, heights[:steps])
+        # A junction's knock stands for all that its plate does to the spin and the lift.
+        onward = Launch(sqrt(max(squares[-1], 0)), *(() if merge else (spin, airborne)))
+        return Ball(squares, heights[:steps], onward)
 
-    @property
-    def points(self) -> Floats:
+    def points(self, squares: Floats) -> Floats:
         """The ball's centre at each station, in the space of the rail that it was sent into."""
-        return transformed(self.path.points, self.leg.matrix)
+        path = self.path
+        sway = self._play.sway(np.maximum(squares, 0)) / path.conditions.unit_size
+        return transformed(path.points + sway[:, None] * path.frames.right, self.leg.matrix)
 
     @property
     def levers(self) -> Floats:
         """From the chord between the ball's two contacts up to its centre, likewise."""
         (left, right), frames = self.contacts.angles[-2:], self.path.frames
-        radius = self.leg.channel.bundle.spec.ball_diameter / 2
+        radius = self.leg.lane.ball_diameter / 2
         lever = (1j * np.exp(0.5j * (left + right)) * radius / spin_ratio(right - left))[:, None]
         return (frames.right * lever.real + frames.up * lever.imag) @ self.leg.matrix[:3, :3].T
 
     @property
     def tight_places(self) -> Floats:
-        """The distances at which the path is not straight, and the ball has no room."""
+        """The distances at which a wall is in the ball's way, or a bend leaves it no room."""
         path = self.path
-        room = self.contacts.headroom[1:] * path.conditions.unit_size
+        room = self.contacts.room[1:] * path.conditions.unit_size
         is_bent = path.turns + np.abs(path.twists) > 1e-4
-        return path.distances[:-1][(room < SAFE_HEADROOM * path.diameter) & is_bent]
+        is_wedged = (room < SAFE_ROOM * path.diameter) & (is_bent | path.lane.is_flat)
+        return path.distances[:-1][is_wedged | self._play.is_blocked]

@@ -21,18 +21,34 @@ class Conditions:
 class Luck(NamedTuple):
     """Factors for what engines differ in. The extremes were set from rides in Rapier."""
 
-    entry_speed: float
-    kink_drag: float
-    crease_drag: float
-    lift_at_walls: float  # A ball that rattles between walls is thrown higher.
-    knock: float  # Of what a wall takes from the ball's speed in a junction.
-    plate_drag: float  # The share of its speed that it loses to a plate's edges.
-    plate_haste: float  # Of its speed squared there: it spins less on the flat, and it weaves.
+    entry_speed: float = 1.0
+    kink_drag: float = 1.0
+    warp_drag: float = 0.0
+    resistance: float = 0.0  # To rolling, in g.
+    rattle: float = 0.25  # Of the most that the play between two walls can take from its speed.
+    kick: float = 0.0  # Of the most that a knock or a warped facet can throw it up.
+    lift_at_walls: float = 1.0  # A ball that rattles between side wires is thrown higher.
+    knock: float = 1.0  # Of what a wall takes from the ball's speed in a junction.
+    plate_drag: float = 0.01  # The share of its speed that it loses to a plate's edges.
+    plate_haste: float = 1.1  # Of its speed squared there: it spins less on the flat, and weaves.
 
 
-GOOD = Luck(1.02, 0, 0, 1, 0, 0, 1)
-LIKELY = Luck(1, 1, 0, 1, 1, 0.01, 1.1)
-BAD = Luck(0.98, 3, 1, 3, 2.5, 0.15, 2)
+LIKELY = Luck()
+GOOD = Luck(entry_speed=1.02, kink_drag=0, rattle=0, knock=0, plate_drag=0, plate_haste=1)
+# A ball can have bad luck in two ways: it is slowed, or it keeps its speed and is thrown.
+BAD = Luck(
+    entry_speed=0.98,
+    kink_drag=3,
+    warp_drag=1,
+    resistance=0.0015,
+    rattle=0.8,
+    kick=1,
+    lift_at_walls=3,
+    knock=2.5,
+    plate_drag=0.15,
+    plate_haste=2,
+)
+WILD = Luck(kick=1)
 
 
 def pitched_gravity(pitch: float) -> tuple[float, float, float]:

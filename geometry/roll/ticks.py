@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..channel.stations import row_distances
 from ..numeric.tolerances import TINY
 from ..numeric.vectors import Complexes, Floats, Ints, running_total
-from .contacts import LONE_WIRE, WIDEST_PAIR, Contacts, inertia
+from .contacts import WIDEST_PAIR, Contacts, inertia
 from .friction import WirePair, wire_pairs
+from .lane import LONE_CONTACT
 from .path import BallPath
+from .play import Play
 
 TICK_TURN = 0.3  # Radians. Ticks a tenth as long change an exit speed by a few percent at most.
 TICK_STEPS = 16
 SEAT_WEIGHT = 5  # A change of seat counts as this much more turn, as a sudden one would cost speed.
-CREASES_PER_DIAMETER = 4.0  # Fitted to the worst rides on twisted rails in Rapier.
-RATTLE = 0.08  # Ball diameters: the play between two guards.
+WARPS_PER_DIAMETER = 1.8  # Fitted to the worst rides on twisted rails in Rapier.
+MOST_ELASTICITY = 0.9
 
 
 class Tick(NamedTuple):
@@ -28,9 +29,11 @@ class Tick(NamedTuple):
     gravity: complex
     bend: complex  # Radians, pointing outward.
     twist: complex  # Turns a direction from the last section's axes to this one's.
-    crease_drag: float
+    warp_drag: float
+    rattle_drag: float
+    rattle_work: float
     from_first: complex  # Turns a force so that its phase counts from the first wire.
-    wire_angles: list[float]  # The other wires', counted likewise.
+    borders: list[float]  # Between the gaps, counted likewise.
     pairs: list[WirePair]  # For each gap: what a ball pressed into it rolls on.
     kink_drags: list[float]  # For each gap.
 
@@ -44,23 +47,25 @@ def tick_ends(contacts: Contacts) -> Ints:
     return np.concatenate([[0], np.diff(numbers[:-1]).nonzero()[0] + 1, [len(turns)]])
 
 
-def ticks_of(contacts: Contacts, ends: Ints) -> list[Tick]:
+def ticks_of(contacts: Contacts, play: Play, ends: Ints) -> list[Tick]:
     """The ticks between these stations. Each has the wires of its last one."""
     path, starts, stops = contacts.path, ends[:-1], ends[1:]
     forces = np.array([path.gravity, path.centrifugal])
     per_step = (forces[:, 1:] + forces[:, :-1]) / 2 * path.lengths
     gravity, bends = np.add.reduceat(per_step, starts, axis=1)
-    knocks = _squared_creases(path) + _rattles(path)
-    per_step = np.array([path.lengths, path.twists, _squared_kinks(path), knocks])
-    lengths, twists, kinks, creases = np.add.reduceat(per_step, starts, axis=1)
+    knocks = _squared_kinks(path), _squared_warps(path), play.drags, play.climbs
+    per_step = np.array([path.lengths, path.twists, *knocks])
+    lengths, twists, kinks, warps, rattles, climbs = np.add.reduceat(per_step, starts, axis=1)
     work, angles = np.diff(path.work[ends]), contacts.angles[:, stops]
 
-    # A ball pressed toward an opening is taken to stay on the floor, until it has left.
+    # A ball pressed toward an opening stays on the nearer pair, or the floor, until it has left.
     widths, is_pair = np.diff(angles, axis=0), contacts.is_pair[:, stops]
+    halves = widths * contacts.is_open[:, stops] / 2
+    borders = angles[1:-1] + halves[1:] * is_pair[:-1] - halves[:-1] * is_pair[1:]
     first = np.where(is_pair, angles[:-1], angles[-2])
     apart = np.where(is_pair, widths, widths[-1])
-    middles, apart = first + apart / 2, apart.clip(LONE_WIRE, WIDEST_PAIR)
-    creases *= contacts.has_wall[stops]  # A knock costs speed where a wall knocks the ball back.
+    middles, apart = first + apart / 2, apart.clip(LONE_CONTACT, WIDEST_PAIR)
+    warps *= contacts.has_wall[stops]  # A knock costs speed where a wall knocks the ball back.
     coefficients = np.tile(path.conditions.friction * contacts.is_seated[stops], len(apart))
     pairs = wire_pairs((middles - apart / 2).ravel(), apart.ravel(), coefficients)
 
@@ -73,9 +78,10 @@ def ticks_of(contacts: Contacts, ends: Ints) -> list[Tick]:
             (gravity / lengths).tolist(),
             bends.tolist(),
             np.exp(-1j * twists).tolist(),
-            ((1 - np.exp(-2 * creases)) / 2).tolist(),  # So that it cannot take all the speed.
+            *((1 - np.exp(-2 * np.array([warps, rattles]))) / 2).tolist(),  # Never all the speed.
+            climbs.tolist(),
             np.exp(1j * (tau / 4 - angles[0])).tolist(),
-            (angles[1:-1] - angles[0]).T.tolist(),
+            (borders - angles[0]).T.tolist(),
             [pairs[tick :: len(stops)] for tick in range(len(stops))],
             (kinks * _kink_costs(bends, middles, apart, path.conditions.elasticity)).T.tolist(),
         )
@@ -84,8 +90,7 @@ def ticks_of(contacts: Contacts, ends: Ints) -> list[Tick]:
 
 def _squared_kinks(path: BallPath) -> Floats:
     """For each step. The collider bends only at its rows, so it has turn / d kinks of d radians."""
-    channel = path.channel
-    rows = row_distances(channel.bundle.route, channel.profiles, channel.tolerance)
+    rows = path.lane.rows
     kinks = np.diff(np.interp(rows, path.distances, running_total(path.turns)))
     middles = (path.distances[:-1] + path.distances[1:]) / 2
     return path.turns * kinks.take(rows.searchsorted(middles) - 1, mode="clip")
@@ -101,20 +106,10 @@ def _kink_costs(bends: Complexes, middles: Floats, apart: Floats, elasticity: fl
     return (across * inertia(apart) + (1 - across) * max(1 - elasticity**2, 0)) / 2
 
 
-def _squared_creases(path: BallPath) -> Floats:
-    """For each step. A twisted facet is folded along each diagonal, by its width × the twist rate.
+def _squared_warps(path: BallPath) -> Floats:
+    """For each step. Some engines knock the ball at a twisted facet's edges, and some do not.
 
-    A facet is about as wide as the ball. Some engines knock the ball at each fold, and some do not.
+    It rebounds from wall to wall, with impulses that add up to (1 + e) / (1 - e) of the knock's.
     """
-    diameters = path.lengths / path.diameter
-    return CREASES_PER_DIAMETER * diameters * (path.twists / diameters) ** 2
-
-
-def _rattles(path: BallPath) -> Floats:
-    """For each step. Where the bend changes, a ball crosses the play between guards, and hits one.
-
-    Crossing a play s in a bend of curvature k gives it the share 2·s·k of its energy sideways.
-    """
-    if not path.channel.bundle.spec.guard_height:
-        return np.zeros(len(path.lengths))
-    return RATTLE * path.diameter * np.abs(np.diff(path.centrifugal.real))
+    e = min(path.conditions.elasticity, MOST_ELASTICITY)
+    return WARPS_PER_DIAMETER * path.lengths / path.diameter * path.warps**2 * (1 + e) / (1 - e)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..edit.connect import Carrier
 from ..junction.meeting import Meeting
 from ..problems import Level, Problem, by_route
-from ..rail import RailModel
 from .hairpins import hairpin_problems
 from .legs import Leg, legs_of
 from .ride import Ride, ride_of
@@ -20,6 +20,10 @@ _FAILURES = {
     ),
 }
 _IN_A_JUNCTION = "Send it in slower, narrow the junction, or give both rails side wires or guards."
+_ON_A_RAMP = {
+    "LEAVES": "Change its speed, ease the bend or the crest, or raise the walls or their guards.",
+    "STOPS": "Raise the Width here, or narrow the ramp more gradually.",
+}
 _DOUBTS = {
     "STALLS": (
         "Test Roll cannot tell whether the ball gets past here: it has too little speed to spare.",
@@ -30,7 +34,7 @@ _DOUBTS = {
         _FAILURES["LEAVES"][1],
     ),
     "STOPS": (
-        "Test Roll cannot tell whether the ball gets through: it has no room to spare in a bend.",
+        "Test Roll cannot tell whether the ball gets through: it has no room to spare here.",
         "Move the upper wires outward, or lower Ball Diameter.",
     ),
 }
@@ -51,7 +55,7 @@ class Trial:
         return next((ride for ride in self.rides if not ride.arrives), self.rides[0])
 
 
-def trial_of(model: RailModel, conditions: Conditions, stops: tuple[Problem, ...] = ()) -> Trial:
+def trial_of(model: Carrier, conditions: Conditions, stops: tuple[Problem, ...] = ()) -> Trial:
     """Rolls a ball along each route of one rail, until it meets any of that route's `stops`."""
     routes = range(len(model.routes) if model.spec.carries_ball else 0)
     return trial_along(
@@ -69,16 +73,18 @@ def trial_along(ways: tuple[tuple[Leg, ...], ...], conditions: Conditions) -> Tr
 def _problems(ride: Ride) -> Iterator[Problem]:
     """Their stretches are along the route on which the ride ends."""
     leg, distance = ride.stop_place
-    place, bundle = (distance, distance), leg.channel.bundle
+    place, lane = (distance, distance), leg.lane
     if ride.stop:
         yield Problem(Level.WARNING, f"The ball stops. {ride.stop.cause}", ride.stop.fix, place)
     elif not ride.arrives:
         cause, fix = _DOUBTS[ride.doubt.outcome] if ride.doubt else _FAILURES[ride.outcome]
         if ride.may_leave and any(_is_in(each, distance) for each in (leg.split, leg.merge)):
             fix = _IN_A_JUNCTION
+        elif lane.is_flat:
+            fix = _ON_A_RAMP.get((ride.doubt or ride).outcome, fix)
         yield Problem(Level.WARNING, cause, fix, place)
-    unreached = min(bundle.route.length, leg.end) - distance
-    if ride.arrives and unreached > bundle.spec.ball_diameter:
+    unreached = min(lane.route.length, leg.end) - distance
+    if ride.arrives and unreached > lane.ball_diameter:
         yield Problem(Level.NOTE, "The ride ends here, where no wires hold the ball.", "", place)
     yield from hairpin_problems(ride)
     if ride.arrives and leg.rail:

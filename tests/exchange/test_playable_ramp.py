@@ -1,4 +1,4 @@
-"""A playable project shoots its ball hard enough for a ramp, which shows no Entry Speed."""
+"""A playable project shoots its ball hard enough for a ramp and the rail after it."""
 
 import re
 
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wire_rail.tests.exchange.ramps import shot
-from wire_rail.tests.scene.looking import UNIT
+from wire_rail.tests.scene.looking import select
 
 
 def speed_in(folder):
@@ -17,12 +17,16 @@ def speed_in(folder):
     return np.linalg.norm([float(each) for each in velocity.split(",")])
 
 
-def test_the_ball_has_speed_left_at_the_top(scene, tmp_path):
-    shot()
-    assert speed_in(tmp_path) ** 2 - 2 * 9.81 * 150 * UNIT == pytest.approx(1.5**2, rel=0.02)
-
-
-def test_a_script_may_set_the_speed(scene, tmp_path):
+def test_the_ball_is_fast_enough_to_arrive(scene, tmp_path):
     ramp, _ = shot()
-    ramp.wire_rail.roll.entry_speed = 1.0
+    speed = speed_in(tmp_path)
+    select(ramp)
+    for entry_speed, arrives in ((1.0, False), (speed, True)):
+        bpy.ops.wire_rail.test_roll(entry_speed=entry_speed)
+        assert ramp.wire_rail.roll.arrives == arrives
+
+
+def test_with_test_roll_on_it_has_the_entry_speed(scene, tmp_path):
+    ramp, _ = shot()
+    ramp.wire_rail.roll.enabled = True
     assert speed_in(tmp_path) == pytest.approx(1.0, rel=1e-3)

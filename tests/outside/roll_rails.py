@@ -102,7 +102,9 @@ UNSEEN = (
 )
 
 
-SURVEY_SEEDS = range(1000, 1120)  # The margins of doubt were set on seeds 0 to 111.
+SURVEY_SEEDS = range(
+    2000, 2120
+)  # The margins of doubt were set on seeds 0 to 111, and 1000 to 1119.
 
 
 def random_case(seed):

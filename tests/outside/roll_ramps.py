@@ -1,21 +1,26 @@
 """Test Roll beside Rapier and Godot on random ramps, half of which lead on to a wire rail."""
 
+import tempfile
 from math import inf, radians
+from pathlib import Path
 
 import bpy
 import numpy as np
 
 from wire_rail.geometry.ramp.spec import Width
 from wire_rail.scene.create import create_rail
+from wire_rail.scene.roll import current_trial
 from wire_rail.scene.state import state_of
-from wire_rail.tests.exchange.exporting import exported_colliders
+from wire_rail.tests.exchange.exporting import export, exported_colliders
 from wire_rail.tests.geometry.roll.routes import hump, slope
 from wire_rail.tests.geometry.shapes import bezier, corner, helix, wandering
+from wire_rail.tests.outside.godot import ask, import_project
 from wire_rail.tests.outside.rapier import GRAVITY, Run, roll
 from wire_rail.tests.scene.looking import select, update
 
 KINDS = ("Straight", "Shot", "Bend", "Winding", "Shot", "Hump", "Tilted", "Helix", "Shot")
 PATIENCE = 8.0  # Seconds.
+SEEDS = range(1000, 1120)  # The margins of doubt were set on seeds 0 to 149.
 ASIDES = (0.0, -0.95, 0.95)  # Where the balls enter, as shares of the way to a wall.
 
 
@@ -93,6 +98,7 @@ class RampEngine:
 
     def __init__(self, rails, folder):
         self.colliders, self.unit = exported_colliders(folder, *rails), rails[0].wire_rail.unit_size
+        self.rails = rails
         select(rails[0])
         pitch = bpy.context.scene.wire_rail.playfield_pitch
         self.gravity = (0, -GRAVITY * np.sin(pitch), -GRAVITY * np.cos(pitch))
@@ -139,14 +145,58 @@ class RampEngine:
             at = max(at, nearest)
         return "Stalls", sample
 
-    def result(self, speed, aside):
-        """The outcome in Rapier, and the last speed."""
-        [path] = roll([self.launch(speed, aside)])
-        outcome, sample = self.judge(path.positions / self.unit)
-        return outcome, path.speeds[sample]
+    def in_rapier(self, speeds, _folder):
+        """For each speed, the outcome and the last speed of a ball at each of `ASIDES`."""
+        paths = roll([self.launch(speed, aside) for speed in speeds for aside in ASIDES])
+        return self._judged((path.positions, path.speeds) for path in paths)
+
+    def in_godot(self, speeds, folder):
+        """The same in Godot, where all the balls of one ramp run at once."""
+        project = Path(tempfile.mkdtemp(dir=folder))
+        export(project / "shot.glb", "GODOT", *self.rails, playable=True)
+        select(self.rails[0])
+        import_project(project)
+        balls = [
+            {
+                "place": np.array([aside * self.play, 1, 0]) * self.unit,
+                "velocity": (0, speed, 0),
+                "spin": (-speed / (25 * self.unit), 0, 0),
+            }
+            for speed in speeds
+            for aside in ASIDES
+        ]
+        entry, exit_ = self.rails[0].name, self.rails[-1].name
+        job = {"scene": "shot.tscn", "entry": entry, "exit": exit_, "balls": balls, "seconds": 4}
+        rides = ask(project, "ride", {"shot": job}, "--fixed-fps", "60")["shot"]
+        paths = (np.array(each["places"]) for each in rides)
+        return self._judged(
+            (path, 1000 * np.linalg.norm(np.gradient(path, axis=0), axis=1)) for path in paths
+        )
+
+    def _judged(self, paths):
+        results = []
+        for positions, speeds in paths:
+            outcome, sample = self.judge(positions / self.unit)
+            results.append((outcome, speeds[sample]))
+        return [
+            results[first : first + len(ASIDES)] for first in range(0, len(results), len(ASIDES))
+        ]
 
 
 def near_limits(limits):
     """The speeds 1% inside Slowest Entry and Fastest Entry, where a fault is likeliest."""
     found = np.multiply(limits or (0, inf), (1.01, 0.99))
-    return found[(found > 0.1) & (found < 6)].tolist()
+    return found[(found > 0.1) & (found < 5)].tolist()
+
+
+def compared(seed, folder, in_engine=RampEngine.in_rapier):
+    """For each speed: whether it is at a limit, Test Roll's ride, and the engine's three balls."""
+    rails, speeds = random_ramp(seed)
+    bpy.ops.wire_rail.test_roll()
+    trial = current_trial(rails[0], bpy.context.scene)
+    if any(leg.stop for leg in trial.ways[0]):
+        return
+    limits = near_limits(trial.decisive.limits)
+    rides = [current_trial(rails[0], bpy.context.scene, each).decisive for each in speeds + limits]
+    results = in_engine(RampEngine(rails, folder), speeds + limits, folder)
+    yield from zip([False] * len(speeds) + [True] * len(limits), rides, results, strict=True)

@@ -1,7 +1,7 @@
 """Test Roll beside Rapier, on the exported colliders of varied rails.
 
-`python -m wire_rail.tests.outside.roll_table TABLE` prints `rides`, `limits`, `survey` or
-`guards`. docs/roll.md sums them up.
+`python -m wire_rail.tests.outside.roll_table TABLE` prints `rides`, `limits`, `survey`,
+`guards`, `ramps` or `ramps-godot`. docs/roll.md sums them up.
 """
 
 import sys
@@ -30,6 +30,7 @@ from wire_rail.tests.outside.roll_rails import (
     guarded_case,
     random_case,
 )
+from wire_rail.tests.outside.roll_ramps import SEEDS, RampEngine, compared, near_limits
 
 PATIENCE = 8.0  # Seconds.
 LOST = 25  # Rail units from its seat, half a ball, at which Rapier's ball has left.
@@ -111,7 +112,7 @@ class Engine:
         """A ball that leaves, and yet comes down on the rail and out at its exit, "Lands"."""
         positions, at, seated = path.positions / self.unit, 0, 0
         for sample, position in enumerate(positions):
-            first = max(at - 5, 0)
+            first = max(at - 2 * LOST, 0)
             apart = np.linalg.norm(self.seats[first : at + 60] - position, axis=1)
             nearest = first + int(apart.argmin())
             if nearest == len(self.seats) - 1:
@@ -122,7 +123,7 @@ class Engine:
                 lands = np.linalg.norm(positions - self.seats[-1], axis=1).min() < LOST
                 verdict = "Lands" if lands else "Leaves"
                 return Result(verdict, self.distances[seated], path.times[sample], 0.0)
-            if nearest < at - 2:
+            if nearest < at - LOST or nearest == 0 < at:  # A knock sets it back by less.
                 break
             at = max(at, nearest)
             seated = at if apart.min() < 4 else seated
@@ -195,14 +196,29 @@ def survey(folder, case_of=random_case):
         rail = build(case)
         if state_of(rail).model.channels[0].stops:
             continue
-        found = np.multiply(predict(rail, 1.0)[1] or (0, inf), (1.01, 0.99))
-        for row in compare(rail, [*case.speeds, *found[(found > 0.1) & (found < 5)]], folder):
+        found = near_limits(predict(rail, 1.0)[1])
+        for row in compare(rail, [*case.speeds, *found], folder):
             said = row.ours.verdict + ", at a limit" * (row.speed in found)
             counts[said, row.theirs.verdict] += 1
             if row.ours.verdict == row.theirs.verdict == "Arrives":
                 errors.append(row.ours.exit_speed / row.theirs.exit_speed - 1)
-    outcomes = ("Arrives", "Lands", "Leaves", "Stalls")
-    yield "Test Roll says", *(f"Rapier: {outcome}" for outcome in outcomes)
+    yield from _summed_up(counts, ("Arrives", "Lands", "Leaves", "Stalls"), errors)
+
+
+def ramps(folder, in_engine=RampEngine.in_rapier, seeds=SEEDS):
+    """Random ramps, likewise. Three balls enter at each speed: in the middle, and at each wall."""
+    counts, errors = Counter(), []
+    for seed in seeds:
+        for is_at_limit, ride, balls in compared(seed, folder, in_engine):
+            arrived = sum(outcome == "Arrives" for outcome, _ in balls)
+            counts[ride.verdict + ", at a limit" * is_at_limit, f"{arrived} of 3 arrive"] += 1
+            if ride.arrives and balls[0][0] == "Arrives":
+                errors.append(ride.exit_speed / balls[0][1] - 1)
+    yield from _summed_up(counts, [f"{count} of 3 arrive" for count in (3, 2, 1, 0)], errors)
+
+
+def _summed_up(counts, outcomes, errors):
+    yield "Test Roll says", *(f"Engine: {outcome}" for outcome in outcomes)
     yield ("---",) * 5
     for said in sorted({said for said, _ in counts}):
         yield said, *(counts[said, outcome] for outcome in outcomes)
@@ -211,8 +227,14 @@ def survey(folder, case_of=random_case):
 
 
 if __name__ == "__main__":
-    guards = partial(survey, case_of=guarded_case)
-    table = {"rides": rides, "limits": limits, "survey": survey, "guards": guards}[sys.argv[1]]
+    table = {
+        "rides": rides,
+        "limits": limits,
+        "survey": survey,
+        "guards": partial(survey, case_of=guarded_case),
+        "ramps": ramps,
+        "ramps-godot": partial(ramps, in_engine=RampEngine.in_godot, seeds=SEEDS[:18]),
+    }[sys.argv[1]]
     with own_output() as output, tempfile.TemporaryDirectory() as scratch:
         wire_rail.register()
         try:

@@ -42,6 +42,7 @@ from wire_rail.tests.geometry.shapes import (
     wandering,
 )
 
+RESISTANCE = 0.0015  # To rolling, with bad luck.
 SMOOTH = {"curvature_detail": 10**5}  # Facets too fine to take any speed.
 SPARE = 1 / 0.98  # A sure arrival has 2% of its entry speed to spare.
 
@@ -79,7 +80,8 @@ def test_a_slow_ball_stalls_on_a_climb(entry, degrees, pitch):
     assert (result.outcome, result.exit_speed) == ("STALLS", 0)
     assert result.stop_distance == approx(entry**2 / (2 * rate) / UNIT)
     assert result.seconds == approx(entry / rate)
-    assert result.limits == approx((SPARE * np.sqrt(2 * rate * 800 * UNIT), inf), rel=6e-3)
+    resisted = rate + RESISTANCE * G / INERTIA
+    assert result.limits == approx((SPARE * np.sqrt(2 * resisted * 800 * UNIT), inf), rel=6e-3)
 
 
 @pytest.mark.parametrize("degrees", [0, 5])
@@ -90,7 +92,7 @@ def test_a_ball_at_rest_stays_unless_the_rail_falls(degrees):
 
 def test_a_hump_takes_the_speed_to_reach_its_top():
     assert ride(hump(120, 1000), wires(4, **SMOOTH), 1).limits[0] == approx(
-        SPARE * np.sqrt(2 * G * 120 * UNIT / INERTIA), rel=5e-3
+        SPARE * np.sqrt(2 * G * (120 + RESISTANCE * 500) * UNIT / INERTIA), rel=5e-3
     )
 
 
@@ -111,7 +113,7 @@ def kinks_of(route, spec):
 def test_each_kink_of_a_level_bend_keeps_only_the_motion_along_the_next_facet(detail):
     route, spec = helix(300, 1, drop=0), wires(2, curvature_detail=detail)
     kept = np.cos(kinks_of(route, spec)).prod()
-    assert 1 - ride(route, spec, 0.3).exit_speed / 0.3 == approx(1 - kept, rel=0.05)
+    assert 1 - ride(route, spec, 0.3).speeds[-1] / 0.3 == approx(1 - kept, rel=0.05)
 
 
 @pytest.mark.parametrize("elasticity", [0, 0.6])
@@ -296,7 +298,7 @@ def test_the_limits_agree_with_the_verdicts(seed):
     for limit, inward in ((slowest, 1), (fastest, -1)) if result.limits else ():
         if 0 < limit < inf:
             assert ride(route, spec, limit * (1 + inward * 1e-3)).arrives
-            assert not ride(route, spec, limit * (1 - inward * 0.02)).arrives
+            assert not ride(route, spec, limit * (1 - inward * 6e-3)).arrives
 
 
 @pytest.mark.filterwarnings("error")
