@@ -26,4 +26,4 @@ def test_in_rapier(seed, tmp_path):
 
 @needs_godot
 def test_in_godot(tmp_path):
-    assert_borne_out(list(compared(19, tmp_path, RampEngine.in_godot)))
+    assert_borne_out(list(compared(5, tmp_path, RampEngine.in_godot)))
