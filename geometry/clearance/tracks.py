@@ -12,7 +12,7 @@ from ..route.route import Route
 from ..track.footprints import Footprints, overlapping_pairs
 from ..track.model import TrackModel
 from ..track.slabs import Slab, slabs_of
-from ..track.streets.network import Cut
+from ..track.streets.cuts import Cut
 from ..track.underpass import LOOP
 
 SAME_HEIGHT = 0.05  # Routes that come this close in height cross on the level.
