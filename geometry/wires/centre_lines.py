@@ -1,6 +1,7 @@
 """The centre lines of a bundle's wires: placed at their stations, repaired, and fit to sweep."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -53,11 +54,16 @@ def _placed(bundle: Bundle, stations: Floats) -> Iterator[tuple[Polylines, Float
     route = bundle.route
     if route.closed:  # A wire may run on over the seam.
         stations = np.append(stations, stations[1:] + route.length)
-    for (start, end, closed), strands in bundle.abreast:
+    groups, probes = bundle.abreast, []
+    for (start, end, closed), _ in groups:
         first, last = stations.searchsorted((start - SAME_STATION, end - SAME_STATION))
-        distances = stations[first : last + (not closed)]
-        probed = np.concatenate([distances, (start + PROBE, end - PROBE)])
-        places = route.frames(probed).place(as_pairs(offsets_of(strands, probed)))
+        probes.append(
+            np.append(stations[first : last + (not closed)], (start + PROBE, end - PROBE))
+        )
+    frames, bounds = route.frames(np.concatenate(probes)), accumulate(map(len, probes))
+    for ((_, _, closed), strands), probed, stop in zip(groups, probes, bounds, strict=True):
+        own = frames.only(slice(stop - len(probed), stop))
+        places, distances = own.place(as_pairs(offsets_of(strands, probed))), probed[:-2]
         points, after_start, before_end = places[:, :-2], places[:, -2], places[:, -1]
         ends = unit(np.array([after_start - points[:, 0], points[:, -1] - before_end]))
         yield Polylines.alike(points, closed=closed, end_directions=ends.swapaxes(0, 1)), distances
