@@ -54,7 +54,8 @@ def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
         arriving = sum(ride.arrives for _, ride in unlisted)
         draw_message(layout, context, f"The ball arrives on {arriving} of {len(unlisted)} more.")
     draw_problems(layout, context, trial.problems[:_MOST_ROUTES])
-    if is_wire_rail(rail) and any(ride.may_leave for ride in trial.rides):
+    leaves_here = (ride.may_leave and not ride.stop_place[0].rail for ride in trial.rides)
+    if is_wire_rail(rail) and any(leaves_here):
         text = "Raise Guards" if rail.wire_rail.guard_height else "Add Guards"
         layout.operator("wire_rail.add_guards", text=text, icon="MOD_SOLIDIFY")
 

@@ -9,6 +9,7 @@ import numpy as np
 from wire_rail.docs.pictures.window import CHROME, clear_view, open_only
 from wire_rail.scene.create import create_rail
 from wire_rail.scene.rails import select_only
+from wire_rail.tests.exchange.ramps import shot
 from wire_rail.tests.geometry.shapes import bezier
 from wire_rail.tests.scene.looking import UNIT
 
@@ -35,3 +36,14 @@ def play(user):
     user.run("wire_rail.auto_bank")
     bpy.context.scene.frame_set(24)
     yield from user.screenshot("roll-banked", VIEW)
+
+    bpy.data.objects.remove(rail)
+    ramp, _ = shot()
+    ramp.wire_rail.widths[0].width = ramp.wire_rail.widths[1].width = 90
+    width = ramp.wire_rail.widths.add()
+    width.from_end, width.width = True, 60
+    select_only(bpy.context, [ramp])
+    bpy.context.scene.frame_set(10)
+    yield from user.look(np.multiply((980, -760, -170), UNIT), 2500 * UNIT, 42, 80)
+    user.run("wire_rail.test_roll", entry_speed=2.2)
+    yield from user.screenshot("roll-ramp", VIEW)

@@ -53,3 +53,14 @@ def play(user):
     yield from user.press("Z", ctrl=True)
     assert roll().arrives
     assert (yield from blue_pixels(user)) == 0
+
+    user.run("object.mode_set", mode="OBJECT")
+    user.run("wire_rail.convert", preset="RAMP")
+    bpy.context.scene.frame_set(13)
+    assert roll().arrives
+    assert (yield from shows_ball(user, 0.15 / UNIT))
+    assert (yield from blue_pixels(user)) == 0
+    bpy.context.scene.frame_set(1)
+    bpy.data.objects["Rail"].rotation_euler.x = 0.04
+    assert (yield from blue_pixels(user)) > 0
+    assert not roll().arrives
