@@ -65,7 +65,7 @@ class Motion:
             # The section turns under the spin: a twist within it, and a bend to and from the swirl.
             spin *= tick.twist
             swirl -= spin.real * bend.real + spin.imag * bend.imag
-            first, second = friction(pair, pressing, speed + change, spin, swirl)
+            first, second = friction(pair, luck.grip * pressing, speed + change, spin, swirl)
             swirl += (first.imag + second.imag) / SPIN_SHARE
             spin += (
                 swirl * bend - (first.real * pair.first + second.real * pair.second) / SPIN_SHARE

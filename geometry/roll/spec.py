@@ -24,6 +24,7 @@ class Luck(NamedTuple):
     entry_speed: float = 1.0
     kink_drag: float = 1.0
     warp_drag: float = 0.0
+    grip: float = 1.0  # Of Friction. With less, a skid along a wall lasts longer, and costs more.
     resistance: float = 0.0  # To rolling, in g.
     rattle: float = 0.25  # Of the most that the play between two walls can take from its speed.
     kick: float = 0.0  # Of the most that a knock or a warped facet can throw it up.
@@ -38,7 +39,8 @@ GOOD = Luck(entry_speed=1.02, kink_drag=0, rattle=0, knock=0, plate_drag=0, plat
 # A ball can have bad luck in two ways: it is slowed, or it keeps its speed and is thrown.
 BAD = Luck(
     entry_speed=0.98,
-    kink_drag=3,
+    kink_drag=2,
+    grip=0.7,
     warp_drag=1,
     resistance=0.0015,
     rattle=0.8,

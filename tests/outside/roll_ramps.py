@@ -20,7 +20,7 @@ from wire_rail.tests.scene.looking import select, update
 
 KINDS = ("Straight", "Shot", "Bend", "Winding", "Shot", "Hump", "Tilted", "Helix", "Shot")
 PATIENCE = 8.0  # Seconds.
-SEEDS = range(1000, 1120)  # The margins of doubt were set on seeds 0 to 149.
+SEEDS = range(2000, 2120)  # The margins of doubt were set on seeds 0 to 149, and 1000 to 1119.
 ASIDES = (0.0, -0.95, 0.95)  # Where the balls enter, as shares of the way to a wall.
 
 

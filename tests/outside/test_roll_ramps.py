@@ -18,8 +18,8 @@ def assert_borne_out(rows):
     assert any(ride.arrives for _, ride, _ in rows)
 
 
-# Past the first three, each was once said to arrive and did not: low walls, and wide throats.
-@pytest.mark.parametrize("seed", [0, 2, 5, 33, 44, 81, 120])
+# Past the first three, each was once said to arrive and did not: low walls, a throat, a climb.
+@pytest.mark.parametrize("seed", [0, 2, 5, 33, 44, 81, 120, 1006])
 def test_in_rapier(seed, tmp_path):
     assert_borne_out(list(compared(seed, tmp_path)))
 
