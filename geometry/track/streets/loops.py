@@ -76,11 +76,15 @@ class Loops:
         spokes = at - (self.totals(at.real) + 1j * self.totals(at.imag)) / counts
         return turn(spokes, spokes[self.following]) / 2
 
+    def is_blunt(self, tolerance: float) -> Bools:
+        """Whether each one's tile has a corner in line with its two neighbours, or behind them."""
+        at = self.spots[self.points]
+        edges, chords = at[self.following] - at, at[self.following[self.following]] - at
+        return self.totals(turn(edges, chords) < WELD * tolerance * np.abs(chords)) > 0
 
-def conforming(
-    keys: Floats, tiles: Ints, places: Complexes, tolerance: float
-) -> tuple[Loops, Bools]:
-    """The loops, and the tiles that have gained corners.
+
+def conforming(keys: Floats, tiles: Ints, places: Complexes, tolerance: float) -> Loops:
+    """The tiles as loops, less their slivers.
 
     Corners are one where their `keys` agree: (corners, 4), of which the first two are X and Y.
     """
@@ -88,15 +92,12 @@ def conforming(
     pairs = np.array(near_pairs(keys[:, :3], keys[:, :3], weld))
     points = lowest_twins(len(keys), pairs[:, norm(keys[pairs[0]] - keys[pairs[1]]) < weld])
     loops = _tidied(Loops(tiles, points, places, plan(keys)), tolerance)
-    is_split = np.zeros(tiles[-1] + 1, bool)
     is_sliver = _slivers(loops, tolerance)
     while not is_sliver.all():
-        loops, split = _with_touching_points(loops.only(~is_sliver), keys, weld)
-        is_split[split] = True
-        loops = _tidied(loops, tolerance)
+        loops = _tidied(_with_touching_points(loops.only(~is_sliver), keys, weld), tolerance)
         if not (is_sliver := _slivers(loops, tolerance)).any():
-            return loops, is_split
-    return loops.only(~is_sliver), is_split
+            return loops
+    return loops.only(~is_sliver)
 
 
 def _tidied(loops: Loops, tolerance: float) -> Loops:
@@ -128,8 +129,8 @@ def _slivers(loops: Loops, tolerance: float) -> Bools:
     return thicknesses < tolerance * np.where(is_bent, WELD, THINNEST)
 
 
-def _with_touching_points(loops: Loops, keys: Floats, weld: float) -> tuple[Loops, Ints]:
-    """Each loose corner that lies on an unshared edge joins that edge's tile. Also those tiles."""
+def _with_touching_points(loops: Loops, keys: Floats, weld: float) -> Loops:
+    """Each loose corner that lies on an unshared edge joins that edge's tile."""
     following, (free,) = loops.following, (loops.twins < 0).nonzero()
     starts, ends = keys[loops.points], keys[loops.points[following]]
     loose, found = np.unique(loops.points[free]), []
@@ -143,8 +144,7 @@ def _with_touching_points(loops: Loops, keys: Floats, weld: float) -> tuple[Loop
     places = loops.places[edge] + shares * (loops.places[following[edge]] - loops.places[edge])
     order = np.append(np.arange(len(following)), edge + shares).argsort()
     tiles, points = np.append(loops.tiles, loops.tiles[edge]), np.append(loops.points, point)
-    merged = Loops(tiles, points, np.append(loops.places, places), loops.spots)
-    return merged.only(order), loops.tiles[edge]
+    return Loops(tiles, points, np.append(loops.places, places), loops.spots).only(order)
 
 
 def _on_edges(

@@ -16,8 +16,7 @@ from ...numeric.vectors import lowest_twins
 from ..footprints import near_chains
 from ..roads import Road, may_loop
 from .arms import Arm, ArmBands
-from .cuts import Cut as Cut
-from .cuts import cut_among
+from .cuts import Cut, cut_among
 from .meetings import has_cramped_corner
 from .paving import Paving
 from .solids import solid_of

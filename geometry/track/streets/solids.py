@@ -41,12 +41,13 @@ def solid_of(pavings: Sequence[Paving], slots: frozenset[int], texture_size: flo
     keys = np.column_stack([(points - points[0]) * (1, 1, _GROUND_SHARE), heights.real])
     keys[:, 2] += heights.imag
     tolerance = max(each.arm.tolerance for each in pavings)
-    loops, is_split = conforming(keys, tiles, places, tolerance)
+    loops = conforming(keys, tiles, places, tolerance)
     if not len(loops.tiles):
         return EMPTY
     rises = as_pairs(heights[loops.points]).T[..., None] * ups[loops.points]
     materials = materials[tiles.searchsorted(loops.tiles)]
-    return _extruded(loops, points[loops.points] + rises, is_split, materials, texture_size)
+    is_blunt = loops.is_blunt(tolerance)
+    return _extruded(loops, points[loops.points] + rises, is_blunt, materials, texture_size)
 
 
 def _textured(paving: Paving, texture_size: float) -> Tiles:
@@ -57,7 +58,7 @@ def _textured(paving: Paving, texture_size: float) -> Tiles:
 
 
 def _extruded(
-    loops: Loops, corners: Floats, is_split: Bools, slots: Ints, texture_size: float
+    loops: Loops, corners: Floats, is_blunt: Bools, slots: Ints, texture_size: float
 ) -> Mesh:
     """Tops, undersides and walls, from the loops' bottom and top `corners`, (2, corners, 3)."""
     count, following, twins = len(loops.tiles), loops.following, loops.twins
@@ -65,11 +66,11 @@ def _extruded(
     # Corners are one vertex only across a shared edge, so tiles that just touch stay apart.
     vertices = lowest_twins(count, np.array([shared, following[twins[shared]]]))
 
-    # A triangle or a quad is one face, and any other tile a fan round its middle.
-    tiles, firsts, tile_of, sizes = np.unique(
-        loops.tiles, return_index=True, return_inverse=True, return_counts=True
-    )
-    is_fan = is_split[tiles] | (sizes > 4)
+    # A triangle or a convex quad is one face, and any other tile a fan round its middle.
+    (lasts,) = (following <= np.arange(count)).nonzero()
+    firsts = following[lasts]
+    sizes = lasts + 1 - firsts
+    tile_of, is_fan = ragged_range(sizes)[0], sizes > np.where(is_blunt[firsts], 3, 4)
     (spokes,) = is_fan[tile_of].nonzero()
     middles = count + tile_of[spokes]
     faces = np.concatenate([
@@ -78,7 +79,7 @@ def _extruded(
     ])  # fmt: skip
     corners = np.append(corners, np.add.reduceat(corners, firsts, axis=1) / sizes[:, None], axis=1)
     places = np.append(loops.places, np.add.reduceat(loops.places, firsts) / sizes)
-    vertices = np.append(vertices, count + np.arange(len(tiles)))
+    vertices = np.append(vertices, count + np.arange(len(sizes)))
 
     undersides = faces[:, (0, 3, 2, 1)]  # Split along the same diagonal as the tops.
     top, ends = len(vertices), vertices[np.column_stack([free, following[free]])]

@@ -94,8 +94,8 @@ def shaped_track(seed):
 INSIDE_OUT_ONCE = (1665, 1961, 619, 1969)
 # Squared corners that slope or twist: plain, and then with a profile, which is mostly thin.
 WARPED, WARPED_PROFILES = (173, 377, 554), (765, 1031, 1262, 1480)
-# Junctions with tiles that a weld flattens or lays over others, and with edges that only rise.
-FLATTENED, STEEP = (671, 778, 756), (310, 326, 626, 1350)
+# Junctions with tiles that a weld flattens or overlays, and with edges that only rise or bend in.
+FLATTENED, STEEP = (671, 778, 756), (310, 326, 626, 1350, 1776)
 THIN_BESIDE_WIDE = 127  # Its splines' strips differ in width by hundreds of times.
 THROUGH_A_SLIVER = 1468  # A loop far smaller than its street is wide.
 
