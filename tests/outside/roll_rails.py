@@ -102,9 +102,8 @@ UNSEEN = (
 )
 
 
-SURVEY_SEEDS = range(
-    2000, 2120
-)  # The margins of doubt were set on seeds 0 to 111, and 1000 to 1119.
+# The margins of doubt were set on seeds 0 to 111, and 1000 to 1119.
+SURVEY_SEEDS = range(2000, 2120)
 
 
 def random_case(seed):
