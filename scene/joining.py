@@ -1,7 +1,7 @@
 """Keeps each linked end on its target, by moving the knots at that end."""
 
 from collections import Counter, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable
 from contextlib import suppress
 
 import bpy
@@ -26,7 +26,8 @@ from ..geometry.numeric.vectors import Floats, norm, transformed
 from ..geometry.problems import Level, Problem, RefusedError
 from .inputs.knots import read_knots, write_knots
 from .junctions import place_on_trunk
-from .links import checked_end, dependents, live_links, matrix_between, own_end, partners
+from .links import checked_end, dependents, has_links, live_links, matrix_between, own_end, partners
+from .mirroring import keep_mirrored
 from .pins import is_toe_set, pin_toe
 from .rails import is_local
 from .reading import bare_model, read_again
@@ -36,11 +37,14 @@ from .state import state_of
 MOST_MOVES = 4  # Of one rail in one update, since rails may follow each other in a ring.
 
 
-def follow_links(rails: Iterable[Object], depsgraph: Depsgraph) -> list[Object]:
+def follow_links(rails: Collection[Object], depsgraph: Depsgraph) -> list[Object]:
     """Moves the ends that a change of these rails has left behind.
 
     Returns the linked rails that are then to be rebuilt, with their settings read again.
     """
+    # A mirror that has just been applied looks undone, which would wake a link or part one.
+    for rail in filter(has_links, rails):
+        keep_mirrored(rail)
     linked: dict[Object, None] = {}
     for rail in rails:
         near = partners(rail)

@@ -14,6 +14,11 @@ from .space import rail_to_rail, rail_to_world
 from .state import state_of
 
 
+def has_links(rail: Object) -> bool:
+    """Whether it stores any, from it or to it, live or not."""
+    return bool(rail.wire_rail.links or rail.wire_rail.followers)
+
+
 def live_links(rail: Object) -> list[PropertyGroup]:
     """A link sleeps while either rail is frozen, or mirrored without the other."""
     rail = rail.original
@@ -106,7 +111,7 @@ def remove_links(rail: Object, links: Iterable[PropertyGroup]) -> None:
 
 def drop_dead_links() -> set[Object]:
     """After objects have come or gone. Returns the rails that have lost a link or a follower."""
-    rails = [rail for rail in all_rails() if rail.wire_rail.links or rail.wire_rail.followers]
+    rails = list(filter(has_links, all_rails()))
     changed, deleted = set(), [rail for rail in rails if is_local(rail) and _is_absent(rail)]
     for rail in filter(is_local, rails):
         if dead := [link for link in rail.wire_rail.links if not _is_answered(rail, link)]:

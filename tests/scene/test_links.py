@@ -329,6 +329,22 @@ def test_a_rail_that_is_mirrored_alone_lets_go_until_it_is_mirrored_back(mirrore
     assert_open(*rails)
 
 
+@pytest.mark.parametrize("applied", [[0], [1], [0, 1]], ids=["trunk", "branch", "both"])
+@pytest.mark.parametrize("mirrored", [[0], [1], [0, 1]], ids=["trunk", "branch", "both"])
+def test_applying_a_mirror_neither_wakes_a_link_nor_parts_one(mirrored, applied):
+    rails = junction(BENT)
+    select(*(rails[n] for n in mirrored))
+    ops.mirror(axis="X", centre=-300)
+    update()
+    before = [ball_path(rail) for rail in rails]
+    select(*(rails[n] for n in applied))
+    bpy.ops.object.transform_apply()
+    update()
+    for rail, path in zip(rails, before, strict=True):
+        np.testing.assert_allclose(ball_path(rail), path, atol=0.05)
+        assert_open(*rails) if len(mirrored) == 2 else assert_plain(rail)
+
+
 def test_disconnect_leaves_both_in_place():
     trunk, branch = junction()
     before = ball_path(branch)
