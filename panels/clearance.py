@@ -2,13 +2,13 @@
 
 from bpy.types import Context, Object, UILayout
 
-from ..geometry.clearance.check import LOOKOUT, Gap
+from ..geometry.clearance.check import LOOKOUT, NearMiss
 from ..scene.state import state_of
 from .base import CarrierPanel
 from .widgets import draw_place_button, labelled_row
 
 
-def _draw_gap(layout: UILayout, gap: Gap | None, otherwise: str) -> None:
+def _draw_gap(layout: UILayout, gap: NearMiss | None, otherwise: str) -> None:
     """Always three rows, so that a check that starts or ends moves no control below them."""
     column = layout.column(align=True)
     labelled_row(column, "Tightest Gap").label(text=f"{gap.size:.1f} units" if gap else otherwise)

@@ -28,7 +28,7 @@ MOVE_ONE = "Move one of the two, or leave it out of Obstacles."
 LOWER_GUARDS = "Move the two apart, or lower any Guard Height."
 
 
-class Gap(NamedTuple):
+class NearMiss(NamedTuple):
     """The room between the ball and something, at a distance along a route."""
 
     size: float
@@ -48,7 +48,7 @@ class Clearance:
 
     problems: list[Problem] = field(default_factory=list)
     stops: list[Problem] = field(default_factory=list)  # Each from where its cut stops a ball.
-    tightest: Gap | None = None  # None if nothing comes within `LOOKOUT`.
+    tightest: NearMiss | None = None  # None if nothing comes within `LOOKOUT`.
 
 
 class BallCheck:
@@ -117,7 +117,7 @@ class BallCheck:
         if gaps.gaps[least] < self._tightest(found):
             at = gaps.spheres[least]
             place = int(ball.routes[at]), float(ball.distances[at])
-            found.tightest = Gap(float(gaps.gaps[least]), name.rstrip(","), *place)
+            found.tightest = NearMiss(float(gaps.gaps[least]), name.rstrip(","), *place)
         if gaps.gaps[least] > -NOTICED_CUT:
             return
         cuts = self._cuts(gaps, NOTICED_CUT, name, fix, deep)
