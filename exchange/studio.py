@@ -10,6 +10,8 @@ from contextlib import AbstractContextManager, contextmanager
 import bpy
 from bpy.types import Collection, Context
 
+from ..scene.unkeyed import keeping_unkeyed_changes
+
 Showing = Callable[[Collection], AbstractContextManager[None]]
 
 
@@ -30,9 +32,10 @@ def studio(context: Context) -> Iterator[Showing]:
         finally:
             scene.collection.children.unlink(collection)
 
-    try:
-        yield showing
-    finally:
-        if window is not None and window.scene == scene:  # The glTF exporter has switched to it.
-            window.scene, window.view_layer = home, layer
-        bpy.data.scenes.remove(scene)
+    with keeping_unkeyed_changes():
+        try:
+            yield showing
+        finally:
+            if window is not None and window.scene == scene:  # The glTF exporter switches to it.
+                window.scene, window.view_layer = home, layer
+            bpy.data.scenes.remove(scene)

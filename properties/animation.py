@@ -9,6 +9,7 @@ from typing import Any
 
 import bpy
 from bpy.types import (
+    ID,
     Driver,
     FCurve,
     FModifier,
@@ -31,7 +32,7 @@ _COMBINATIONS = {
 
 def animated_paths(rail: Object) -> set[str]:
     """The paths of all that is keyed or driven on the rail."""
-    return {_by_number(rail, each.data_path) for curves in _channels(rail) for each in curves}
+    return {_by_number(rail, each.data_path) for curves in channels_of(rail) for each in curves}
 
 
 def remove_item(items: bpy_prop_collection, index: int) -> None:
@@ -99,7 +100,7 @@ def _move_curves(rail: Object, moves: Sequence[Move], *, keep: bool) -> None:
     for user in _action_users(rail):
         if any(map(destinations, curves_of(user))) and _is_shared(user):
             user.action = user.action.copy()
-    for curves in _channels(rail):
+    for curves in channels_of(rail):
         for curve, found in [(curve, destinations(curve)) for curve in curves]:
             for number, (move, path) in enumerate(found, start=1):
                 is_needed = keep or number < len(found)
@@ -112,9 +113,9 @@ def _move_curves(rail: Object, moves: Sequence[Move], *, keep: bool) -> None:
                     curves.remove(curve)
 
 
-def _action_users(rail: Object) -> list[Any]:
-    """The rail's animation data and its NLA strips: whatever plays an action."""
-    data = rail.animation_data
+def _action_users(owner: ID) -> list[Any]:
+    """Its animation data and its NLA strips: whatever plays an action."""
+    data = owner.animation_data
     if data is None:
         return []
     users = [data, *(strip for track in data.nla_tracks for strip in track.strips)]
@@ -139,12 +140,12 @@ def curves_of(user: Any) -> bpy_prop_collection:
     return next((bag.fcurves for bag in bags if bag), ())
 
 
-def _channels(rail: Object) -> list[bpy_prop_collection]:
-    """Each list of F-curves that animates the rail, once: its drivers, and its actions'."""
-    if rail.animation_data is None:
+def channels_of(owner: ID) -> list[bpy_prop_collection]:
+    """Each list of F-curves that animates it, once: its drivers, and its actions'."""
+    if owner.animation_data is None:
         return []
-    users = {(u.action, getattr(u, "action_slot_handle", 0)): u for u in _action_users(rail)}
-    return [rail.animation_data.drivers, *map(curves_of, users.values())]
+    users = {(u.action, getattr(u, "action_slot_handle", 0)): u for u in _action_users(owner)}
+    return [owner.animation_data.drivers, *map(curves_of, users.values())]
 
 
 def _copy_of(curve: FCurve, curves: bpy_prop_collection) -> FCurve:

@@ -7,6 +7,7 @@ import pytest
 
 from wire_rail.exchange.names import export_names
 from wire_rail.exchange.targets import TARGETS
+from wire_rail.scene.state import state_of
 from wire_rail.tests.exchange.exporting import export
 from wire_rail.tests.exchange.glb import Glb
 from wire_rail.tests.exchange.shapes import straight
@@ -186,3 +187,23 @@ def test_a_rail_forgets_a_file_that_was_given_to_another(tmp_path):
     path = export(tmp_path / "out.glb", "GLTF", second)
     bpy.ops.wire_rail.reexport()
     assert "First" not in Glb(path).nodes
+
+
+def test_changes_that_are_not_keyed_yet_are_kept(tmp_path, scene):
+    rail = straight()
+    rail["Score"], rail["Aim"] = 1.0, (1.0, 2.0)
+    metal = rail.wire_rail.material.node_tree.nodes["Principled BSDF"].inputs["Roughness"]
+    rail.keyframe_insert("location", index=2)
+    rail.keyframe_insert('["Score"]')
+    rail.keyframe_insert('["Aim"]')
+    rail.wire_rail.keyframe_insert("wire_diameter")
+    metal.keyframe_insert("default_value")
+    rail.wire_rail.fixtures.add().keyframe_insert("distance")
+    rail.wire_rail.fixtures.clear()
+    scene.frame_set(1)
+    rail.location.z, rail["Score"], rail.wire_rail.wire_diameter = 0.5, 7.0, 5
+    metal.default_value, rail["Aim"][1] = 0.75, 3.0
+    export(tmp_path / "rail.glb", "GLTF", rail)
+    bpy.context.view_layer.update()
+    assert (rail.matrix_world.translation.z, rail["Score"], metal.default_value) == (0.5, 7, 0.75)
+    assert (state_of(rail).spec.wire_diameter, rail["Aim"][1]) == (5, 3)
