@@ -3,9 +3,10 @@
 A flat floor and a V that seat the ball at one height share no edge, so the ball would hit the V's,
 or climb its side. So a throat has three stages, and the ball's centre keeps its height in all:
 
-1. The walls bring the ball to the middle or, for another ramp, to within that one's floor.
+1. The walls bring the ball to the middle or, for another ramp, to within that one's floor. Low ones
+   rise to do so.
 2. The mouth's facets rise out of the floor until they touch it. Any sooner, they would kick it.
-3. The rest moves out to the mouth: the floor sinks away, and the walls open.
+3. The rest moves out to the mouth: the floor sinks away, and the walls open as far as it needs.
 
 A point goes to the mouth along its ray from the ball's centre.
 """
@@ -13,13 +14,14 @@ A point goes to the mouth along its ray from the ball's centre.
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from ..channel.grids import Grid
 from ..numeric.tolerances import SAME_STATION, TINY, WELD
-from ..numeric.vectors import Bools, Complexes, Floats, between, weights_between
+from ..numeric.vectors import Bools, Complexes, Floats, between, norm, weights_between
 from ..route.route import Route
 from .spec import RampSpec
 
@@ -28,7 +30,10 @@ SHORTEST = 1.0
 SHARES = np.linspace(0, 1, 17)  # Of its length, at which it has rows.
 STAGES = (0.0, 0.5, 0.875, 1.0)  # The shares at which they begin and end.
 PLAY = 0.05  # Between the ball and each wall, on top of what a chord may stray.
+EXIT_PLAY = 0.02  # Ball diameters more at their ends, for a ball that rolls back.
+LEAST_WALL = 0.8  # Ball diameters. The edge of a lower one would trip the ball that it turns.
 NARROWEST_FACET = 0.2
+PAST_RIM = 0.02  # Radians.
 _HAIR = 1e-4  # Of an edge, by which a ray may miss its end.
 
 
@@ -52,6 +57,7 @@ class Throat:
 
     def __init__(self, route: Route, spec: RampSpec, reach: float, mouth: Handover) -> None:
         self._route, self._spec, self._mouth = route, spec, mouth
+        self._clear = spec.ball_diameter / 2 + PLAY + spec.tolerance  # A wall's nearest.
         length = throat_length(route, spec, reach, at_start=mouth.at_start)
         self.has_room = length > SHORTEST
         self._end, inward = (0.0, 1) if mouth.at_start else (route.length, -1)
@@ -77,15 +83,14 @@ class Throat:
         centres, axes = frames.place(self._spec.seat)[:, None], frames.axes
         wide = (grid.positions - centres) @ axes.swapaxes(1, 2)  # As the ball sees them.
         mouth = (self._mouth.edges - centres[last]) @ axes[last].T
-        narrowing = self._narrowing(_in_section(wide), self._half_width(_in_section(mouth)))
-        narrow = wide + narrowing[..., None] * (1, 0, 0)
+        narrow, opened = (self._walled(wide, each) for each in self._half_widths(mouth))
 
         blend = weights_between(
             _columns(_in_section(narrow[last]), _in_section(mouth)), wide.shape[1]
         )
-        wide, narrow = blend @ wide, blend @ narrow
+        wide, narrow, opened = blend @ wide, blend @ narrow, blend @ opened
         targets, is_inward = _targets(narrow[last], mouth)
-        moves = np.where(np.isnan(targets), wide[last], targets) - narrow[last]
+        moves = np.where(np.isnan(targets), opened, targets) - narrow
 
         shares = (grid.distances - self._begin) / (self._end - self._begin)
         centring, touching, opening = (
@@ -96,22 +101,31 @@ class Throat:
         edges = np.array([*pairwise(range(len(blend)))], np.int32)
         return Grid(points @ axes + centres, edges, grid.distances)
 
-    def _half_width(self, mouth: Complexes) -> float:
-        """How near the walls come to the middle: up to the ball, or to a flat mouth's own."""
-        radius, tolerance = self._spec.ball_diameter / 2, self._spec.tolerance
-        floor = mouth[(np.abs(mouth.imag + radius) < tolerance).all(axis=1)]
-        return float(np.abs(floor.real).max(initial=radius + PLAY + tolerance))
+    def _half_widths(self, mouth: Floats) -> tuple[float, float]:
+        """How near the walls come to the middle, and how far they then open above the mouth.
 
-    def _narrowing(self, points: Complexes, half_width: float) -> Floats:
-        """(rows, points): the moves to the right that bring both walls so near to the middle."""
-        moves, spec = np.zeros(points.shape), self._spec
-        for wall in (slice(2), slice(2, 4)) if spec.has_both_walls else ():
-            a, b = points[:, wall].T
-            # The wall's line passes the ball's centre at a × b / |b - a|. It may lean, if plumb.
-            rises = np.abs((b - a).imag) + WELD
-            spare = (a.conj() * b).imag - half_width * np.abs(b - a)
-            moves[:, wall] = (-np.sign((a + b).real) * np.maximum(spare, 0) / rises)[:, None]
-        return moves
+        They close up to the ball, or to a flat mouth's floor. A ball that leaves by the mouth needs
+        them to the last, in a bend. One that comes in by it may be off its seat.
+        """
+        spec, across, heights = self._spec, np.abs(mouth[..., 0]), mouth[..., 2]
+        floor = across[(np.abs(heights + spec.ball_diameter / 2) < spec.tolerance).all(axis=1)]
+        nearest = float(floor.max(initial=self._clear))
+        furthest = float(across.max(initial=nearest + EXIT_PLAY * spec.ball_diameter))
+        return nearest, inf if self._mouth.at_start else furthest
+
+    def _walled(self, points: Floats, half_width: float) -> Floats:
+        """(rows, points, 3), with both walls high enough, and at most so far from the middle."""
+        points, spec = points.copy(), self._spec
+        for top, foot, side in ((0, 1, -1), (3, 2, 1)) if spec.has_both_walls else ():
+            wall = points[:, top] - points[:, foot]
+            wall *= np.maximum(LEAST_WALL * spec.ball_diameter / norm(wall), 1)[:, None]
+            points[:, top] = points[:, foot] + wall
+            # Its line passes the ball's centre at foot × way. It may lean, if it is plumb.
+            way = np.exp(1j * np.angle(_in_section(wall)))
+            distances = side * (_in_section(points[:, foot]).conj() * way).imag
+            spare = distances - distances.clip(self._clear, half_width)
+            points[:, (top, foot), 0] -= (side * spare / np.abs(way.imag).clip(min=WELD))[:, None]
+        return points
 
 
 def eased(shares: Floats, start: float, end: float) -> Floats:
@@ -144,9 +158,15 @@ def _meetings(starts: Complexes, chords: Complexes, edges: Complexes) -> tuple[F
 
 
 def _columns(own: Complexes, mouth: Complexes) -> Floats:
-    """Fractional indices of the ramp's points: its own, and where it faces or crosses the mouth."""
-    sides, corners = np.column_stack([own[:-1], own[1:]]), np.unique(mouth)
-    _, facing = _meetings(0 * corners, corners, sides)
+    """Fractional indices of the ramp's points: its own, and where it faces or crosses the mouth.
+
+    One more stays just past each rim, or the face from that to the next would cut into the ball.
+    """
+    sides = np.column_stack([own[:-1], own[1:]])
+    corners, firsts, uses = np.unique(mouth, return_index=True, return_counts=True)
+    outward = np.sign(np.angle(mouth / mouth[:, ::-1])).ravel()[firsts]
+    rays = np.append(corners, (corners * np.exp(1j * PAST_RIM * outward))[uses == 1])
+    _, facing = _meetings(0 * rays, rays, sides)
     along, crossing = _meetings(mouth[:, 0], mouth[:, 1] - mouth[:, 0], sides)
     found = np.vstack([facing, np.where(along < 1, crossing, np.inf)]) + np.arange(len(sides))
     columns = np.arange(len(own), dtype=float)
@@ -164,4 +184,4 @@ def _targets(points: Floats, mouth: Floats) -> tuple[Floats, Bools]:
     nearest = along.argmin(axis=1)
     edges, shares = mouth[nearest], np.take_along_axis(shares, nearest[:, None], 1)
     shares[np.isinf(shares)] = np.nan
-    return edges[:, 0] + shares * (edges[:, 1] - edges[:, 0]), along.min(axis=1) < 1
+    return edges[:, 0] + shares * (edges[:, 1] - edges[:, 0]), along.min(axis=1) < 1 - _HAIR

@@ -34,13 +34,16 @@ def messages(rail):
     return [problem.message for problem in rail.wire_rail.problems()]
 
 
+def searched(triangles):
+    faces = np.arange(triangles.size // 3).reshape(-1, 3)
+    return BVHTree.FromPolygons(triangles.reshape(-1, 3).tolist(), faces.tolist())
+
+
 def assert_seamless(folder, *rails):
     """One shape, which touches the ball all along both paths and has no open edge near it."""
     found = reimported(folder, "GLTF", *rails, two_sided=False)
     [triangles] = found.colliders.values()
-    search = BVHTree.FromPolygons(
-        triangles.reshape(-1, 3).tolist(), np.arange(triangles.size // 3).reshape(-1, 3).tolist()
-    )
+    search = searched(triangles)
     for point in np.vstack([*found.paths.values()]):
         assert search.find_nearest(point)[3] == pytest.approx(25, abs=0.15)
     ours, theirs = (path[[0, -1]] for path in found.paths.values())
@@ -111,6 +114,23 @@ def test_a_ramp_and_a_rail_weld(tmp_path, wires, moved, plumb, scale, at_start):
     assert bpy.ops.wire_rail.connect() == {"FINISHED"}
     assert_seamless(tmp_path, ramp, rail)
     assert messages(ramp) + messages(rail) == []
+
+
+@pytest.mark.parametrize("wires", [2, 4])
+@pytest.mark.parametrize("tilt", [0.1, 0.35])
+def test_a_throat_between_walls_that_lean_leaves_the_ball_its_room(tmp_path, wires, tilt):
+    ramp = create_rail(bpy.context, "Ramp", [poly((0, -900, 0), (0, -5, 0))], preset="RAMP")
+    ramp.wire_rail.plumb_walls, rail = True, straight(name="Rail")
+    rail.wire_rail.rails = wires
+    for knot in ramp.data.splines[0].points:
+        knot.tilt = tilt
+    select(ramp, rail)
+    update()
+    bpy.ops.wire_rail.connect()
+    found = reimported(tmp_path, "GLTF", ramp, rail, two_sided=False)
+    search, (start, *_, end) = searched(*found.colliders.values()), found.paths["Ramp_Path"]
+    for point in np.linspace(end, end + 150 * (start - end) / np.linalg.norm(start - end)):
+        assert search.find_nearest(point)[3] == pytest.approx(25, abs=0.05)
 
 
 def test_a_rail_stays_joined_as_the_ramp_is_edited(tmp_path):
