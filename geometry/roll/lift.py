@@ -92,7 +92,8 @@ class Lift:
         risen[0] = max(risen[0], entry.height)  # It may come in too high for a roof.
         heights = np.maximum(risen, self._hops(squares)) / self._escapes
         if self._path.lane.is_flat:
-            kick = luck.kick * THROAT_KICK * sqrt(squares[-1])
+            # In a bend it leaves along the outer wall's last facet, and not along the route.
+            kick = luck.kick * (THROAT_KICK + self._path.turns[-1]) * sqrt(squares[-1])
             last = last._replace(rising=max(last.rising, kick))
         else:
             heights *= np.where(self._contacts.has_wall[1:], luck.lift_at_walls, 1)

@@ -6,7 +6,7 @@ bend, a steep slope or a change of wires asks for more than friction can give, t
 
 from bisect import bisect
 from cmath import phase
-from math import sqrt, tau
+from math import exp, sqrt, tau
 
 import numpy as np
 
@@ -57,8 +57,9 @@ class Motion:
             pressing = (tick.gravity + sideways) * seconds + bend * mean
             gap = bisect(tick.borders, phase(pressing * tick.from_first) % tau)
             pair = tick.pairs[gap]
-            drag = luck.kink_drag * tick.kink_drags[gap] + luck.warp_drag * tick.warp_drag
-            drag += luck.rattle * tick.rattle_drag
+            # Each knock takes its share of what the last has left, so they leave exp(-knocks).
+            knocks = luck.warp_drag * tick.warp_drag + luck.rattle * tick.rattle_drag
+            drag = luck.kink_drag * tick.kink_drags[gap] + (1 - exp(-2 * knocks)) / 2
             work = tick.work - luck.rattle * tick.rattle_work - resistance * tick.length
             change = work / mean - drag * mean  # Of speed, but for friction.
 

@@ -14,7 +14,7 @@ from .contacts import SPIN_SHARE, Contacts
 from .path import durations
 
 LEAST_PLAY = 0.08  # Ball diameters. In less, the ball slides along a wall and is not knocked.
-STEEPEST_GLANCE = radians(60)  # A wall that the ball meets more squarely can turn it back.
+STEEPEST_GLANCE = radians(45)  # A wall that the ball meets more squarely can turn it back.
 MOST_RUB = SPIN_SHARE / (1 + SPIN_SHARE)  # Of a slip: friction that takes this much has ended it.
 
 

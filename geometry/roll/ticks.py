@@ -78,7 +78,8 @@ def ticks_of(contacts: Contacts, play: Play, ends: Ints) -> list[Tick]:
             (gravity / lengths).tolist(),
             bends.tolist(),
             np.exp(-1j * twists).tolist(),
-            *((1 - np.exp(-2 * np.array([warps, rattles]))) / 2).tolist(),  # Never all the speed.
+            warps.tolist(),
+            rattles.tolist(),
             climbs.tolist(),
             np.exp(1j * (tau / 4 - angles[0])).tolist(),
             (borders - angles[0]).T.tolist(),

@@ -20,7 +20,7 @@ from wire_rail.tests.scene.looking import select, update
 
 KINDS = ("Straight", "Shot", "Bend", "Winding", "Shot", "Hump", "Tilted", "Helix", "Shot")
 PATIENCE = 8.0  # Seconds.
-SEEDS = range(2000, 2120)  # The margins of doubt were set on seeds 0 to 149, and 1000 to 1119.
+SEEDS = range(3000, 3240)  # The margins of doubt were set on seeds below these.
 ASIDES = (0.0, -0.95, 0.95)  # Where the balls enter, as shares of the way to a wall.
 
 
@@ -122,7 +122,7 @@ class RampEngine:
         right, forward, up = self.axes[0]
         entry = (self.seats[0] + aside * self.play * right) * self.unit
         spin = np.cross(up, forward) * speed / (25 * self.unit)
-        goal = self.seats[-1] * self.unit
+        goal = (self.seats[-1] + 50 * self.axes[-1, 1]) * self.unit  # Ends no ride before the exit.
         return Run(self.colliders, entry, speed * forward, spin, self.gravity, PATIENCE, goal=goal)
 
     def judge(self, positions):

@@ -18,8 +18,12 @@ def assert_borne_out(rows):
     assert any(ride.arrives for _, ride, _ in rows)
 
 
-# Past the first three, each was once said to arrive and did not: low walls, a throat, a climb.
-@pytest.mark.parametrize("seed", [0, 2, 5, 33, 44, 81, 120, 1006])
+# Each of these was once said to arrive and did not: for a low wall, a wide throat or a climb,
+LOST_ONCE = (33, 44, 81, 120, 1006, 2003, 2087)
+THROATS_IN_BENDS, STEEP_TAPER = (2101, 2191), 2341  # or for these.
+
+
+@pytest.mark.parametrize("seed", [0, 2, 5, *LOST_ONCE, *THROATS_IN_BENDS, STEEP_TAPER])
 def test_in_rapier(seed, tmp_path):
     assert_borne_out(list(compared(seed, tmp_path)))
 
