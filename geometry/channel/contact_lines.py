@@ -57,7 +57,7 @@ def _quartered(old: Topology, first_bytes: bytes) -> Topology:
 
 
 def _twisted(channel: Channel) -> Floats:
-    """(2, n): the starts and ends of the stretches where wires move, or a facet twists fast."""
+    """(2, n): the starts and ends of the steps that twist fast; all of it, if wires move."""
     runs, steps = channel.profiles.runs, channel.bundle.route.steps(np.empty(0))
     if not all(run.is_steady for run in runs):
         return np.array([[-np.inf], [np.inf]])

@@ -207,7 +207,7 @@ class _Creases:
         return np.column_stack([foot_in, self.start, self.end, foot_out])
 
     def _indices(self, distances: Floats) -> Floats:
-        """(n, points): each distance as a fractional station of the paths, which lie end to end."""
+        """(n, points): each distance as a fractional index of the paths, which lie end to end."""
         count = len(self.stations)
         along = np.interp(distances, self.stations, np.arange(count))
         return along[:, None] + count * np.arange(self.points)

@@ -42,7 +42,7 @@ class StretchKey:
 def junction_at(
     trunk: Channel, toe: float, branch: Channel, matrix: Floats, *, is_split: bool
 ) -> Junction:
-    """As `Junction`, but from the branch's cache.
+    """The junction at this toe, from the branch's cache. Its metal is cached under it.
 
     How far a junction reaches is known only once it is built. So the key starts with the toes
     alone, and widens until it covers the junction that it finds.
@@ -58,7 +58,7 @@ def junction_at(
 
 
 def stretch_key(channel: Channel, distance: float, behind: float, ahead: float) -> StretchKey:
-    """That of the rail from so far behind a distance to so far ahead of it."""
+    """A key for the rail's shape, from so far behind a distance to so far ahead of it."""
     return channel.bundle.cache.get(_stretch_key, channel, distance, behind, ahead)
 
 

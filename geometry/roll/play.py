@@ -13,7 +13,7 @@ from ..numeric.vectors import Bools, Floats
 from .contacts import SPIN_SHARE, Contacts
 from .path import durations
 
-LEAST_PLAY = 0.08  # Ball diameters. In less, the ball slides along a wall and is not knocked.
+LEAST_PLAY = 0.08  # Ball diameters. A taper's knocks fade out as the play falls below it.
 STEEPEST_GLANCE = radians(45)  # A wall that the ball meets more squarely can turn it back.
 MOST_RUB = SPIN_SHARE / (1 + SPIN_SHARE)  # Of a slip: friction that takes this much has ended it.
 
@@ -35,8 +35,11 @@ class Play:
     def drags(self) -> Floats:
         """The share of its speed that knocks take from the ball in each step."""
         path = self._path
+        # In a bend of curvature κ, u² = 2·s·κ·v². Losing u takes u² / 2v² = s·κ of the speed v. The
+        # ball then follows that wall, so only a change of κ counts.
         in_bends = self.sizes[1:] * _changes(path.centrifugal.real)
-        # A wall that takes some share of the play meets that share of the balls.
+        # A wall that takes some share of the play meets that share of the balls. A glance at θ
+        # takes sin²θ / 2 of the speed, and its friction a share of sin θ.
         hits = self._narrowing / (self.sizes[:-1] + LEAST_PLAY * path.diameter)
         return in_bends + hits * (self._glances**2 / 2 + self._rub * self._glances)
 
@@ -51,7 +54,7 @@ class Play:
         return self._angles > STEEPEST_GLANCE
 
     def knocks(self, squares: Floats) -> Floats:
-        """u² after each step, for a ball with these speeds squared. It cannot exceed its speed."""
+        """u², the square of its speed into the wall, after each step at these speeds squared."""
         path, sizes, squares = self._path, self.sizes[1:], squares[1:]
         flung = np.minimum(2 * sizes * np.abs(path.centrifugal.real[1:]) + self._glances**2, 1)
         return squares * flung + 2 * sizes * np.abs(path.gravity.real[1:]) / (1 + SPIN_SHARE)

@@ -24,6 +24,9 @@ HALF_TURN = np.radians(176)  # Past this the two sides of a fold never cross.
 U_TURN = np.radians(200)  # Past this no plain bend stands in for it either.
 ROUND_ENOUGH = 0.6  # Of the radius asked for.
 SETTLED = 2e-3  # A side that would move less has found its place.
+IN_PLACE = 0.05  # Of the radius: the same, for the sides of a bend.
+SHORTFALL = 0.3  # Of the chord that a bend needs: sides that lack less face each other.
+MOST_EXTRA = 8  # Radii of added room, after which a fold is given up.
 EXACT_TRIES = 8
 MAX_TRIES = 40
 
@@ -36,7 +39,7 @@ _PROBE_RATES = (_PROBES[:, None] ** np.arange(3) * (1, 2, 3)) @ POWERS[1:]  # Fr
 class Folds:
     """Stretches to cut out of paths, in order and apart. Each array has a row for each fold."""
 
-    first: Floats  # Fractional stations of the paths.
+    first: Floats  # Indices of the paths' stations: 2.5 is halfway from station 2 to 3.
     last: Floats
     entry: Floats  # (folds, 3). With no radius, and in one plane, entry and exit are one point.
     exit: Floats
@@ -48,7 +51,7 @@ class Folds:
     mended: Bools  # Going from entry to exit mends it; if not, the path has to break off.
 
     def covering(self, indices: Floats) -> Ints:
-        """The fold that each fractional station lies strictly inside, or -1."""
+        """The fold that each fractional index lies strictly inside, or -1."""
         fold = self.first.searchsorted(indices) - 1
         return np.where(indices < self.last[fold], fold, -1)
 
@@ -105,7 +108,8 @@ def find_folds(paths: OffsetPaths, radius: float = 0.0) -> Folds | None:
     """The paths' folds, if any, each cut to leave room for a bend of `radius`, or for a crease."""
     turns = np.abs(paths.bends)
     # A path's radius of curvature is its advance over its turn. Where a sloping corner swings it
-    # sideways twice as fast as it advances, its surface folds too.
+    # sideways twice as fast as it advances, its surface folds too. Twist counts only up to the
+    # step's turn, so a twisted straight never folds.
     sideways = np.minimum(np.abs(paths.twists), turns) * np.abs(paths.offsets[1:])
     tight = (paths.advances < np.maximum(radius * turns, sideways / 2)) & ~paths.gaps
     kinked = np.zeros(len(tight) + 1, bool)
@@ -144,10 +148,10 @@ class _Search:
         for attempt in range(MAX_TRIES):
             folds, widenings = self._measure()
             hopeless = ~self.stuck & (folds.turn > HALF_TURN)
-            busy = ~(folds.mended | self.stuck) & (self.extra < 8 * self.radius + SETTLED)
+            busy = ~(folds.mended | self.stuck) & (self.extra < MOST_EXTRA * self.radius + SETTLED)
             largest = np.abs(widenings).max(axis=0)
             if self.radius:  # The sides are in place, and yet the bend is too tight.
-                cramped = busy & (largest < 0.05 * self.radius)
+                cramped = busy & (largest < IN_PLACE * self.radius)
                 self.extra[cramped] = 1.5 * self.extra[cramped] + self.radius / 2
             elif attempt < EXACT_TRIES:  # A crease backs up from an overshoot.
                 busy |= largest > SETTLED
@@ -167,7 +171,7 @@ class _Search:
         return self._measure()[0]
 
     def _widened(self, widenings: Floats) -> Floats:
-        """The new cut. A bend's stops once at its path's end, as a slightly tighter one may fit."""
+        """The new cut. A side pauses once before its path's end, where a tighter bend may fit."""
         cut = self.cut + widenings * _OUTWARD
         if not self.radius:
             return cut
@@ -176,7 +180,7 @@ class _Search:
         return np.where(passes, snug, cut)
 
     def _sides(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """Each side's fractional station, point, route's forward and path's direction."""
+        """Each side's fractional index, point, route's forward and path's direction."""
         on_path = self.cut.clip(*self.travel[self.ends])
         indices = np.interp(on_path, self.travel, np.arange(len(self.travel)))
         # The step that leads into the cut, and the one that leads out of it.
@@ -200,7 +204,7 @@ class _Search:
 
         (first, last), (at_start, at_end) = indices, indices == self.ends
         turn = np.abs(np.subtract(*between(self.paths.bent, indices)))
-        facing = (short.max(axis=0) < 5 * SETTLED + 0.3 * needed) & ~self.stuck
+        facing = (short.max(axis=0) < 5 * SETTLED + SHORTFALL * needed) & ~self.stuck
         sides = points[0], points[1], directions[0], directions[1]
         folds = Folds(first, last, *sides, turn, at_start, at_end, mended=facing)
         if self.radius and (ready := facing | self.stuck).any():

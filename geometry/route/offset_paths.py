@@ -78,7 +78,7 @@ class OffsetPaths:
         return kinks * ~(self.gaps[1:] | self.gaps[:-1])
 
     def locate(self, indices: Floats, steps: Ints) -> tuple[Floats, Floats, Floats]:
-        """At fractional stations: points, the route's forward, and the directions of `steps`."""
+        """At fractional indices: points, the route's forward, and the directions of `steps`."""
         frames = self.route.frames(between(self.distances, indices))
         forward, across = self.headings
         offsets = np.array([between(self.offsets, indices), across[steps]])

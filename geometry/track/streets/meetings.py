@@ -110,7 +110,9 @@ def paved_stretches(trace: Trace, met: tuple[Stretch, ...], reach: float) -> lis
     tight = trace.stations[np.column_stack(runs(trace.turns * reach >= trace.lengths))]
     slack = SHORTEST_SWEEP * width * np.array([-0.5, 0.5])
     wanted = (
-        np.concatenate([met, tight, _folds(trace)]) + MARGIN * width * np.array([-1, 1]) + slack
+        np.concatenate([met, tight, _overlapping_legs(trace)])
+        + MARGIN * width * np.array([-1, 1])
+        + slack
     )
     laps = route.length * np.arange(-1, 3) if route.closed else np.zeros(1)
     merged = joined([wanted + lap for lap in laps]) - slack
@@ -130,14 +132,14 @@ def paved_stretches(trace: Trace, met: tuple[Stretch, ...], reach: float) -> lis
     return [(start, end) for start, end in merged[is_upright].tolist()]
 
 
-def _folds(trace: Trace) -> Floats:
+def _overlapping_legs(trace: Trace) -> Floats:
     """(n, 2): the stretches round each bend inside which the two legs run over each other."""
 
-    def is_fold(these: Ints, those: Ints) -> Bools:
+    def are_legs(these: Ints, those: Ints) -> Bools:
         turned = np.minimum(*_turned(trace, these, those))
         return (these < those) & (turned > LEAST_FOLD) & (turned <= LOOP)
 
-    firsts, lasts = overlapping_pairs(trace.boxes, trace.boxes, counts=is_fold)
+    firsts, lasts = overlapping_pairs(trace.boxes, trace.boxes, counts=are_legs)
     stations, is_direct = trace.stations, np.less(*_turned(trace, firsts, lasts))
     direct = stations[firsts], stations[lasts + 1]
     over_seam = stations[lasts], stations[firsts + 1] + trace.route.length
