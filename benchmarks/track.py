@@ -77,7 +77,7 @@ def route(radius):
 def sweep_track(curve, preset):
     """The continuous strips swept, and the spaced ones as boxes in one mesh. It has no collider."""
     slabs = slabs_of(TrackSpec(PRESET_STRIPS[preset]), first_spline=True)
-    sweep(curve, UNIT_SIZE, solids=[s.outline.tolist() for s in slabs if not s.strip.spaced])
+    sweep(curve, UNIT_SIZE, solids=[s.corners.tolist() for s in slabs if not s.strip.spaced])
     for slab in slabs:
         if slab.strip.spaced:
             add_boxes(curve.modifiers[0].node_group, slab)
