@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 from wire_rail.benchmarks.rails import table_of
 from wire_rail.benchmarks.routes import winding_curve
@@ -83,7 +84,9 @@ def main():
     header("Operator", f"{FEW} rails", f"{10 * FEW} rails", "Ratio")
     for name, job in JOBS.items():
         with own_output():
-            few, many = min(cost(job, FEW) for _ in range(REPEATS)), cost(job, 10 * FEW)
+            # The sizes take turns, so that they meet the same machine.
+            turns = [(cost(job, FEW), cost(job, 10 * FEW)) for _ in range(REPEATS)]
+        few, many = np.median(turns, axis=0)
         row(name, ms(few), ms(many), f"{many / few:.1f}")
     print("\nProcessor time. Target: no ratio above 12.")
 
