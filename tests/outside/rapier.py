@@ -69,7 +69,8 @@ def roll(runs, engine="rapier"):
     """One trajectory for each run."""
     process, paths = _process(engine), []
     for run in runs:
-        print(json.dumps(asdict(run), default=np.ndarray.tolist), file=process.stdin, flush=True)
+        job = json.dumps(asdict(run), default=lambda numbers: numbers.tolist())
+        print(job, file=process.stdin, flush=True)
         table = np.array(json.loads(process.stdout.readline()))
         paths.append(Trajectory(table[:, 0], table[:, 1:4], table[:, 4:]))
     return paths
