@@ -32,6 +32,7 @@ STAGES = (0.0, 0.5, 0.875, 1.0)  # The shares at which they begin and end.
 PLAY = 0.05  # Between the ball and each wall, on top of what a chord may stray.
 EXIT_PLAY = 0.02  # Ball diameters more at their ends, for a ball that rolls back.
 LEAST_WALL = 0.8  # Ball diameters. The edge of a lower one would trip the ball that it turns.
+MOST_LEAN = np.radians(60)  # To clear the ball, a wall that lay flat would slide out for ever.
 NARROWEST_FACET = 0.2
 PAST_RIM = 0.02  # Radians.
 _HAIR = 1e-4  # Of an edge, by which a ray may miss its end.
@@ -74,6 +75,8 @@ class Throat:
         if not 0 < row < len(grid.distances) - 1:  # The ramp breaks off before its end.
             return [*grids]
         before, after = (_rows_of(grid, part) for part in (slice(row + 1), slice(row, None)))
+        if _is_closed_up(before if at_start else after):
+            return [*grids]
         if at_start:
             return [self._eased(before), after, *grids[1:]]
         return [*grids[:-1], before, self._eased(after)]
@@ -124,7 +127,8 @@ class Throat:
             way = np.exp(1j * np.angle(_in_section(wall)))
             distances = side * (_in_section(points[:, foot]).conj() * way).imag
             spare = distances - distances.clip(self._clear, half_width)
-            points[:, (top, foot), 0] -= (side * spare / np.abs(way.imag).clip(min=WELD))[:, None]
+            upright = np.abs(way.imag).clip(min=np.cos(MOST_LEAN))
+            points[:, (top, foot), 0] -= (side * spare / upright)[:, None]
         return points
 
 
@@ -138,6 +142,11 @@ def _rows_of(grid: Grid, rows: slice) -> Grid:
     return replace(
         grid, positions=grid.positions[rows], distances=grid.distances[rows], strained=None
     )
+
+
+def _is_closed_up(grid: Grid) -> bool:
+    """Whether a wall or the floor has shrunk to nothing in some row, to undo a tangle."""
+    return bool((norm(np.diff(grid.positions, axis=1)) < WELD).any())
 
 
 def _in_section(points: Floats) -> Complexes:

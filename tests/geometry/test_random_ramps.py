@@ -15,6 +15,9 @@ from wire_rail.tests.geometry.random_rails import random_spline
 
 CASES = int(os.environ.get("RANDOM_CASES", "25"))
 ALL_ONE_BEND = (8, 63, 370)  # Their two ends meet at its hub.
+TANGLED_AT_AN_END = (142, 246, 357)  # A wall has closed up where the throat would be.
+FLAT_AT_AN_END = (76, 257)  # A wall lies flat there.
+HARD = (*ALL_ONE_BEND, *TANGLED_AT_AN_END, *FLAT_AT_AN_END)
 VEE = np.array([[(-20, 8), (0, -4.5)], [(0, -4.5), (20, 8)]])
 
 
@@ -40,7 +43,7 @@ def assert_usable(mesh):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", sorted({*range(CASES), *ALL_ONE_BEND}))
+@pytest.mark.parametrize("seed", sorted({*range(CASES), *HARD}))
 def test_a_random_ramp_is_sound(seed):
     model = random_ramp(seed)
     render, collider = model.render, model.collider
@@ -59,7 +62,13 @@ def test_a_random_ramp_is_sound(seed):
     for route in (route for route in model.routes if not route.closed):
         ends = route.frames([0, route.length]).place(VEE.reshape(-1, 1, 2)).swapaxes(0, 1)
         mouths = [Handover(0, not n, points.reshape(-1, 2, 3)) for n, points in enumerate(ends)]
-        assert_usable(model.collider_into(mouths))
+        throated = model.collider_into(mouths)
+        assert_usable(throated)
+        if throated.vertex_count and collider.mesh.vertex_count:
+            # No wall flies off.
+            plain, room = collider.mesh.positions, 2 * (model.chutes[0].reach + 50)
+            assert (throated.positions > plain.min(axis=0) - room).all()
+            assert (throated.positions < plain.max(axis=0) + room).all()
 
 
 def test_a_ramp_that_spins_on_the_spot_has_a_row_for_each_degree_at_most():
