@@ -13,8 +13,8 @@ from ..geometry.roll.trial import NO_BALL, trial_of
 from ..properties.roll import ENTRY_SPEED, MAX_BANK
 from ..scene.clearance import check_clearance
 from ..scene.inputs.knots import read_knots, write_knots
-from ..scene.rails import is_carrier
-from ..scene.roll import current_trial, is_guide, pitch_in_words, roll_conditions
+from ..scene.rails import is_carrier, is_guide
+from ..scene.roll import current_trial, pitch_in_words, roll_conditions
 from .base import RailOperator
 from .editing import routed_model, wire_model
 

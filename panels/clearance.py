@@ -3,6 +3,7 @@
 from bpy.types import Context, Object, UILayout
 
 from ..geometry.clearance.check import LOOKOUT, NearMiss
+from ..scene.rails import is_guide
 from ..scene.state import state_of
 from .base import CarrierPanel
 from .widgets import draw_place_button, labelled_row
@@ -28,8 +29,7 @@ class WIRE_RAIL_PT_clearance(CarrierPanel):
     def draw_rail(self, layout: UILayout, context: Context, rail: Object) -> None:
         layout.prop(context.scene.wire_rail, "obstacles", placeholder="Every visible mesh")
         state, settings = state_of(rail), rail.wire_rail
-        is_guide = settings.kind == "WIRE" and settings.collider_shape == "WIRES"
-        if state.model is None or not settings.use_collider or is_guide:
+        if state.model is None or not settings.use_collider or is_guide(rail):
             return
         if state.clearance is None:
             _draw_gap(layout, None, "Not checked yet")

@@ -7,10 +7,10 @@ from bpy.types import Context, Object, UILayout
 from ..geometry.problems import RefusedError
 from ..geometry.roll.ride import Ride
 from ..geometry.roll.trial import NO_BALL
-from ..scene.rails import active_rail, is_carrier, is_wire_rail
-from ..scene.roll import current_trial, is_guide, pitch_in_words
+from ..scene.rails import active_rail, is_guide, is_wire_rail
+from ..scene.roll import current_trial, pitch_in_words
 from ..scene.state import state_of
-from .base import RailPanel
+from .base import CarrierPanel
 from .widgets import draw_message, draw_problems, labelled_row
 
 _MOST_ROUTES = 4
@@ -60,14 +60,10 @@ def _draw_trial(layout: UILayout, context: Context, rail: Object) -> None:
         layout.operator("wire_rail.add_guards", text=text, icon="MOD_SOLIDIFY")
 
 
-class WIRE_RAIL_PT_roll(RailPanel):
+class WIRE_RAIL_PT_roll(CarrierPanel):
     bl_label = "Test Roll"
     bl_order = 95  # Below every setting that its results depend on.
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return is_carrier(active_rail(context))
 
     def draw_header(self, context: Context) -> None:
         if (rail := active_rail(context)) is not None:

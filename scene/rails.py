@@ -35,6 +35,11 @@ def is_wire_rail(obj: Object | None) -> bool:
     return obj is not None and is_rail(obj) and obj.wire_rail.kind == "WIRE"
 
 
+def is_guide(rail: Object) -> bool:
+    """Whether it is a wire rail that a ball hits from the side, and does not ride."""
+    return is_wire_rail(rail) and rail.wire_rail.collider_shape == "WIRES"
+
+
 def is_carrier(obj: Object | None) -> bool:
     """True for a wire rail and for a ramp, which a ball may ride."""
     return obj is not None and is_rail(obj) and obj.wire_rail.kind != "TRACK"

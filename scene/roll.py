@@ -20,7 +20,6 @@ from .build import scene_of
 from .clearance import check_clearance
 from .legs import legs_from
 from .physics import effective_physics
-from .rails import is_wire_rail
 from .space import check_not_flattened, rail_to_world
 from .state import state_of
 
@@ -50,11 +49,6 @@ def roll_conditions(rail: Object, scene: Scene, entry_speed: float) -> Condition
         raise RefusedError("Entry Speed, Playfield Pitch, Friction and Elasticity must be numbers.")
     unit_size = size * metres_per_blender_unit(scene)
     return Conditions(entry_speed, (x, y, z), unit_size, physics.friction, physics.elasticity)
-
-
-def is_guide(rail: Object) -> bool:
-    """Whether it is a wire rail that a ball hits from the side, and does not ride."""
-    return is_wire_rail(rail) and rail.wire_rail.collider_shape == "WIRES"
 
 
 def pitch_in_words(scene: Scene) -> str:
