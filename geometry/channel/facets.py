@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric.tolerances import SAME_STATION, TINY
-from ..numeric.vectors import Bools, Floats
+from ..numeric.vectors import Bools, Floats, shares_along
 from ..route.offset_paths import strides
 from .runs import Run
 
@@ -65,7 +65,7 @@ def _of_run(run: Run, keep_out: float) -> tuple[Effects, Floats, Bools]:
         outline[:, -1:],
     )
     edges = ends - starts
-    shares = ((centres - starts) * edges.conj()).real / (np.abs(edges) ** 2 + TINY)
+    shares = shares_along(centres - starts, edges)
     contacts = starts + shares.clip(0, 1) * edges
     gaps = np.abs(contacts - centres)[..., 0] - keep_out
 

@@ -11,6 +11,7 @@ from .vectors import (
     Floats,
     angle_between,
     cross,
+    eased,
     running_total,
     runs,
     unit,
@@ -148,8 +149,7 @@ def _banks(plain: Frames, distances: Floats, closed: bool) -> Floats:
         excess, along = carried[stop] - level, distances[stop:limit] - distances[stop]
         wanted = EASE_LENGTH * abs(excess)
         length = min(wanted, along[-1] if must_close else max(along[-1], wanted / 4))
-        done = np.minimum(along / max(length, 1e-9), 1)
-        banks[stop:limit] = level + excess * (1 - done * done * (3 - 2 * done))
+        banks[stop:limit] = level + excess * (1 - eased(along, 0, max(length, 1e-9)))
     return banks
 
 

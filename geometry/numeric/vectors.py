@@ -63,6 +63,14 @@ def onto_chords(offsets: Floats, chords: Floats, most: float = 1.0) -> tuple[Flo
     return shares, norm(offsets - shares[..., None] * chords)
 
 
+def shares_along(offsets: Complexes, chords: Complexes) -> Floats:
+    """How far along each chord in a section an offset from its start lies, from 0 to 1 and past.
+
+    That is offset · chord / |chord|², and a · b is the real part of a × conj b.
+    """
+    return (offsets * chords.conj()).real / (np.abs(chords) ** 2 + TINY)
+
+
 def multiply_into(out: Floats, rows: Floats, matrix: Floats) -> None:
     """`rows @ matrix` in parts that BLAS leaves on one thread; its others stall a busy machine."""
     out = out.reshape(len(rows), matrix.shape[1])
@@ -107,6 +115,12 @@ def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
 def weights_between(indices: Floats, count: int) -> Floats:
     """(indices, count): `between` as a matrix. Index 0.25 of 3 gives (0.75, 0.25, 0)."""
     return np.maximum(1 - np.abs(indices[:, None] - np.arange(count)), 0)
+
+
+def eased(values: Floats, start: float, end: float) -> Floats:
+    """From 0 at `start` to 1 at `end`, with no kink."""
+    done = ((values - start) / (end - start)).clip(0, 1)
+    return done * done * (3 - 2 * done)
 
 
 def runs(flags: Bools) -> tuple[Ints, Ints]:

@@ -21,7 +21,7 @@ import numpy as np
 
 from ..channel.grids import Grid
 from ..numeric.tolerances import SAME_STATION, TINY, WELD
-from ..numeric.vectors import Bools, Complexes, Floats, between, norm, weights_between
+from ..numeric.vectors import Bools, Complexes, Floats, between, eased, norm, weights_between
 from ..route.route import Route
 from .spec import RampSpec
 
@@ -130,12 +130,6 @@ class Throat:
             upright = np.abs(way.imag).clip(min=np.cos(MOST_LEAN))
             points[:, (top, foot), 0] -= (side * spare / upright)[:, None]
         return points
-
-
-def eased(shares: Floats, start: float, end: float) -> Floats:
-    """From 0 at `start` to 1 at `end`, with no kink."""
-    done = ((shares - start) / (end - start)).clip(0, 1)
-    return done * done * (3 - 2 * done)
 
 
 def _rows_of(grid: Grid, rows: slice) -> Grid:

@@ -13,8 +13,8 @@ from ..channel.runs import Run
 from ..channel.section import Section
 from ..fixtures.approaches import course_of
 from ..numeric.frames import Frames
-from ..numeric.tolerances import TINY, WELD
-from ..numeric.vectors import Complexes, Floats
+from ..numeric.tolerances import WELD
+from ..numeric.vectors import Complexes, Floats, shares_along
 from ..problems import Problem
 from ..route.route import Route
 from .lane import LONE_CONTACT, Gap, Lane, Seating, guarded_gaps
@@ -113,6 +113,5 @@ def _height_overhead(run: Run, profile: Complexes) -> Floats:
     """From the ball's centre to the nearest facet that faces down on it."""
     starts, ends = profile[run.edges.T]
     along = ends - starts
-    shares = -(starts * along.conj()).real / (np.abs(along) ** 2 + TINY)
-    nearest = starts + shares.clip(0, 1) * along
+    nearest = starts + shares_along(-starts, along).clip(0, 1) * along
     return np.where(nearest.imag > WELD, np.abs(nearest), np.inf).min(axis=0)

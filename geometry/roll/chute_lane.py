@@ -8,11 +8,11 @@ import numpy as np
 
 from ..numeric.frames import Frames
 from ..numeric.tolerances import TINY
-from ..numeric.vectors import Complexes, Floats
+from ..numeric.vectors import Complexes, Floats, eased
 from ..problems import Problem
 from ..ramp.chute import Chute
 from ..ramp.spec import LOWEST_WALL
-from ..ramp.throat import PLAY, STAGES, eased, throat_length
+from ..ramp.throat import PLAY, STAGES, throat_length
 from ..route.route import Route
 from .lane import LONE_CONTACT, Gap, Lane, Seating, guarded_gaps
 

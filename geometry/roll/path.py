@@ -29,7 +29,8 @@ class BallPath:
         end = max(min(end, lane.extent[1]), start + WELD)
         count = ceil((end - start) / (SPACING * lane.ball_diameter))
         self.distances = np.linspace(start, end, min(max(count, FEWEST_STEPS), MOST_STEPS) + 1)
-        self.frames, self.offsets = frames, _ = lane.seats(self.distances)
+        frames, self.offsets = lane.seats(self.distances)
+        self.frames = frames
         self.points = frames.place(as_pairs(self.offsets))
 
         steps = self._rolled_steps(frames) * conditions.unit_size
